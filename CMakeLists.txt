@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(retake VERSION 0.1.0 LANGUAGES C CXX)
+
+include(CTest)
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/modules.cmake)
+
+# Each layer may use those above it in this list.
+add_subdirectory(base)
+add_subdirectory(proto)
+add_subdirectory(recorder)
+add_subdirectory(harness)
+add_subdirectory(replay)
+add_subdirectory(service)
+add_subdirectory(cli)
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

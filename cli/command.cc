@@ -1,0 +1,18 @@
+#include "cli/command.h"
+
+#include <iostream>
+
+#include "base/text.h"
+
+namespace retake::cli {
+
+std::vector<Command*>& Commands() {
+  static std::vector<Command*> commands;
+  return commands;
+}
+
+void PrintLine(absl::string_view text) { std::cout << Printable(text) + "\n" << std::flush; }
+
+void Warn(absl::string_view text) { std::cerr << "retake: warning: " + Printable(text) + "\n"; }
+
+}  // namespace retake::cli

@@ -1,0 +1,2 @@
+add_library(retake_harness INTERFACE)
+target_link_libraries(retake_harness INTERFACE retake_recorder)

@@ -1,0 +1,79 @@
+#include "recorder/recording.h"
+
+#include <map>
+
+#include <absl/strings/str_cat.h>
+
+#include "base/text.h"
+#include "recorder/describe.h"
+#include "recorder/format.h"
+
+namespace retake {
+
+absl::StatusOr<std::shared_ptr<const Recording>> Recording::Open(const std::filesystem::path& path) {
+  ASSIGN_OR_RETURN(TranscriptReader reader, TranscriptReader::Open(path));
+  return std::shared_ptr<const Recording>(new Recording(std::move(reader)));
+}
+
+Recording::Recording(TranscriptReader reader) : reader_(std::move(reader)) {
+  std::map<uint32_t, v1::Exchange> exchanges;
+  for (uint64_t offset = 0; offset < reader_.size();) {
+    const uint64_t start = offset;
+    absl::StatusOr<v1::Record> record = reader_.Read(offset);
+    if (!record.ok()) {
+      fault_ = record.status();
+      break;
+    }
+    switch (record->kind_case()) {
+      case v1::Record::kHeader:
+        if (start == 0) header_ = std::move(*record->mutable_header());
+        break;
+      case v1::Record::kBlob:
+        blob_offsets_.emplace(record->blob().id(), start);
+        break;
+      case v1::Record::kStepStart:
+        running_ = std::move(*record->mutable_step_start());
+        break;
+      case v1::Record::kStep:
+        running_.reset();
+        steps_.push_back(std::move(*record->mutable_step()));
+        break;
+      case v1::Record::kExchange:
+        exchanges[record->exchange().number()].Swap(record->mutable_exchange());
+        break;
+      case v1::Record::kStreamEvent:
+        stream_events_.push_back(std::move(*record->mutable_stream_event()));
+        break;
+      case v1::Record::kEnd:
+        end_ = std::move(*record->mutable_end());
+        break;
+      case v1::Record::KIND_NOT_SET:  // A later version's addition, which its format version says we may pass over.
+        break;
+    }
+  }
+  for (auto& [number, exchange] : exchanges) exchanges_.push_back(std::move(exchange));
+}
+
+std::string Recording::Caveat() const {
+  if (fault_.ok() && end_) return "";
+  std::string caveat =
+      absl::IsDataLoss(fault_) ? std::string(fault_.message()) : absl::StrCat(path().string(), " is unfinished");
+  if (absl::IsOutOfRange(fault_)) caveat = absl::StrCat(fault_.message(), ", so it is unfinished");
+  absl::StrAppend(&caveat, "; it has ", CountOf(steps_.size(), "whole step"));
+  if (running_) {
+    absl::StrAppend(&caveat, ", and step ", running_->index(), " (", Describe(running_->action()), ") was running");
+  }
+  return caveat;
+}
+
+absl::StatusOr<std::string> Recording::ReadBlob(absl::string_view id) const {
+  const auto found = blob_offsets_.find(id);
+  if (found == blob_offsets_.end()) {
+    return absl::NotFoundError(absl::StrCat(path().string(), ": no blob \"", Shorten(id, 80), "\""));
+  }
+  uint64_t offset = found->second;
+  ASSIGN_OR_RETURN(v1::Record record, reader_.Read(offset));
+  return UnpackBlob(std::move(*record.mutable_blob()));
+}
+
+}  // namespace retake

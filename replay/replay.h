@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "harness/session/session.h"
+#include "recorder/recording.h"
+#include "retake/v1/results.pb.h"
+
+namespace retake {
+
+struct ReplayOptions {
+  // The browser, the new transcript and the live globs. The tape and the parent are filled in from the recording.
+  SessionOptions session;
+  // Uses the real servers for everything.
+  bool live = false;
+  // Moves the origin of the first launch to this one.
+  std::string base_url;
+  // Pictures must have equal pixels, rather than no real change.
+  bool exact = false;
+  bool stop_at_difference = false;
+  // Replays no further than this step.
+  std::optional<uint32_t> last_step;
+  // Called with each verdict as it is made, and with the two pictures as PNG. Either may be empty.
+  std::function<void(v1::StepResult& result, absl::string_view expected, absl::string_view actual)> on_step;
+};
+
+struct Replayed {
+  v1::RunResult result;
+  // Left as the last replayed step left it, and not finished. To take over, set NetworkOptions::may_go_live and
+  // call ReachLiveServers.
+  std::unique_ptr<Session> session;
+};
+
+// Runs a recording's actions again and judges each step against the recorded one.
+// A status means that the job could not be done, as with an unknown action or no browser.
+absl::StatusOr<Replayed> Replay(const std::shared_ptr<const Recording>& recording, ReplayOptions options);
+
+// The action of a recorded step, ready to run again: uploads have their content back.
+absl::StatusOr<v1::Action> RecordedAction(const Recording& recording, const v1::Step& step);
+
+}  // namespace retake
