@@ -12,7 +12,7 @@ std::string ToJson(const google::protobuf::Message& message) {
   options.add_whitespace = true;
   options.preserve_proto_field_names = true;
   std::string json;
-  util::MessageToJsonString(message, &json, options).IgnoreError();  // Only an Any of unknown type can fail.
+  util::MessageToJsonString(message, &json, options);  // Only an Any of unknown type can fail.
   return json;
 }
 
