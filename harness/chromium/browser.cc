@@ -1,0 +1,106 @@
+#include "harness/chromium/browser.h"
+
+#include <sys/utsname.h>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_split.h>
+
+#include "base/text.h"
+#include "harness/chromium/find.h"
+#include "harness/chromium/flags.h"
+#include "harness/chromium/fonts.h"
+
+namespace retake {
+namespace {
+
+constexpr absl::Duration kStartLimit = absl::Seconds(30);
+
+std::string Platform() {
+  utsname system{};
+  uname(&system);
+  return absl::StrCat(absl::AsciiStrToLower(system.sysname), "-", system.machine);
+}
+
+// Why a browser did not start, from what it printed, and what to do about it.
+absl::Status StartFailure(const std::filesystem::path& executable, const absl::Status& status,
+                          const std::string& output) {
+  const std::vector<absl::string_view> lines = absl::StrSplit(output, '\n', absl::SkipWhitespace());
+  std::string cause = absl::IsDeadlineExceeded(status) ? "it did not answer" : "it exited";
+  if (!lines.empty()) cause = Shorten(lines.back(), 200);
+  std::string remedy = "`retake doctor` lists the browsers that --browser can name";
+  for (const absl::string_view line : lines) {
+    if (absl::StrContains(line, "error while loading shared libraries")) {
+      cause = Shorten(line.substr(line.find("error while")), 200);
+      remedy = "install its libraries with `sudo npx playwright install-deps chromium`";
+    } else if (absl::StrContains(line, "FATAL") && absl::StrContains(absl::AsciiStrToLower(line), "sandbox")) {
+      cause = "this machine gives it no usable sandbox";
+      remedy = "run `sudo apt-get install chromium-sandbox`, or pass --no-sandbox for pages that you trust";
+      break;
+    }
+  }
+  return absl::FailedPreconditionError(absl::StrCat(executable.string(), " did not start: ", Printable(cause), "; ", remedy));
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Browser>> Browser::Open(const BrowserRequest& request) {
+  if (!request.options.cdp_url.empty()) return Attach(request);
+  ASSIGN_OR_RETURN(const InstalledBrowser installed, ChooseBrowser(request.options.executable));
+  if (request.clock == v1::CLOCK_REAL) return Start(installed.path, request, /*virtual_clock=*/false);
+
+  // The clock is chosen by flags, and only a running browser can say what it is. Its name is nearly always right.
+  const bool guess = absl::StrContains(installed.path.filename().string(), "headless");
+  ASSIGN_OR_RETURN(std::unique_ptr<Browser> browser, Start(installed.path, request, guess));
+  const bool is_shell = absl::StartsWith(browser->environment_.browser(), "HeadlessChrome/");
+  if (!is_shell && request.clock == v1::CLOCK_VIRTUAL) {
+    return absl::FailedPreconditionError(absl::StrCat("the virtual clock needs Chromium's headless shell, and ",
+                                                      installed.path.string(), " is not one; ", kInstallAdvice));
+  }
+  if (is_shell == guess) return browser;
+  return Start(installed.path, request, is_shell);
+}
+
+absl::StatusOr<std::unique_ptr<Browser>> Browser::Attach(const BrowserRequest& request) {
+  if (request.clock == v1::CLOCK_VIRTUAL) {
+    return absl::FailedPreconditionError("an attached browser has only the real clock; leave out --cdp to start one");
+  }
+  auto inbox = std::make_shared<cdp::Inbox>();
+  ASSIGN_OR_RETURN(auto transport, cdp::OpenWebSocket(request.options.cdp_url, *inbox));
+  std::unique_ptr<Browser> browser(new Browser(nullptr, std::move(inbox), std::move(transport)));
+  if (const absl::Status status = browser->Greet(); !status.ok()) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("cannot attach to ", request.options.cdp_url, ": ", status.message()));
+  }
+  return browser;
+}
+
+absl::StatusOr<std::unique_ptr<Browser>> Browser::Start(const std::filesystem::path& executable,
+                                                        const BrowserRequest& request, bool virtual_clock) {
+  const std::vector<std::string> flags = BrowserFlags(request, virtual_clock);
+  auto process = BrowserProcess::Start(executable, flags, request.options.fonts_folder);
+  if (!process.ok()) return StartFailure(executable, process.status(), std::string(process.status().message()));
+  auto inbox = std::make_shared<cdp::Inbox>();
+  auto transport = cdp::OpenPipe((*process)->TakePipe(), *inbox);
+  std::unique_ptr<Browser> browser(new Browser(*std::move(process), std::move(inbox), std::move(transport)));
+
+  ASSIGN_OR_RETURN(*browser->environment_.mutable_fonts(), ListFonts(request.options.fonts_folder));
+  browser->environment_.mutable_flags()->Assign(flags.begin(), flags.end());
+  browser->environment_.set_platform(Platform());
+  if (virtual_clock) browser->clock_ = v1::CLOCK_VIRTUAL;
+  if (const absl::Status status = browser->Greet(); !status.ok()) {
+    return StartFailure(executable, status, browser->process_->Output());
+  }
+  return browser;
+}
+
+absl::Status Browser::Greet() {
+  connection_.Limit(kStartLimit, kStartLimit);
+  ASSIGN_OR_RETURN(const cdp::Json version, connection_.Call("", "Browser.getVersion"));
+  environment_.set_browser(version["product"].text());
+  user_agent_ = version["userAgent"].text();
+  return absl::OkStatus();
+}
+
+}  // namespace retake

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+
+#include "harness/cdp/connection.h"
+#include "harness/chromium/browser_options.h"
+#include "harness/chromium/process.h"
+#include "retake/v1/transcript.pb.h"
+
+namespace retake {
+
+// All that must be known before a browser starts.
+struct BrowserRequest {
+  BrowserOptions options;
+  v1::Clock clock = v1::CLOCK_UNSPECIFIED;
+  double scale_factor = 1;
+  // The browser can open no connection at all.
+  bool offline = false;
+
+  bool operator==(const BrowserRequest&) const = default;
+};
+
+// A browser that answers, started or attached to. One that was started dies with this object.
+class Browser {
+ public:
+  // Fails with FAILED_PRECONDITION, in a line that names the cause and what mends it.
+  static absl::StatusOr<std::unique_ptr<Browser>> Open(const BrowserRequest& request);
+
+  // Asks what it is, which also shows that it is alive.
+  absl::Status Greet();
+
+  cdp::Connection& connection() { return connection_; }
+  const v1::Environment& environment() const { return environment_; }
+  const std::string& user_agent() const { return user_agent_; }
+  v1::Clock clock() const { return clock_; }
+
+ private:
+  Browser(std::unique_ptr<BrowserProcess> process, std::shared_ptr<cdp::Inbox> inbox,
+          std::unique_ptr<cdp::Transport> transport)
+      : connection_(std::move(inbox), std::move(transport)), process_(std::move(process)) {}
+
+  static absl::StatusOr<std::unique_ptr<Browser>> Attach(const BrowserRequest& request);
+  static absl::StatusOr<std::unique_ptr<Browser>> Start(const std::filesystem::path& executable,
+                                                        const BrowserRequest& request, bool virtual_clock);
+
+  cdp::Connection connection_;
+  std::unique_ptr<BrowserProcess> process_;
+  v1::Environment environment_;
+  std::string user_agent_;
+  v1::Clock clock_ = v1::CLOCK_REAL;
+};
+
+}  // namespace retake

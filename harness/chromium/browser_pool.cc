@@ -1,0 +1,48 @@
+#include "harness/chromium/browser_pool.h"
+
+#include <future>
+#include <mutex>
+
+#include "harness/chromium/browser.h"
+
+namespace retake {
+
+class BrowserPool::State {
+ public:
+  using Spare = std::future<absl::StatusOr<std::unique_ptr<Browser>>>;
+
+  std::mutex mutex;
+  BrowserRequest request;
+  Spare spare;
+};
+
+BrowserPool::BrowserPool() : state_(std::make_unique<State>()) {}
+
+BrowserPool::~BrowserPool() = default;
+
+void BrowserPool::Warm(const BrowserOptions& options) { Refill({.options = options}); }
+
+absl::StatusOr<std::unique_ptr<Browser>> BrowserPool::Take(const BrowserRequest& request) {
+  State::Spare spare;
+  {
+    const std::lock_guard lock(state_->mutex);
+    if (state_->request == request) spare = std::move(state_->spare);
+  }
+  if (spare.valid()) {
+    // It may have died while it waited.
+    absl::StatusOr<std::unique_ptr<Browser>> browser = spare.get();
+    if (browser.ok() && (*browser)->Greet().ok()) return browser;
+  }
+  return Browser::Open(request);
+}
+
+void BrowserPool::Refill(const BrowserRequest& request) {
+  if (!request.options.cdp_url.empty()) return;
+  State::Spare unwanted;  // Dropped after the lock, since that waits for its browser.
+  const std::lock_guard lock(state_->mutex);
+  if (state_->spare.valid() && state_->request == request) return;
+  state_->request = request;
+  unwanted = std::exchange(state_->spare, std::async(std::launch::async, &Browser::Open, request));
+}
+
+}  // namespace retake

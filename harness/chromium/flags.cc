@@ -1,0 +1,52 @@
+#include "harness/chromium/flags.h"
+
+#include <unistd.h>
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+namespace retake {
+namespace {
+
+constexpr const char* kDisabledFeatures[] = {
+    // All of a tab's frames and documents share one process, and so one clock.
+    "IsolateOrigins", "site-per-process", "BackForwardCache", "RenderDocument", "ProactivelySwapBrowsingInstance",
+    // These hold tasks or pixels back until a frame, which only Retake sends.
+    "DeferRendererTasksAfterInput", "PaintHolding",
+    // These finish on other threads, at no fixed point among the page's tasks.
+    "ScriptStreaming", "BackgroundResourceFetch", "ThreadedBodyLoader", "ThreadedPreloadScanner",
+    // A document that Retake hands over has no address, so it would count as public and be kept from loopback.
+    "LocalNetworkAccessChecks",
+    // These make requests of their own, or change the page's.
+    "HttpsUpgrades", "MediaRouter", "OptimizationHints", "Prerender2", "Translate", "AutofillServerCommunication"};
+
+}  // namespace
+
+std::vector<std::string> BrowserFlags(const BrowserRequest& request, bool virtual_clock) {
+  std::vector<std::string> flags = {
+      "--headless", "--remote-debugging-pipe", "--no-startup-window", "--no-first-run", "--mute-audio",
+      "--disable-dev-shm-usage", "--password-store=basic", "--allow-pre-commit-input",
+      "--disable-site-isolation-trials", absl::StrCat("--disable-features=", absl::StrJoin(kDisabledFeatures, ",")),
+      // The same pixels on every machine.
+      "--disable-gpu", "--enable-unsafe-swiftshader", "--disable-partial-raster", "--disable-skia-runtime-opts",
+      "--force-color-profile=srgb", "--font-render-hinting=none", "--disable-lcd-text", "--hide-scrollbars",
+      "--disable-smooth-scrolling", absl::StrCat("--force-device-scale-factor=", request.scale_factor),
+      // A desktop with a mouse, whatever this machine has.
+      "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+      // No traffic but the page's.
+      "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync",
+      "--disable-extensions", "--disable-default-apps", "--disable-breakpad",
+      // Tabs behind the current one go on running, and may open others.
+      "--disable-background-timer-throttling", "--disable-renderer-backgrounding", "--disable-popup-blocking",
+      "--disable-backgrounding-occluded-windows", "--disable-ipc-flooding-protection", "--disable-hang-monitor"};
+  if (virtual_clock) flags.emplace_back("--deterministic-mode");
+  if (request.offline) {
+    flags.insert(flags.end(), {"--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server",
+                               "--force-webrtc-ip-handling-policy=disable_non_proxied_udp"});
+  }
+  if (request.options.no_sandbox || geteuid() == 0) flags.emplace_back("--no-sandbox");
+  flags.insert(flags.end(), request.options.flags.begin(), request.options.flags.end());
+  return flags;
+}
+
+}  // namespace retake

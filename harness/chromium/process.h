@@ -1,0 +1,39 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+
+namespace retake {
+
+// A browser that Retake started, with a profile of its own. Destruction kills its process group and removes the
+// profile. If Retake is killed instead, the browser exits when its pipe closes, and a later start removes the profile.
+class BrowserProcess {
+ public:
+  // `fonts_folder` is as in BrowserOptions.
+  static absl::StatusOr<std::unique_ptr<BrowserProcess>> Start(const std::filesystem::path& executable,
+                                                               std::vector<std::string> flags,
+                                                               const std::filesystem::path& fonts_folder);
+  ~BrowserProcess();
+
+  // Retake's end of the DevTools pipe. It can be taken once.
+  Descriptor TakePipe() { return std::move(pipe_); }
+
+  // What it has printed.
+  std::string Output() const;
+
+ private:
+  explicit BrowserProcess(TemporaryFolder folder) : folder_(std::move(folder)) {}
+
+  TemporaryFolder folder_;
+  Descriptor lock_;
+  Descriptor pipe_;
+  pid_t pid_ = 0;
+};
+
+}  // namespace retake

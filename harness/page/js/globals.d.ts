@@ -1,0 +1,33 @@
+/** What harness/page/runtime.cc passes to the runtime. */
+declare const config: {
+  virtual: boolean;
+  /** The page may reach nothing that Retake cannot see: in a replay, or under a list of allowed hosts. */
+  confined: boolean;
+  /** Eight 32-bit words. */
+  seed: number[];
+  /** What the page's clock reads at tick 0, in milliseconds since 1970. */
+  startTime: number;
+  /** How far the page's clock is ahead of the wall clock, when the clock is real. */
+  realOffset: number;
+  /** The tab's number. */
+  tab: number;
+  /** In a worker, its place among the session's frames and workers. */
+  worker: string;
+};
+
+/** How a frame or a worker stands. Times are milliseconds from now. */
+interface Probe {
+  /** What it is in the middle of. */
+  waitingFor?: string;
+  /** Its loop has something to run at this tick. */
+  due: boolean;
+  /** Work that a step waits for has run since the last probe. */
+  active: boolean;
+  nextTimer?: number;
+  /** The next timer that a step waits for. */
+  awaitedTimer?: number;
+  needsFrames?: boolean;
+  animatingFor?: number;
+  /** The browser's own Date.now(). */
+  browserTime: number;
+}

@@ -1,0 +1,127 @@
+// The entry of the scripts that run in each frame's isolated world, where the page cannot see or change them.
+// A call that picks an element keeps it as the subject of the calls that follow.
+import { describeElement, isInteractive, selectorFor } from './describe.js';
+import { ancestry, elementAt, findAll, findByText, isVisible } from './find.js';
+import { fillControl, setFiles } from './forms.js';
+import { restoreSelect } from './popups.js';
+import { bestScroller } from './scroll.js';
+
+/** @type {Element} */
+let subject;
+/** @type {Event | undefined} */
+let lastDragStart;
+
+/** @param {Element} frame */
+function contentBox(frame) {
+  const { x, y } = frame.getBoundingClientRect();
+  const { paddingLeft, paddingTop, paddingRight, paddingBottom } = getComputedStyle(frame);
+  const [left, top, right, bottom] = [paddingLeft, paddingTop, paddingRight, paddingBottom].map(parseFloat);
+  const [width, height] = [frame.clientWidth - left - right, frame.clientHeight - top - bottom];
+  return { x: x + frame.clientLeft + left, y: y + frame.clientTop + top, width, height };
+}
+
+/**
+ * The middle of an element's first piece, as far as that is in view. A link that wraps has several pieces.
+ * @param {Element} element
+ */
+function centerOf(element) {
+  const box = [...element.getClientRects()].find(({ width, height }) => width * height > 0) ?? element.getBoundingClientRect();
+  const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
+  const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
+  return { x: (left + right) / 2, y: (top + bottom) / 2 };
+}
+
+/** @param {Element} element */
+function isReachable(element) {
+  const { x, y } = centerOf(element);
+  return ancestry(elementAt(x, y)).includes(element);
+}
+
+const dom = {
+  findAll,
+  selectorFor,
+
+  /**
+   * Picks what a target names, and says how well it matches: 0 is best, and null is not at all.
+   * @param {{selector?: string, text?: string}} target
+   * @param {boolean} mayBeHidden
+   */
+  pick({ selector, text }, mayBeHidden) {
+    const { elements, rank } = selector === undefined ? findByText(text ?? '') : { elements: findAll(selector), rank: 0 };
+    const visible = elements.filter(isVisible);
+    // Among equal words, a person means the control that they can reach, not a heading or what a dialog covers.
+    const controls = selector === undefined ? visible.filter(isInteractive) : [];
+    const found = controls.find(isReachable) ?? controls[0] ?? visible[0] ?? (mayBeHidden ? elements[0] : undefined);
+    if (!found) return null;
+    subject = found;
+    return rank;
+  },
+
+  /** @param {Element} element */
+  pickElement: (element) => void (subject = element),
+
+  /**
+   * Describes what is at a point, and says whether that is a frame.
+   * @param {number} x
+   * @param {number} y
+   */
+  describeAt(x, y) {
+    const element = elementAt(x, y);
+    return element && { ...describeElement(element), isFrame: element.matches('iframe, frame') };
+  },
+
+  /** Scrolls the subject into view if it is not, and says whether it did. */
+  reveal() {
+    const { top, bottom, height } = subject.getBoundingClientRect();
+    const inView = isReachable(subject) && (height > innerHeight || (top >= 0 && bottom <= innerHeight));
+    if (inView && window === window.top) return false;
+    subject.scrollIntoView({ block: inView ? 'nearest' : 'center', inline: 'nearest', behavior: 'instant' });
+    return true;
+  },
+
+  describe: () => ({ ...describeElement(subject), center: centerOf(subject) }),
+
+  /** @param {Element} frame */
+  frameBox: (frame) => (isVisible(frame) ? contentBox(frame) : null),
+
+  /** @type {(...args: Parameters<typeof bestScroller>) => number | null} */
+  pickScroller(...args) {
+    const best = bestScroller(...args);
+    if (best) subject = best.element;
+    return best?.claim ?? null;
+  },
+
+  pickPage: () => void (subject = document.scrollingElement ?? document.documentElement),
+  /** @param {number} top */
+  scrollBy: (top) => subject.scrollBy({ top, behavior: 'instant' }) && null,
+  /** @type {(left: number, top: number) => unknown} */
+  scrollTo: (left, top) => subject.scrollTo({ left, top, behavior: 'instant' }) && null,
+
+  /** @param {string} text */
+  fill: (text) => fillControl(subject, text),
+  /** @param {Parameters<typeof setFiles>[1]} files */
+  setFiles: (files) => setFiles(subject, files),
+
+  /** Whether an HTML drag has begun since the last call. */
+  takeDragStart() {
+    const began = lastDragStart !== undefined && !lastDragStart.defaultPrevented;
+    lastDragStart = undefined;
+    return began;
+  },
+
+  restoreSelect,
+
+  page() {
+    const { scrollWidth: width, scrollHeight: height } = document.scrollingElement ?? { scrollWidth: 0, scrollHeight: 0 };
+    return { title: document.title, box: { x: -scrollX, y: -scrollY, width, height } };
+  },
+
+  /** Resolves after the next frame on the real clock. A page that is not being drawn has none. */
+  nextFrame: () => new Promise((resolve) => [requestAnimationFrame(() => setTimeout(resolve)), setTimeout(resolve, 250)]),
+};
+
+// Retake follows a mouse move with this key, which makes the browser deliver the move without waiting for a frame.
+addEventListener('keyup', (event) => event.code === 'F24' && event.stopImmediatePropagation(), true);
+addEventListener('dragstart', (event) => (lastDragStart = event), true);
+
+Object.assign(globalThis, { dom });

@@ -1,0 +1,129 @@
+// Finds the elements that a target names.
+
+/**
+ * Every element in document order, through open shadow roots.
+ * @param {Document | ShadowRoot} [root]
+ * @returns {Generator<Element>}
+ */
+function* allElements(root = document) {
+  for (const element of root.querySelectorAll('*')) {
+    yield element;
+    if (element.shadowRoot) yield* allElements(element.shadowRoot);
+  }
+}
+
+/** @param {Element} element */
+export function parentOf(element) {
+  const parent = element.assignedSlot ?? element.parentNode;
+  return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
+}
+
+/**
+ * An element and all that holds it, innermost first.
+ * @param {Element | null} element
+ */
+export function ancestry(element) {
+  const chain = [];
+  for (; element; element = parentOf(element)) chain.push(element);
+  return chain;
+}
+
+/**
+ * Matches `selector`, where a descendant combinator may cross into a shadow root, as in "my-list button".
+ * @param {Element} element
+ * @param {string} selector
+ * @returns {boolean}
+ */
+function matchesThroughHosts(element, selector) {
+  if (element.matches(selector)) return true;
+  const root = element.getRootNode();
+  if (!(root instanceof ShadowRoot)) return false;
+  return [...selector.matchAll(/\s*>\s*|\s+/g)].some(({ 0: combinator, index }) => {
+    const [outer, inner] = [selector.slice(0, index), selector.slice(index + combinator.length)];
+    const parses = [outer, inner].every((part) => CSS.supports(`selector(${part})`));
+    return parses && element.matches(inner) && ancestry(root.host).some((host) => matchesThroughHosts(host, outer));
+  });
+}
+
+/**
+ * The elements that a CSS or XPath selector matches. Throws if it is malformed.
+ * @param {string} selector
+ * @returns {Element[]}
+ */
+export function findAll(selector) {
+  if (/^(xpath=|\.{0,2}\/|\()/.test(selector)) {
+    const nodes = document.evaluate(selector.replace(/^xpath=/, ''), document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+    return Array.from({ length: nodes.snapshotLength }, (_, index) => nodes.snapshotItem(index))
+      .map((node) => (node instanceof Element ? node : node?.parentElement))
+      .filter((node) => node instanceof Element);
+  }
+  const css = selector.replace(/^css=/, '').trim();
+  document.createDocumentFragment().querySelector(css);
+  return [...allElements()].filter((element) => matchesThroughHosts(element, css));
+}
+
+/** @param {Element} element */
+export function isVisible(element) {
+  const { width, height } = element.getBoundingClientRect();
+  return width > 0 && height > 0 && element.checkVisibility({ visibilityProperty: true });
+}
+
+/** @param {string | null | undefined} text */
+export function squeeze(text) {
+  return (text ?? '').replace(/\s+/g, ' ').trim();
+}
+
+/**
+ * The text that a person sees on an element. What has been typed into it is left out.
+ * @param {Element} element
+ */
+export function visibleText(element) {
+  if (element instanceof HTMLInputElement) return /^(button|submit|reset)$/.test(element.type) ? element.value : '';
+  return squeeze(element instanceof HTMLElement ? element.innerText : element.textContent);
+}
+
+/** @param {Element} element */
+export function labelsOf(element) {
+  return ['aria-label', 'placeholder', 'alt', 'title'].map((name) => squeeze(element.getAttribute(name))).filter(Boolean);
+}
+
+/**
+ * The innermost visible elements that show `text`, and how well they match: 0 is best.
+ * @param {string} text
+ * @returns {{elements: Element[], rank: number}}
+ */
+export function findByText(text) {
+  const wanted = squeeze(text);
+  const lower = wanted.toLowerCase();
+  const letters = lower.replace(/\s/g, '');
+  // innerText is slow, so it is asked only of elements that could match.
+  const candidates = [...allElements()]
+    .filter((element) => element.matches('input, [aria-label], [placeholder], [alt], [title]') ||
+        element.textContent?.toLowerCase().replace(/\s/g, '').includes(letters))
+    .filter(isVisible)
+    .map((element) => ({ element, shown: visibleText(element), labels: labelsOf(element) }));
+
+  /** @type {((candidate: {shown: string, labels: string[]}) => boolean)[]} */
+  const tests = [
+    ({ shown }) => shown === wanted,
+    ({ shown, labels }) => [shown, ...labels].some((words) => words.toLowerCase() === lower),
+    ({ shown, labels }) => [shown, ...labels].some((words) => words.toLowerCase().includes(lower)),
+  ];
+  for (const [rank, test] of tests.entries()) {
+    const matches = candidates.filter(test).map(({ element }) => element);
+    const holders = new Set(matches.flatMap((element) => ancestry(parentOf(element))));
+    if (matches.length > 0) return { elements: matches.filter((element) => !holders.has(element)), rank };
+  }
+  return { elements: [], rank: tests.length };
+}
+
+/**
+ * The innermost element at a point of this frame's viewport.
+ * @param {number} x
+ * @param {number} y
+ */
+export function elementAt(x, y) {
+  let element = document.elementFromPoint(x, y);
+  for (let inner; (inner = element?.shadowRoot?.elementFromPoint(x, y)) && inner !== element; ) element = inner;
+  return element;
+}

@@ -1,0 +1,66 @@
+// Gives form controls their values and files.
+import { squeeze } from './find.js';
+
+/** @param {Element} control */
+function announceChange(control) {
+  control.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  control.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/** @param {Element} element */
+function controlOf(element) {
+  return element.closest('input, select, textarea') ?? element.closest('label')?.control ?? element;
+}
+
+/**
+ * Gives a control its value. For one that takes keys, selects its text instead, and returns true.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function fillControl(element, text) {
+  const control = controlOf(element);
+  if (!(control instanceof HTMLElement) || control.matches(':disabled, [readonly]')) throw new Error('it cannot be edited');
+  control.focus();
+  if (control instanceof HTMLSelectElement) {
+    const options = [...control.options];
+    const option = options.find(({ value }) => value === text) ?? options.find(({ label }) => squeeze(label) === squeeze(text));
+    if (!option) throw new Error(`it has no option "${text}"`);
+    control.selectedIndex = option.index;
+  } else if (control instanceof HTMLInputElement && /^(date|time|month|week|datetime-local|color|range)$/.test(control.type)) {
+    const before = control.value;
+    control.value = text;
+    if (control.value.toLowerCase() !== text.toLowerCase()) {
+      control.value = before;
+      throw new Error(`"${text}" is not a value for a ${control.type} input`);
+    }
+  } else if (control.matches(':read-write')) {
+    if (control instanceof HTMLInputElement || control instanceof HTMLTextAreaElement) control.select();
+    else getSelection()?.selectAllChildren(control);
+    return true;
+  } else {
+    throw new Error('it is not a text field, a select, a date or a colour');
+  }
+  announceChange(control);
+  return false;
+}
+
+/**
+ * Gives files to a file input. Returns false if the element is not one.
+ * @param {Element} element
+ * @param {{name: string, type: string, data: string, lastModified: number}[]} files The data is base64.
+ */
+export function setFiles(element, files) {
+  const input = controlOf(element);
+  if (!(input instanceof HTMLInputElement) || input.type !== 'file') return false;
+  if (files.length > 1 && !input.multiple) throw new Error('the input takes only one file');
+  const transfer = new DataTransfer();
+  for (const { name, data, ...options } of files) {
+    const text = atob(data);
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    transfer.items.add(new File([bytes], name, options));
+  }
+  input.files = transfer.files;
+  announceChange(input);
+  return true;
+}

@@ -1,0 +1,49 @@
+// Tells work that a step should wait for from work that goes on for ever, such as polling.
+//
+// Nothing can be known to be endless in advance. So whatever keeps coming back in a step that reaches its limit is
+// retired: it still runs, but holds no later step. Work is known by the call stack that scheduled it.
+
+const NativeError = Error;
+
+/** @type {Set<string>} */
+const retiredSites = new Set();
+/** How often each site's work has run in this step. @type {Map<string, number>} */
+const siteRuns = new Map();
+let active = false;
+
+export function callSite() {
+  return `${new NativeError().stack}`;
+}
+
+/** @param {string} site */
+export function isRetired(site) {
+  return retiredSites.has(site);
+}
+
+/**
+ * Notes that work has run, which restarts the step's quiet period unless it is retired.
+ * @param {string} site
+ */
+export function noteRun(site) {
+  if (retiredSites.has(site)) return;
+  siteRuns.set(site, (siteRuns.get(site) ?? 0) + 1);
+  active = true;
+}
+
+/** Whether work has run since the last call. */
+export function takeActivity() {
+  const was = active;
+  active = false;
+  return was;
+}
+
+/** Retires the sites that ran more than once in this step, and says whether there were any. */
+export function retireRepeatedSites() {
+  const before = retiredSites.size;
+  for (const [site, runs] of siteRuns) if (runs > 1) retiredSites.add(site);
+  return retiredSites.size > before;
+}
+
+export function forgetRuns() {
+  siteRuns.clear();
+}

@@ -1,0 +1,188 @@
+// The runtime's entry: the loop that runs all that is due at a tick, and the calls that Retake makes.
+import { forgetRuns, noteRun, retireRepeatedSites, takeActivity } from './activity.js';
+import './console.js';
+import { NativePromise, defineProperty, listen, notHeld, scope } from './core.js';
+import './event_source.js';
+import { finishJob, jobs } from './jobs.js';
+import { probeMotion, retireMotion } from './motion.js';
+import './outside.js';
+import { streams } from './streams.js';
+import { currentTick, firstTick, nativeNow, setTick } from './time.js';
+import { hasTimerDueBy, nativeSetTimeout, nextTimers, runNextTimer } from './timers.js';
+import './web_socket.js';
+import { CONTROL, askChild, children, postToOwner, releaseChild, tellChild } from './workers.js';
+
+/** How many results and worker exchanges one tick takes, so that an endless chain of them lets time move. */
+const TURNS_PER_TICK = 2000;
+const postTask = scope.scheduler?.postTask.bind(scope.scheduler);
+
+/** The tick that Retake last announced. The page's clock is behind it while earlier timers have yet to run. */
+let targetTick = 0;
+let turns = 0;
+/** What the loop is waiting for, while it runs. @type {{name: string, giveUp: () => void} | undefined} */
+let waiting;
+let running = false;
+/** The page's tasks never run out. */
+let restless = false;
+/** A worker said that it had run work that a step waits for. */
+let childActive = false;
+
+/**
+ * @template T
+ * @param {string} name
+ * @param {Promise<T>} promise
+ * @param {() => void} onGiveUp
+ * @returns {Promise<T | undefined>}
+ */
+function waitFor(name, promise, onGiveUp) {
+  return new NativePromise((resolve) => {
+    waiting = { name, giveUp: () => (onGiveUp(), resolve(undefined)) };
+    promise.then(resolve);
+  });
+}
+
+/** Resolves once the thread has no other task. */
+async function idle() {
+  if (restless || !postTask) return new NativePromise((resolve) => nativeSetTimeout(resolve));
+  await waitFor('tasks', postTask(() => {}, { priority: 'background' }), () => {
+    restless = true;
+    // A document that may run no script never calls back either, and has nothing to report.
+    nativeSetTimeout(() => notHeld('a chain of tasks that never ends'));
+  });
+}
+
+/** @param {import('./workers.js').Child} child */
+function needsTurn(child) {
+  return child.unasked || child.nextTimer <= currentTick();
+}
+
+function hasTurnDue() {
+  return turns < TURNS_PER_TICK && (jobs.size > 0 || [...children.values()].some(needsTurn));
+}
+
+function hasWork() {
+  return hasTurnDue() || hasTimerDueBy(targetTick);
+}
+
+/** @param {import('./jobs.js').Job} job */
+async function runJob(job) {
+  await waitFor(job.name, job.finished, () => notHeld(`${job.name}, which did not finish`));
+  finishJob(job);
+  await idle();
+}
+
+/** @param {import('./workers.js').Child} child */
+async function runChild(child) {
+  const answer = await waitFor('a worker', askChild(child, {}), () => {
+    notHeld('a worker that stays busy');
+    releaseChild(child);
+  });
+  if (answer) child.nextTimer = child.tick + (answer.nextTimer ?? Infinity);
+  childActive ||= answer?.active ?? false;
+  for (let event; (event = child.inbox.shift()); await idle()) child.worker.dispatchEvent(event);
+}
+
+async function runLoop() {
+  if (running) return;
+  running = true;
+  if (!restless) await idle();
+  for (;;) {
+    if (!hasTurnDue() && !hasTimerDueBy(targetTick)) setTick(targetTick);
+    if (!hasWork()) break;
+    if (!hasTurnDue()) {
+      await runNextTimer(idle);
+      continue;
+    }
+    if (++turns === TURNS_PER_TICK) noteRun('turns');
+    const [job] = jobs;
+    const child = [...children.values()].find(needsTurn);
+    if (job) await runJob(job);
+    else if (child) await runChild(child);
+  }
+  [running, waiting] = [false, undefined];
+}
+
+/** @param {number} tick */
+function announceTick(tick) {
+  if (tick !== targetTick) turns = 0;
+  targetTick = tick;
+  if (firstTick === undefined || !hasTimerDueBy(tick)) setTick(tick);
+}
+
+/**
+ * @param {boolean} withMotion
+ * @returns {Probe}
+ */
+function probe(withMotion) {
+  const now = config.virtual ? targetTick : currentTick();
+  const own = nextTimers();
+  const backlog = turns >= TURNS_PER_TICK ? now : Infinity;
+  const any = [...children.values()].reduce((least, child) => Math.min(least, child.nextTimer), Math.min(own.any, backlog));
+  const active = takeActivity() || childActive;
+  childActive = false;
+  /** @param {number} time */
+  const finite = (time) => (Number.isFinite(time) ? Math.max(0, Math.ceil(time)) : undefined);
+  const motion = withMotion ? probeMotion() : undefined;
+  return {
+    waitingFor: config.virtual ? (running ? waiting?.name : undefined) : [...jobs][0]?.name,
+    due: config.virtual && hasWork(),
+    active,
+    nextTimer: finite(any - now),
+    awaitedTimer: finite(own.awaited - now),
+    needsFrames: motion?.needsFrames,
+    animatingFor: finite(motion?.animatingFor ?? Infinity),
+    browserTime: nativeNow(),
+  };
+}
+
+/**
+ * Ends a step. If it reached its limit, retires what was still busy, and names it.
+ * @param {boolean} atLimit
+ */
+function endStep(atLimit) {
+  const busy = atLimit ? [...(retireRepeatedSites() ? ['a chain of timers'] : []), ...retireMotion()] : [];
+  forgetRuns();
+  for (const child of children.values()) tellChild(child, { endStep: true, atLimit });
+  return busy;
+}
+
+/** Something that Retake gave to a worker may have left it with work. */
+function wakeWorkers() {
+  for (const child of children.values()) {
+    child.unasked = true;
+    tellChild(child, { wake: true });
+  }
+}
+
+if (postToOwner) {
+  listen.call(scope, 'message', async (/** @type {any} */ event) => {
+    const request = event.data?.[CONTROL];
+    if (!request) return;
+    event.stopImmediatePropagation();
+    if (request.endStep) endStep(request.atLimit);
+    if (request.wake) wakeWorkers();
+    if (request.tick !== undefined && config.virtual) announceTick(request.tick);
+    if (!request.ask) return;
+    if (config.virtual) await runLoop();
+    postToOwner({ [CONTROL]: probe(false) });
+  });
+}
+
+defineProperty(scope, '__retake', {
+  value: Object.freeze({
+    announceTick,
+    probe,
+    endStep,
+    wakeWorkers,
+    run: () => void runLoop(),
+    giveUp: () => waiting?.giveUp(),
+    idle,
+    /** @param {number} id */
+    dial: (id) => void streams.get(id)?.dial(),
+    /**
+     * @param {number} id
+     * @param {import('./streams.js').StreamEvent} event
+     */
+    deliver: (id, event) => streams.get(id)?.deliver(event),
+  }),
+});

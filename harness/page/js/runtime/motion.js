@@ -1,0 +1,122 @@
+// What moves from frame to frame: requestAnimationFrame, animations and scrolling.
+import { callSite } from './activity.js';
+import { apply, inWindow, listen, scope, wrapMethod } from './core.js';
+import { currentTick, elapsed } from './time.js';
+import { clearTimer, setTimer } from './timers.js';
+
+/** Pending requestAnimationFrame callbacks. @type {Map<number, {site: string, nativeId: number}>} */
+const frameRequests = new Map();
+/** The sites of callback loops that outlasted a step. One is forgotten when its loop stops. @type {Set<string>} */
+let retiredLoops = new Set();
+/** By element, the animations that outlasted a step. @type {WeakMap<object, Set<string>>} */
+const retiredAnimations = new WeakMap();
+/** @type {Set<WeakRef<ShadowRoot>>} */
+const shadowRoots = new Set();
+/** Finite SMIL animations that are running. @type {Set<Element>} */
+const svgAnimations = new Set();
+let lastFrameTick = -1;
+let scrolled = false;
+
+function trackFrameRequests() {
+  wrapMethod(scope, 'requestAnimationFrame', (native, _, [callback]) => {
+    if (typeof callback !== 'function') return apply(native, scope, [callback]);
+    const earliest = lastFrameTick + 1;
+    /** @param {number} time */
+    const fire = (time) => {
+      // Taking a picture sends further frames within a tick, and their number can vary.
+      if (config.virtual && currentTick() < earliest) return void (request.nativeId = apply(native, scope, [fire]));
+      lastFrameTick = currentTick();
+      frameRequests.delete(id);
+      callback(config.virtual ? elapsed() : time);
+    };
+    const id = apply(native, scope, [fire]);
+    const request = { site: callSite(), nativeId: id };
+    frameRequests.set(id, request);
+    return id;
+  });
+  wrapMethod(scope, 'cancelAnimationFrame', (native, _, [id]) => {
+    apply(native, scope, [frameRequests.get(id)?.nativeId ?? id]);
+    frameRequests.delete(id);
+  });
+}
+
+/** @returns {Generator<Animation>} */
+function* runningAnimations() {
+  yield* document.getAnimations();
+  for (const reference of shadowRoots) {
+    const root = reference.deref();
+    if (!root) shadowRoots.delete(reference);
+    else if (root.isConnected) yield* root.getAnimations();
+  }
+}
+
+/** The finite animations that a step should wait for, each with the time that it has left. */
+function awaitedAnimations() {
+  const found = [];
+  for (const animation of /** @type {Iterable<any>} */ (runningAnimations())) {
+    const end = animation.effect?.getComputedTiming().endTime;
+    const rate = animation.playbackRate;
+    if (animation.playState !== 'running' || !Number.isFinite(end) || rate === 0) continue;
+    const element = animation.effect.target ?? animation;
+    const name = animation.animationName ?? animation.transitionProperty ?? animation.id;
+    if (retiredAnimations.get(element)?.has(name)) continue;
+    const left = rate > 0 ? (end - animation.currentTime) / rate : animation.currentTime / -rate;
+    found.push({ element, name, left: animation.pending ? 0 : Math.ceil(left - 0.05) });
+  }
+  return found;
+}
+
+/**
+ * `needsFrames`: every tick needs a frame. `animatingFor`: the time until the next finite animation ends, if one
+ * that the step should wait for is running.
+ */
+export function probeMotion() {
+  if (!inWindow) return { needsFrames: false, animatingFor: Infinity };
+  const sites = new Set([...frameRequests.values()].map(({ site }) => site));
+  retiredLoops = new Set([...retiredLoops].filter((site) => sites.has(site)));
+  for (const element of svgAnimations) if (!element.isConnected) svgAnimations.delete(element);
+  const needsFrames = sites.size > 0 || scrolled;
+  scrolled = false;
+  const stepwise = sites.size > retiredLoops.size || svgAnimations.size > 0;
+  const animatingFor = awaitedAnimations().reduce((least, { left }) => Math.min(least, left), stepwise ? 0 : Infinity);
+  return { needsFrames, animatingFor };
+}
+
+/** Retires all that is moving, and names it. */
+export function retireMotion() {
+  if (!inWindow) return [];
+  const names = new Set();
+  for (const { site } of frameRequests.values()) {
+    if (!retiredLoops.has(site)) names.add('a requestAnimationFrame loop');
+    retiredLoops.add(site);
+  }
+  for (const { element, name } of awaitedAnimations()) {
+    retiredAnimations.set(element, (retiredAnimations.get(element) ?? new Set()).add(name));
+    const selector = `${element.localName ?? ''}${element.id ? `#${element.id}` : ''}`;
+    names.add(`an animation${name ? ` of ${name}` : ''}${selector ? ` on ${selector}` : ''}`);
+  }
+  if (svgAnimations.size > 0) names.add('an SVG animation');
+  svgAnimations.clear();
+  return [...names];
+}
+
+if (inWindow) {
+  trackFrameRequests();
+  listen.call(scope, 'scroll', () => (scrolled = true), true);
+  wrapMethod(Element.prototype, 'attachShadow', (native, self, args) => {
+    const root = apply(native, self, args);
+    shadowRoots.add(new WeakRef(root));
+    return root;
+  });
+  /** @param {any} event */
+  const onSvgAnimation = ({ type, target }) => {
+    const endless = ['repeatCount', 'repeatDur'].some((name) => target.getAttribute(name) === 'indefinite');
+    if (type === 'beginEvent' && !endless && target.hasAttribute('dur')) svgAnimations.add(target);
+    else svgAnimations.delete(target);
+  };
+  for (const type of ['beginEvent', 'endEvent']) listen.call(scope, type, onSvgAnimation, true);
+} else if (config.virtual) {
+  // A worker gets frames of its own from the compositor, at no fixed tick.
+  wrapMethod(scope, 'requestAnimationFrame', (_, __, [callback]) => setTimer(() => callback(elapsed()), 16));
+  wrapMethod(scope, 'cancelAnimationFrame', (_, __, [id]) => clearTimer(id));
+}

@@ -1,0 +1,62 @@
+// What reaches outside the page in ways that Retake does not tape, or cannot show.
+import { apply, construct, inWindow, listen, notHeld, scope, tell, wrapConstructor, wrapMethod } from './core.js';
+import { inTurn } from './jobs.js';
+
+// With only relays allowed and none given, a peer connection has no way to send a packet.
+const UNCONNECTABLE = { iceServers: [], iceTransportPolicy: 'relay', iceCandidatePoolSize: 0 };
+
+wrapConstructor('RTCPeerConnection', (native, [settings], target) => {
+  notHeld('WebRTC');
+  return construct(native, [config.confined ? { ...settings, ...UNCONNECTABLE } : settings], target);
+});
+if (scope.RTCPeerConnection) scope.webkitRTCPeerConnection = scope.RTCPeerConnection;
+if (config.confined) {
+  wrapMethod(scope.RTCPeerConnection?.prototype, 'setConfiguration', (native, self, [settings]) =>
+    apply(native, self, [{ ...settings, ...UNCONNECTABLE }]),
+  );
+}
+
+for (const name of ['WebTransport', 'WebSocketStream']) {
+  wrapConstructor(name, (native, args, target) => {
+    notHeld(name);
+    if (config.confined) throw new DOMException(`${name} cannot be used in this session.`, 'NetworkError');
+    return construct(native, args, target);
+  });
+}
+
+for (const name of ['SharedWorker', 'AudioContext']) {
+  wrapConstructor(name, (native, args, target) => {
+    notHeld(name === 'SharedWorker' ? 'the timing of a shared worker' : 'the clock of an AudioContext');
+    return construct(native, args, target);
+  });
+}
+
+// The clock waits for a new service worker to become active, so that it takes over at the same tick in every run.
+wrapMethod(scope.ServiceWorkerContainer?.prototype, 'register', (native, self, args) => {
+  const registered = apply(native, self, args).then(async (/** @type {ServiceWorkerRegistration} */ registration) => {
+    const worker = registration.installing;
+    // One that replaces another stops at "installed", until the other's pages have closed.
+    const lastStates = [registration.active ? 'installed' : 'activated', 'redundant'];
+    while (worker && !lastStates.includes(worker.state)) {
+      await new Promise((resolve) => listen.call(worker, 'statechange', resolve));
+    }
+    return registration;
+  });
+  return inTurn('a service worker', registered);
+});
+
+if (inWindow) {
+  listen.call(scope, 'playing', (event) => event.target instanceof HTMLVideoElement && notHeld('video playback'), true);
+
+  // A native picker is drawn outside the page, and while one is open no frame returns.
+  for (const type of [HTMLInputElement, HTMLSelectElement]) {
+    wrapMethod(type.prototype, 'showPicker', (native, control) =>
+      control.type === 'file' ? apply(native, control, []) : tell('picker', { type: control.type }),
+    );
+  }
+
+  // The browser starts a download in its own time.
+  scope.navigation?.addEventListener('navigate', (/** @type {any} */ event) => {
+    if (event.downloadRequest !== null) tell('download');
+  });
+}
