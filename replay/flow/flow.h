@@ -1,0 +1,81 @@
+#pragma once
+
+// A flow: steps to take in a browser, and what they run against. docs/flows.md describes the file.
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "retake/v1/action.pb.h"
+
+namespace retake {
+
+// How a check compares pictures. What a step sets replaces what its flow sets, except that masks add up.
+struct PictureRules {
+  std::vector<std::string> masked_selectors;
+  // In CSS pixels from the top left of the picture.
+  std::vector<v1::Rect> masked_rectangles;
+  // False leaves the picture out of the comparison.
+  std::optional<bool> compare;
+  // These three are those of CompareOptions.
+  std::optional<bool> exact;
+  std::optional<int> color_limit;
+  std::optional<int> area_limit;
+};
+
+struct FlowStep {
+  // A URL in it may be relative to the flow's site. An upload has its files' content.
+  v1::Action action;
+  // Names the step's golden, whatever its place in the flow. May be empty.
+  std::string name;
+  // Written above the step, and not read back. It may have several lines.
+  std::string comment;
+  // The environment variable whose value a type or a fill enters, as a secret, in place of its text.
+  std::string secret_variable;
+  PictureRules pictures;
+  // Where the step is in the flow's file, from 1. Zero if it came from no file.
+  int line = 0;
+};
+
+// Paths are absolute, or relative to the working folder.
+struct Flow {
+  // The file that it was read from, if any.
+  std::filesystem::path path;
+  // Written at the top of the file, and not read back. It may have several lines.
+  std::string comment;
+
+  // The site that relative URLs are on: a folder to serve, a command that serves it, or its address. With a command,
+  // the address may be given too.
+  std::filesystem::path serve;
+  std::string run;
+  std::filesystem::path run_folder;
+  std::string base_url;
+
+  // For every launch. What a launch sets itself wins.
+  v1::Settings settings;
+  // A check fixes the start time and the seed where the settings have none, unless these are set.
+  bool time_is_now = false;
+  bool seed_is_fresh = false;
+  // The only fonts that the browser sees.
+  std::filesystem::path fonts;
+  // Another flow, which runs first. This one starts with the cookies and storage that it left.
+  std::filesystem::path login;
+
+  // A check runs the flow once for each pair of these. An empty list stands for the value in the settings.
+  std::vector<v1::Size> viewports;
+  std::vector<v1::ColorScheme> color_schemes;
+  PictureRules pictures;
+  // Globs for the log lines that a check excuses.
+  std::vector<std::string> ignored_logs;
+  // Globs for the URLs whose responses are kept with the goldens.
+  std::vector<std::string> taped_urls;
+
+  // The first is a launch. A close is implied after the last.
+  std::vector<FlowStep> steps;
+
+  // The files that went into it: its own, each retake.yaml, uploads and storage state.
+  std::vector<std::filesystem::path> sources;
+};
+
+}  // namespace retake
