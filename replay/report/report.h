@@ -1,0 +1,31 @@
+#pragma once
+
+// The pages that show the card. Each is one HTML file that needs no server and no network.
+
+#include <filesystem>
+#include <string>
+
+#include "base/status.h"
+#include "recorder/recording.h"
+#include "retake/v1/results.pb.h"
+
+namespace retake {
+
+inline constexpr char kReportFileName[] = "report.html";
+
+// The report of a check or a replay. It holds the pictures that the steps name, read from `folder`. A picture that
+// is missing, or whose path leads out of the folder, is shown as missing.
+std::string RenderReport(const v1::Results& results, const std::filesystem::path& folder);
+
+// Writes RenderReport's page as report.html in `folder`.
+absl::Status WriteReport(const v1::Results& results, const std::filesystem::path& folder);
+
+// Where the pictures that an imported agent saw are kept: "run.seen" for "run.yaml" and for "run.retake". Each is
+// named by the step that it follows, as 001.png, 002.jpg or 003.webp.
+std::filesystem::path SeenFolder(const std::filesystem::path& flow_or_transcript);
+
+// Writes the card for a transcript. The pictures in `seen_folder`, if one is named, are shown beside the steps' own.
+absl::Status WriteTranscriptPage(const Recording& recording, const std::filesystem::path& output,
+                                 const std::filesystem::path& seen_folder = {});
+
+}  // namespace retake
