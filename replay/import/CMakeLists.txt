@@ -1,0 +1,2 @@
+retake_module(import .
+  PUBLIC retake_harness Boost::json)
