@@ -1,0 +1,3 @@
+retake_module(site .
+  PUBLIC retake_base
+  PRIVATE Boost::url)
