@@ -51,6 +51,8 @@ struct Flow {
   std::string run;
   std::filesystem::path run_folder;
   std::string base_url;
+  // A transcript whose tape answers the requests in place of a server: all of them, or those in taped_urls.
+  std::filesystem::path responses;
 
   // For every launch. What a launch sets itself wins.
   v1::Settings settings;
@@ -73,9 +75,6 @@ struct Flow {
 
   // The first is a launch. A close is implied after the last.
   std::vector<FlowStep> steps;
-
-  // The files that went into it: its own, each retake.yaml, uploads and storage state.
-  std::vector<std::filesystem::path> sources;
 };
 
 }  // namespace retake

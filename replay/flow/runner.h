@@ -39,8 +39,8 @@ class FlowPlanner {
   std::unique_ptr<State> state_;
 };
 
-// Hears of a step straight after it ran. `position` is that of its action in the plan. The session may be read, but must
-// not be acted on. An error ends the run, and CANCELLED ends it early without a fault.
+// Hears of a step straight after it ran. `position` is that of its action in the plan. The session may be read, but
+// must not be acted on. An error ends the run, and CANCELLED ends it early without a fault.
 using StepListener = std::function<absl::Status(size_t position, const v1::Step& step, Session& session)>;
 
 // Runs the plan in a new session, and finishes it. After a step with an error the run goes on while the browser is

@@ -1,0 +1,3 @@
+retake_module(flow .
+  PUBLIC retake_harness
+  PRIVATE retake_site PkgConfig::yaml)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "replay/flow/fields.h"
+#include "replay/flow/flow.h"
+
+namespace retake::yaml {
+
+// Reads one item of `steps`, in any of its spellings.
+absl::StatusOr<FlowStep> ReadStep(const Node& node, FieldReader& fields);
+
+// The keys that both a flow and a step may have.
+inline constexpr const char* kPictureKeys[] = {"mask", "compare", "exact", "color_limit", "area_limit"};
+
+// Whether the entry has one of those keys, and if so reads it.
+absl::StatusOr<bool> ReadPictureRule(const Node& entry, PictureRules& rules);
+
+}  // namespace retake::yaml
