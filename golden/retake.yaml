@@ -1,0 +1,3 @@
+# Defaults for every flow in this folder.
+serve: site
+fonts: site/fonts
