@@ -14,8 +14,9 @@ namespace retake {
 inline constexpr char kReportFileName[] = "report.html";
 
 // The report of a check or a replay. It holds the pictures that the steps name, read from `folder`. A picture that
-// is missing, or whose path leads out of the folder, is shown as missing.
-std::string RenderReport(const v1::Results& results, const std::filesystem::path& folder);
+// is missing, or whose path leads out of the folder, is shown as missing. With `can_approve` it has buttons that
+// post to /api/approve.
+std::string RenderReport(v1::Results results, const std::filesystem::path& folder, bool can_approve = false);
 
 // Writes RenderReport's page as report.html in `folder`.
 absl::Status WriteReport(const v1::Results& results, const std::filesystem::path& folder);
@@ -24,8 +25,7 @@ absl::Status WriteReport(const v1::Results& results, const std::filesystem::path
 // named by the step that it follows, as 001.png, 002.jpg or 003.webp.
 std::filesystem::path SeenFolder(const std::filesystem::path& flow_or_transcript);
 
-// Writes the card for a transcript. The pictures in `seen_folder`, if one is named, are shown beside the steps' own.
-absl::Status WriteTranscriptPage(const Recording& recording, const std::filesystem::path& output,
-                                 const std::filesystem::path& seen_folder = {});
+// The card for a transcript. The pictures in `seen_folder`, if one is named, are shown beside the steps' own.
+absl::StatusOr<std::string> RenderTranscript(const Recording& recording, const std::filesystem::path& seen_folder = {});
 
 }  // namespace retake

@@ -1,0 +1,44 @@
+import { styleSheet } from "./dom.js";
+
+export const inspectorSheet = styleSheet(`
+.inspector { min-width: 0; }
+.inspector details { min-width: 0; border-top: 1px solid var(--border); }
+.inspector summary { height: 34px; padding: 0 14px 0 10px; gap: 4px; background: var(--surface); font-weight: 600; cursor: pointer; white-space: nowrap; }
+.inspector summary::-webkit-details-marker { display: none; }
+.inspector summary > .icon { color: var(--muted); scale: .8; transition: rotate .12s; }
+.inspector summary .row { gap: 6px; font-weight: 400; }
+.inspector [open] > summary > .icon { rotate: 90deg; }
+
+.rows { max-height: 280px; overflow: auto; font-size: 12px; }
+.rows > li { padding: 5px 14px; border-top: 1px solid color-mix(in srgb, var(--border) 60%, transparent); }
+
+.log { display: flow-root; }
+.log.info, .log.warn, .log.bad { color: var(--tone); }
+.log.warn, .log.bad { background: color-mix(in srgb, var(--tone) 8%, transparent); box-shadow: inset 2px 0 var(--tone); }
+.origin { float: right; max-width: 40%; margin-left: 10px; color: var(--muted); font-size: 11px; line-height: 18px; }
+.stack { padding-left: 12px; font-size: 11px; opacity: .85; }
+.event { display: flex; align-items: baseline; gap: 8px; }
+.status { flex: none; color: var(--tone); font-weight: 600; }
+
+.rows > .timing { display: grid; gap: 8px; padding: 10px 14px; }
+.bars { display: flex; gap: 1px; height: 8px; overflow: hidden; border-radius: 4px; background: var(--surface); }
+.legend { display: grid; grid-template-columns: 1fr 1fr; gap: 2px 20px; }
+.legend .row { gap: 6px; }
+.legend i { flex: none; width: 8px; height: 8px; border-radius: 2px; }
+.timing .queue { background: #98a2b3; }
+.timing .input { background: #f2a93b; }
+.timing .network { background: #2bb3c0; }
+.timing .page { background: #6c7bf5; }
+.timing .capture { background: #d46be3; }
+.timing .write { background: #4cbf7f; }
+
+/* With room, it stands beside a single picture, and in columns below a comparison. */
+@container (width >= 900px) {
+  .card { grid-template-columns: minmax(0, 1fr) clamp(300px, 31%, 420px); grid-auto-flow: dense; }
+  .card > * { grid-column: 1 / -1; }
+  .card:not(.comparing) .view { grid-column: 1; }
+  .card:not(.comparing) .inspector { grid-column: 2; contain: size; overflow: auto; border-left: 1px solid var(--border); }
+  .comparing .inspector { display: grid; grid-template-columns: 1.5fr 1fr 1.3fr 1.1fr; }
+  .comparing details + details { border-left: 1px solid var(--border); }
+}
+`);

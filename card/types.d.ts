@@ -1,0 +1,139 @@
+// The messages of proto/retake/v1 as JSON, with the fields named as there. A field at its default is absent.
+
+export type Point = { x?: number; y?: number };
+export type Size = { width?: number; height?: number };
+export type Rect = Point & Size;
+export type Target = { point?: Point; selector?: string; text?: string };
+
+/** The fields of every kind of action that the card words. */
+export interface Arguments {
+  url?: string;
+  target?: Target;
+  from?: Target;
+  to?: Target;
+  position?: Point;
+  viewport?: Size;
+  text?: string;
+  secret?: boolean;
+  key?: string;
+  button?: string;
+  count?: number;
+  modifiers?: string[];
+  duration_ms?: number;
+  distance?: number;
+  delta_x?: number;
+  delta_y?: number;
+  files?: { name?: string }[];
+  hidden?: boolean;
+  full_page?: boolean;
+  reason?: string;
+}
+
+export type Action = Record<string, Arguments>;
+export type StepStart = { index?: number; action?: Action };
+export type LogEntry = { level?: string; source?: string; text?: string; url?: string; line?: number; stack?: string };
+
+export interface RequestSummary {
+  method?: string;
+  url?: string;
+  status?: number;
+  failure?: string;
+  resource_type?: string;
+  body_size?: number;
+  duration_ms?: number;
+}
+
+export interface Step extends StepStart {
+  url?: string;
+  title?: string;
+  viewport?: Size;
+  pointer?: Point;
+  screenshot?: Size & { mime_type?: string; data?: string; blob_id?: string; area?: Rect };
+  element?: { selector?: string; text?: string };
+  error?: { message?: string };
+  logs?: LogEntry[];
+  dropped_logs?: number;
+  events?: { kind?: string; text?: string }[];
+  requests?: RequestSummary[];
+  timing?: Record<string, number>;
+}
+
+export interface Header {
+  created_at?: string;
+  environment?: { browser?: string };
+  settings?: { clock?: string };
+  parent?: { name?: string; steps?: number };
+}
+
+export type End = { reason?: string };
+export type TranscriptRecord = { header?: Header; step_start?: StepStart; step?: Step; end?: End };
+export type Region = {
+  kind?: string;
+  box?: Rect;
+  expected_box?: Rect;
+  dx?: number;
+  dy?: number;
+  explanations?: string[];
+};
+export type Difference = { aspect?: string; summary?: string; missing?: string[]; unexpected?: string[] };
+
+export interface StepResult {
+  index?: number;
+  name?: string;
+  outcome?: string;
+  differences?: Difference[];
+  comparison?: { expected_size?: Size; actual_size?: Size; regions?: Region[] };
+  step?: Step;
+  expected_path?: string;
+  actual_path?: string;
+  difference_path?: string;
+}
+
+export interface RunResult {
+  name?: string;
+  outcome?: string;
+  warnings?: string[];
+  steps?: StepResult[];
+  first_difference?: number;
+  error?: string;
+  approve_command?: string;
+  replay_command?: string;
+  duration_ms?: number;
+}
+
+export type Results = { runs?: RunResult[]; duration_ms?: number };
+
+// The rest are the card's own.
+
+/** One place on the filmstrip. Pictures are named by the ids that `pictureUrl` takes. */
+export type Frame = { step: Step; verdict?: StepResult; seen?: string };
+
+/** A picture's URL, or "" if there is none. */
+export type PictureUrl = (id: string) => string;
+
+/** One of the pictures in a comparison. */
+export type Side = { caption: string; url: string; size?: Size; boxes: (Rect | undefined)[] };
+
+export interface SessionSummary {
+  name: string;
+  state: string;
+  steps: number;
+  errors: number;
+  url: string;
+  title: string;
+  picture: string;
+  header: Header;
+}
+
+/** What replay/report/page.h puts into a page. Each kind of page has some of it. */
+export interface PageData {
+  kind: "transcript" | "report" | "live" | "list";
+  name: string;
+  header: Header;
+  steps: Step[];
+  caveat: string;
+  end?: End;
+  seen?: Record<number, string>;
+  results: Results;
+  can_approve: boolean;
+}

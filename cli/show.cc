@@ -1,0 +1,120 @@
+#include <spawn.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include <absl/strings/str_cat.h>
+
+#include "base/protobuf.h"
+#include "cli/command.h"
+#include "recorder/format.h"
+#include "replay/report/page.h"
+#include "replay/report/report.h"
+#include "service/http/guard.h"
+#include "service/http/server.h"
+
+namespace retake::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The URL is printed too, so a desktop that cannot open it loses nothing.
+void OpenOnDesktop(std::string url) {
+  if (std::getenv("DISPLAY") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr) return;
+  std::string program = "xdg-open";
+  char* const arguments[] = {program.data(), url.data(), nullptr};
+  // In a session of its own, a browser that this starts outlives our Ctrl-C.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
+  posix_spawnp(nullptr, program.c_str(), nullptr, &attributes, arguments, environ);
+  posix_spawnattr_destroy(&attributes);
+}
+
+class Show : public Command {
+ public:
+  Usage Describe() override {
+    return {"show",
+            "Look at a transcript, or review and approve the results of a check",
+            "retake show run.retake -o run.html",
+            {{.names = "FILE", .value = &file_, .help = "A transcript, or a results folder", .required = true},
+             {"-o,--output", &output_, "Write one HTML file that needs no server, and exit", "HTML"},
+             {"--seen", &seen_, "The pictures that an imported agent saw (default: NAME.seen beside FILE)", "DIR"},
+             {"--port", &port_, "The loopback port to serve on (default: a free one)", "PORT"},
+             {"--no-open", &no_open_, "Print the address without opening a browser"},
+             {"--json", &json_, "Print the address or the file as JSON"}}};
+  }
+
+  absl::StatusOr<Exit> Run() override {
+    if (std::error_code error; fs::equivalent(file_, output_, error)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(output_.string(), " is the file being shown; name another output"));
+    }
+    ASSIGN_OR_RETURN(const std::string page, Render());
+    if (output_.empty()) return Serve();
+    RETURN_IF_ERROR(WriteFile(output_, page));
+    PrintLine(json_ ? absl::StrCat("{\"path\":", JsonString(output_.string()), "}") : "Wrote " + output_.string());
+    return Exit::kFine;
+  }
+
+ private:
+  // The results folder that FILE is, or whose report or results.json it is.
+  std::optional<fs::path> ResultsFolder() const {
+    if (std::error_code error; fs::is_directory(file_, error)) return file_;
+    if (file_.filename() != kReportFileName && file_.filename() != "results.json") return std::nullopt;
+    return file_.has_parent_path() ? file_.parent_path() : ".";
+  }
+
+  absl::StatusOr<std::string> Render() const {
+    if (const std::optional<fs::path> folder = ResultsFolder()) {
+      const fs::path path = *folder / "results.json";
+      ASSIGN_OR_RETURN(const std::string json, ReadFile(path, kMaxBlobSize));
+      v1::Results results;
+      RETURN_IF_ERROR(WithContext(FromJson(json, results), path.string()));
+      return RenderReport(std::move(results), *folder);
+    }
+    ASSIGN_OR_RETURN(const auto recording, Recording::Open(file_));
+    if (const std::string caveat = recording->Caveat(); !caveat.empty()) Warn(caveat);
+    std::error_code error;
+    const bool seen_is_beside = seen_.empty() && fs::is_directory(SeenFolder(file_), error);
+    return RenderTranscript(*recording, seen_is_beside ? SeenFolder(file_) : seen_);
+  }
+
+  absl::StatusOr<Exit> Serve() const {
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &stops, nullptr);
+
+    // The token keeps out the machine's other users, who cannot read the files.
+    const std::string token = http::RandomToken();
+    ASSIGN_OR_RETURN(const auto server, http::Server::Listen({.address = absl::StrCat(port_), .token = token}));
+    // Each visit reads the files again, so a reload shows a newer check or a longer transcript.
+    server->Route("GET", "/", [this](const http::Request&) -> absl::StatusOr<http::Response> {
+      ASSIGN_OR_RETURN(std::string page, Render());
+      return http::HtmlResponse(std::move(page));
+    });
+    server->Start();
+
+    const std::string url = absl::StrCat(server->url(), "/?token=", token);
+    PrintLine(json_ ? absl::StrCat("{\"url\":", JsonString(url), "}")
+                    : absl::StrCat("Showing ", file_.string(), " at ", url, "\nPress Ctrl-C to stop."));
+    if (!no_open_ && !json_) OpenOnDesktop(url);
+    int signal = 0;
+    sigwait(&stops, &signal);
+    return Exit::kFine;
+  }
+
+  fs::path file_;
+  fs::path output_;
+  fs::path seen_;
+  int port_ = 0;
+  bool no_open_ = false;
+  bool json_ = false;
+};
+
+const Registration<Show> kShow;
+
+}  // namespace
+}  // namespace retake::cli
