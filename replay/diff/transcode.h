@@ -29,7 +29,7 @@ struct EncodedImage {
 // INVALID_ARGUMENT: it is not a whole PNG, the quality is out of range, or the format cannot hold that size.
 absl::StatusOr<EncodedImage> Transcode(absl::string_view png, const TranscodeOptions& options);
 
-// A PNG's size in pixels, from its header alone.
+// A PNG's size in pixels, without decoding it.
 absl::StatusOr<v1::Size> PngSize(absl::string_view png);
 
 }  // namespace retake

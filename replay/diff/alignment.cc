@@ -1,0 +1,151 @@
+#include "replay/diff/alignment.h"
+
+#include <array>
+#include <functional>
+#include <limits>
+#include <map>
+#include <set>
+
+namespace retake::diff {
+namespace {
+
+constexpr int kStrips = 64;
+constexpr int kProbes = 48;
+constexpr size_t kMaxOffsets = 6;
+
+// Costs, in units of one row that matches nothing.
+constexpr float kGapOpening = 2;
+constexpr float kBusyGapRow = 0.5F;
+constexpr float kBlankGapRow = 0.01F;
+
+// How much edge each stretch of a row holds. That depends on its shapes, and hardly on their colours.
+struct Signature {
+  std::array<int, kStrips> strips{};
+  int total = 0;
+  // The part of any total that dithering could account for.
+  int slack = 0;
+};
+
+int SumOfDifferences(const uint8_t* a, const uint8_t* b, size_t count) {
+  int sum = 0;
+  for (size_t index = 0; index < count; ++index) sum += std::abs(a[index] - b[index]);
+  return sum;
+}
+
+std::vector<Signature> Sign(const Image& image) {
+  constexpr int kMaxStripWidth = 1024;
+  const int width = std::clamp((image.cols + kStrips - 1) / kStrips, 4, kMaxStripWidth);
+  std::vector<Signature> rows(image.rows);
+  for (int y = 0; y < image.rows; ++y) {
+    Signature& row = rows[y];
+    for (int strip = 0, x = 1; strip < kStrips && x < image.cols; ++strip, x += width) {
+      const size_t bytes = std::min(width, image.cols - x) * sizeof(Pixel);
+      row.strips[strip] = SumOfDifferences(image.ptr(y, x), image.ptr(y, x - 1), bytes) +
+                          SumOfDifferences(image.ptr(y, x), image.ptr(std::max(y - 1, 0), x), bytes);
+      row.total += row.strips[strip];
+    }
+    row.slack = 200 + width * kStrips;
+  }
+  return rows;
+}
+
+// From 0 for rows that are alike to 1.
+float Mismatch(const Signature& a, const Signature& b) {
+  int difference = 0;
+  for (int strip = 0; strip < kStrips; ++strip) difference += std::abs(a.strips[strip] - b.strips[strip]);
+  return std::min(1.0F, 6 * static_cast<float>(difference) / static_cast<float>(a.total + b.total + 6 * a.slack));
+}
+
+// Whether a row holds anything but lines that run down through it.
+bool IsBusy(const std::vector<Signature>& rows, size_t y) { return Mismatch(rows[y], rows[y > 0 ? y - 1 : 0]) > 0.2F; }
+
+// The distances by which rows may have moved down, the largest first. A sample of the changed rows votes on them.
+std::vector<int> LikelyOffsets(const std::vector<Signature>& expected, const std::vector<Signature>& actual) {
+  std::vector<int> changed;
+  for (int y = 0; y < std::ssize(actual); ++y) {
+    if (IsBusy(actual, y) && (y >= std::ssize(expected) || Mismatch(expected[y], actual[y]) > 0.3F))
+      changed.push_back(y);
+  }
+  std::map<int, float> votes;
+  for (size_t probe = 0; probe < changed.size(); probe += changed.size() / kProbes + 1) {
+    const int y = changed[probe];
+    for (int source = 0; source < std::ssize(expected); ++source) {
+      const float mismatch = Mismatch(expected[source], actual[y]);
+      if (mismatch < 0.4F) votes[y - source] += 1 - 2 * mismatch;
+    }
+  }
+  std::vector<std::pair<float, int>> ranked;
+  ranked.reserve(votes.size());
+  for (const auto& [offset, score] : votes) ranked.emplace_back(score, offset);
+  std::ranges::sort(ranked, std::greater());
+  std::set<int> offsets = {0, static_cast<int>(std::ssize(actual) - std::ssize(expected))};
+  for (size_t rank = 0; rank < std::min(ranked.size(), kMaxOffsets); ++rank) offsets.insert(ranked[rank].second);
+  return {offsets.rbegin(), offsets.rend()};
+}
+
+// For each y, the cost of leaving out the rows above it.
+std::vector<double> GapCosts(const std::vector<Signature>& rows) {
+  std::vector<double> costs = {0};
+  for (size_t y = 0; y < rows.size(); ++y)
+    costs.push_back(costs.back() + (IsBusy(rows, y) ? kBusyGapRow : kBlankGapRow));
+  return costs;
+}
+
+// The cheapest way to have used so many rows of the actual image, and to stand at one of the offsets.
+struct Route {
+  double cost = std::numeric_limits<double>::infinity();
+  int from_row = 0;
+  int from_offset = 0;
+};
+
+}  // namespace
+
+std::vector<Band> AlignRows(const Image& expected, const Image& actual) {
+  const std::vector<Signature> before = Sign(expected);
+  const std::vector<Signature> after = Sign(actual);
+  const std::vector<int> offsets = LikelyOffsets(before, after);
+  const std::vector<double> removal = GapCosts(before);
+  const std::vector<double> insertion = GapCosts(after);
+  const auto place_of = [&](int offset) {
+    return static_cast<int>(std::ranges::find(offsets, offset) - offsets.begin());
+  };
+
+  std::vector<Route> routes((actual.rows + 1) * offsets.size());
+  const auto route = [&](int y, int place) -> Route& { return routes[y * offsets.size() + place]; };
+  route(0, place_of(0)).cost = 0;
+  for (int y = 0; y <= actual.rows; ++y) {
+    for (int place = 0; place < std::ssize(offsets); ++place) {
+      const int source = y - offsets[place];
+      if (source < 0 || source > expected.rows) continue;
+      const auto consider = [&](int from_row, int from_offset, double cost) {
+        cost += route(from_row, from_offset).cost;
+        if (cost < route(y, place).cost) route(y, place) = {cost, from_row, from_offset};
+      };
+      if (y > 0 && source > 0) consider(y - 1, place, Mismatch(before[source - 1], after[y - 1]));
+      for (int other = 0; other < std::ssize(offsets); ++other) {
+        const int gap = offsets[place] - offsets[other];
+        if (gap > 0 && gap <= y) consider(y - gap, other, kGapOpening + insertion[y] - insertion[y - gap]);
+        if (gap < 0 && -gap <= source) consider(y, other, kGapOpening + removal[source] - removal[source + gap]);
+      }
+    }
+  }
+
+  std::vector<Band> bands;
+  for (int y = actual.rows, place = place_of(actual.rows - expected.rows); y > 0 || offsets[place] != 0;) {
+    const Route& last = route(y, place);
+    const Band band{{last.from_row - offsets[last.from_offset], y - offsets[place]}, {last.from_row, y}};
+    if (!bands.empty() && bands.back().expected.empty() == band.expected.empty() &&
+        bands.back().actual.empty() == band.actual.empty()) {
+      bands.back().expected.start = band.expected.start;
+      bands.back().actual.start = band.actual.start;
+    } else {
+      bands.push_back(band);
+    }
+    y = last.from_row;
+    place = last.from_offset;
+  }
+  std::ranges::reverse(bands);
+  return bands;
+}
+
+}  // namespace retake::diff

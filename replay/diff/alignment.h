@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "replay/diff/image.h"
+
+namespace retake::diff {
+
+// Rows that the two images share, or that only one of them has: the other's range is then empty, and says where.
+struct Band {
+  cv::Range expected;
+  cv::Range actual;
+
+  bool is_shared() const { return !expected.empty() && !actual.empty(); }
+  int offset() const { return actual.start - expected.start; }
+};
+
+// Splits two images of one width into bands, from the top down, as a text diff splits lines. It is not misled by noise,
+// nor by stripes that swap their colours below an inserted row.
+std::vector<Band> AlignRows(const Image& expected, const Image& actual);
+
+}  // namespace retake::diff

@@ -1,0 +1,151 @@
+#include "replay/diff/compare.h"
+
+#include <cmath>
+#include <future>
+#include <span>
+
+#include <absl/strings/str_cat.h>
+
+#include "replay/diff/analysis.h"
+#include "replay/diff/picture.h"
+#include "replay/diff/png.h"
+
+namespace retake {
+namespace {
+
+using diff::Image;
+
+absl::Status CheckOptions(const CompareOptions& options) {
+  if (options.color_limit < 0 || options.color_limit > 255) {
+    return absl::InvalidArgumentError(absl::StrCat("the color limit must be from 0 to 255, not ", options.color_limit));
+  }
+  if (options.area_limit < 0) {
+    return absl::InvalidArgumentError(absl::StrCat("the area limit must be 0 or more, not ", options.area_limit));
+  }
+  for (const v1::Rect& mask : options.masks) {
+    if (!std::isfinite(mask.x() + mask.y() + mask.width() + mask.height()) || mask.width() < 0 || mask.height() < 0) {
+      return absl::InvalidArgumentError("a mask needs a finite position and a size of 0 or more");
+    }
+  }
+  return absl::OkStatus();
+}
+
+// Scales each colour by its alpha, so that what nobody can see is no difference.
+void Premultiply(Image& image) {
+  for (int y = 0; y < image.rows; ++y) {
+    for (diff::Pixel& pixel : std::span(image[y], image.cols)) {
+      if (pixel[3] == 255) continue;
+      for (int channel = 0; channel < 3; ++channel) pixel[channel] = (pixel[channel] * pixel[3] + 127) / 255;
+    }
+  }
+}
+
+absl::StatusOr<Image> Load(absl::string_view png, absl::string_view name, bool exact) {
+  absl::StatusOr<Image> image = diff::DecodePng(png);
+  RETURN_IF_ERROR(WithContext(image.status(), name));
+  if (!exact) Premultiply(*image);
+  return image;
+}
+
+// The whole pixels that the masks touch, within `size`.
+std::vector<cv::Rect> MaskBoxes(const CompareOptions& options, cv::Size size) {
+  const auto corner = [size](double x, double y) {
+    return cv::Point(static_cast<int>(std::clamp<double>(x, 0, size.width)),
+                     static_cast<int>(std::clamp<double>(y, 0, size.height)));
+  };
+  std::vector<cv::Rect> boxes;
+  for (const v1::Rect& mask : options.masks) {
+    const cv::Rect box(corner(mask.x(), mask.y()),
+                       corner(std::ceil(mask.x() + mask.width()), std::ceil(mask.y() + mask.height())));
+    if (!box.empty()) boxes.push_back(box);
+  }
+  return boxes;
+}
+
+struct Examined {
+  Image expected;
+  Image actual;
+  std::vector<cv::Rect> masks;
+  diff::Analysis analysis;
+};
+
+absl::StatusOr<Examined> Examine(absl::string_view expected, absl::string_view actual, const CompareOptions& options) {
+  RETURN_IF_ERROR(CheckOptions(options));
+  // Neither is decoded until both are known to be whole and within the limit.
+  RETURN_IF_ERROR(WithContext(diff::InspectPng(expected).status(), options.expected_name));
+  RETURN_IF_ERROR(WithContext(diff::InspectPng(actual).status(), options.actual_name));
+  auto loading = std::async(std::launch::async, Load, expected, options.expected_name, options.exact);
+  Examined examined;
+  ASSIGN_OR_RETURN(examined.actual, Load(actual, options.actual_name, options.exact));
+  ASSIGN_OR_RETURN(examined.expected, loading.get());
+
+  examined.masks = MaskBoxes(options, (diff::Bounds(examined.expected) & diff::Bounds(examined.actual)).size());
+  for (const cv::Rect& mask : examined.masks) examined.expected(mask).copyTo(examined.actual(mask));
+  examined.analysis = diff::Analyze(examined.expected, examined.actual, {options.exact, options.color_limit});
+  return examined;
+}
+
+void SetSize(cv::Size size, v1::Size& message) {
+  message.set_width(size.width);
+  message.set_height(size.height);
+}
+
+void SetRect(const cv::Rect& box, v1::Rect& message) {
+  message.set_x(box.x);
+  message.set_y(box.y);
+  message.set_width(box.width);
+  message.set_height(box.height);
+}
+
+absl::Status Failure(const std::exception& error) {
+  return absl::InternalError(absl::StrCat("cannot compare the images: ", error.what()));
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Comparison> CompareImages(absl::string_view expected, absl::string_view actual,
+                                             const CompareOptions& options) try {
+  v1::Comparison comparison;
+  if (expected == actual) {
+    RETURN_IF_ERROR(CheckOptions(options));
+    const absl::StatusOr<cv::Size> size = diff::InspectPng(expected);
+    RETURN_IF_ERROR(WithContext(size.status(), options.expected_name));
+    comparison.set_same(true);
+    SetSize(*size, *comparison.mutable_expected_size());
+    SetSize(*size, *comparison.mutable_actual_size());
+    return comparison;
+  }
+
+  ASSIGN_OR_RETURN(const Examined examined, Examine(expected, actual, options));
+  comparison.set_same(examined.expected.size() == examined.actual.size() &&
+                      examined.analysis.changed_pixels <= options.area_limit);
+  SetSize(examined.expected.size(), *comparison.mutable_expected_size());
+  SetSize(examined.actual.size(), *comparison.mutable_actual_size());
+  if (comparison.same()) return comparison;
+  for (const diff::Region& found : examined.analysis.regions) {
+    v1::Region& region = *comparison.add_regions();
+    region.set_kind(found.kind);
+    SetRect(found.box, *region.mutable_box());
+    SetRect(found.expected_box, *region.mutable_expected_box());
+    region.set_pixels(found.pixels);
+    region.set_dx(found.shift.x);
+    region.set_dy(found.shift.y);
+  }
+  return comparison;
+} catch (const std::exception& error) {
+  return Failure(error);
+}
+
+absl::StatusOr<std::string> DrawDifference(absl::string_view expected, absl::string_view actual,
+                                           const CompareOptions& options) try {
+  ASSIGN_OR_RETURN(const Examined examined, Examine(expected, actual, options));
+  const cv::Size canvas = (diff::Bounds(examined.expected) | diff::Bounds(examined.actual)).size();
+  if (int64_t{canvas.width} * canvas.height > diff::kMaxPixels) {
+    return absl::ResourceExhaustedError("a picture that holds both images would pass the limit on pixels");
+  }
+  return diff::EncodePng(diff::DrawAnalysis(examined.actual, canvas, examined.analysis, examined.masks));
+} catch (const std::exception& error) {
+  return Failure(error);
+}
+
+}  // namespace retake

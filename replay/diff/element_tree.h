@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/strings/string_view.h>
+#include <opencv2/core/types.hpp>
+
+#include "retake/v1/element_map.pb.h"
+
+namespace retake::diff {
+
+inline cv::Rect2d ToBox(const v1::Rect& rect) { return {rect.x(), rect.y(), rect.width(), rect.height()}; }
+
+// An element of a map, linked to its family.
+struct Node {
+  const v1::MappedElement* element = &v1::MappedElement::default_instance();
+  const Node* parent = nullptr;
+  std::vector<const Node*> children;
+  // The start of its text and its descendants'.
+  std::string content;
+  // Bounds it and its descendants.
+  cv::Rect2d extent;
+
+  cv::Rect2d box() const { return ToBox(element->box()); }
+  // Such as "button#buy", ".total" or ".orders tr".
+  std::string Name() const;
+};
+
+// A map as a tree, under a root that holds its frames. The map must outlive it, and may be inconsistent.
+class ElementTree {
+ public:
+  explicit ElementTree(const v1::ElementMap& map);
+
+  const Node& root() const { return nodes_.front(); }
+  const std::deque<Node>& nodes() const { return nodes_; }
+
+  // Empty if the property was not read.
+  absl::string_view Value(const Node& node, absl::string_view property) const;
+
+ private:
+  const v1::ElementMap& map_;
+  std::deque<Node> nodes_;
+  absl::flat_hash_map<absl::string_view, int> places_;
+};
+
+// Pairs the children of two nodes, in order. A child that has no counterpart is paired with null.
+std::vector<std::pair<const Node*, const Node*>> MatchChildren(const Node& before, const Node& after);
+
+}  // namespace retake::diff

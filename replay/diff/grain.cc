@@ -1,0 +1,141 @@
+#include "replay/diff/grain.h"
+
+#include <array>
+#include <cmath>
+
+#include <opencv2/imgproc.hpp>
+
+namespace retake::diff {
+namespace {
+
+// A step between neighbours that is typical of continuous tone. Text and drawings have either none or larger ones.
+constexpr int kGentleStep = 24;
+constexpr float kMaxGrain = 24;
+
+cv::Rect TileBox(const ImagePair& pair, int column, int row) {
+  return cv::Rect(column * kTileSize, row * kTileSize, kTileSize, kTileSize) & Bounds(pair.actual);
+}
+
+bool HasContinuousTone(const Image& image, const cv::Rect& tile) {
+  int gentle = 0;
+  for (int y = tile.y; y < tile.br().y; ++y) {
+    for (int x = tile.x + 1; x < tile.br().x; ++x) {
+      const Pixel& diagonal = image(std::max(y - 1, 0), x - 1);
+      gentle += static_cast<int>(!Equal(image(y, x), diagonal) && Distance(image(y, x), diagonal) <= kGentleStep);
+    }
+  }
+  return gentle * 5 >= tile.area();
+}
+
+// Whether most pixels differ, some one way and some the other. A new tint or shadow moves them all one way.
+bool IsSpeckled(const ImagePair& pair, const cv::Rect& tile) {
+  int lighter = 0;
+  int darker = 0;
+  for (int y = tile.y; y < tile.br().y; ++y) {
+    const Pixel* expected = pair.expected[y] + tile.x;
+    const Pixel* actual = pair.actual[y] + tile.x;
+    if (std::memcmp(expected, actual, tile.width * sizeof(Pixel)) == 0) continue;
+    for (int x = 0; x < tile.width; ++x) {
+      const int step = actual[x][0] + actual[x][1] + actual[x][2] - expected[x][0] - expected[x][1] - expected[x][2];
+      lighter += static_cast<int>(step > 0);
+      darker += static_cast<int>(step < 0);
+    }
+  }
+  return (lighter + darker) * 2 >= tile.area() && std::min(lighter, darker) * 16 >= tile.area();
+}
+
+// The mean step between neighbouring pixels.
+float Detail(const Image& image, const cv::Rect& tile) {
+  int sum = 0;
+  for (int y = tile.y; y < tile.br().y; ++y) {
+    for (int x = tile.x; x < tile.br().x; ++x) sum += std::abs(image(y, x)[1] - Nearest(image, x - 1, y - 1)[1]);
+  }
+  return static_cast<float>(sum) / static_cast<float>(tile.area());
+}
+
+// The mean difference of each colour channel.
+cv::Vec3f Bias(const ImagePair& pair, const cv::Rect& tile) {
+  cv::Vec3i sum;
+  for (int y = tile.y; y < tile.br().y; ++y) {
+    for (int x = tile.x; x < tile.br().x; ++x) {
+      for (int channel = 0; channel < 3; ++channel)
+        sum[channel] += pair.actual(y, x)[channel] - pair.expected(y, x)[channel];
+    }
+  }
+  return cv::Vec3f(sum) / tile.area();
+}
+
+// How far the difference typically strays from its mean. A median, so that a changed letter does not pass for grain.
+float Scatter(const ImagePair& pair, const cv::Rect& tile) {
+  const cv::Vec3f bias = Bias(pair, tile);
+  std::array<float, size_t{kTileSize} * kTileSize> strays{};
+  auto* end = strays.begin();
+  for (int y = tile.y; y < tile.br().y; ++y) {
+    for (int x = tile.x; x < tile.br().x; ++x, ++end) {
+      for (int channel = 0; channel < 3; ++channel) {
+        const auto difference = static_cast<float>(pair.actual(y, x)[channel] - pair.expected(y, x)[channel]);
+        *end = std::max(*end, std::min(std::abs(difference), std::abs(difference - bias[channel])));
+      }
+    }
+  }
+  auto* middle = strays.begin() + tile.area() / 2;
+  std::nth_element(strays.begin(), middle, end);
+  return std::min(*middle, kMaxGrain);
+}
+
+std::vector<cv::Rect> FindAlteredTiles(const ImagePair& pair, const cv::Mat_<float>& level) {
+  std::vector<cv::Point> grainy;
+  cv::findNonZero(level, grainy);
+  if (grainy.empty()) return {};
+  cv::Mat_<cv::Vec3f> bias = cv::Mat_<cv::Vec3f>::zeros(level.size());
+  cv::Mat_<cv::Vec2f> detail = cv::Mat_<cv::Vec2f>::zeros(level.size());
+  for (const cv::Point& tile : grainy) {
+    const cv::Rect box = TileBox(pair, tile.x, tile.y);
+    bias(tile) = Bias(pair, box);
+    detail(tile) = {Detail(pair.expected, box), Detail(pair.actual, box)};
+  }
+  // Averages over nine tiles are steadier, so they are held to tighter limits.
+  cv::Mat_<cv::Vec3f> wide_bias;
+  cv::blur(bias, wide_bias, {3, 3});
+  cv::blur(detail, detail, {3, 3});
+
+  std::vector<cv::Rect> altered;
+  for (const cv::Point& tile : grainy) {
+    const cv::Rect box = TileBox(pair, tile.x, tile.y);
+    const bool patched = box.area() == kTileSize * kTileSize && PhotoDistance(bias(tile)) > 7 + 0.6F * level(tile);
+    const bool tinted = PhotoDistance(wide_bias(tile)) > 4.2F + 0.1F * level(tile);
+    const auto [softer, sharper] = std::minmax(detail(tile)[0], detail(tile)[1]);
+    const bool blurred = sharper > 4 + 2.2F * softer;
+    if (patched || tinted || blurred) altered.push_back(box);
+  }
+  return altered;
+}
+
+}  // namespace
+
+float PhotoDistance(const cv::Vec3f& step) {
+  return std::max(std::abs(step.dot({0.299F, 0.587F, 0.114F})), static_cast<float>(cv::norm(step, cv::NORM_INF)) / 3);
+}
+
+Grain MeasureGrain(const ImagePair& pair) {
+  const cv::Size tiles((pair.actual.cols + kTileSize - 1) / kTileSize, (pair.actual.rows + kTileSize - 1) / kTileSize);
+  Grain grain{.level = cv::Mat_<float>::zeros(tiles)};
+  for (int row = 0; row < tiles.height; ++row) {
+    for (int column = 0; column < tiles.width; ++column) {
+      const cv::Rect tile = TileBox(pair, column, row);
+      if (IsSpeckled(pair, tile) && (HasContinuousTone(pair.expected, tile) || HasContinuousTone(pair.actual, tile))) {
+        grain.level(row, column) = Scatter(pair, tile);
+      }
+    }
+  }
+  // A photograph spans many tiles. The median drops lone ones, the dilation reaches its rim, and the closing
+  // fills its smooth parts.
+  cv::medianBlur(grain.level, grain.level, 3);
+  cv::dilate(grain.level, grain.level, cv::Mat::ones(5, 5, CV_8U));
+  cv::morphologyEx(grain.level, grain.level, cv::MORPH_CLOSE, cv::Mat::ones(7, 7, CV_8U));
+
+  grain.altered = FindAlteredTiles(pair, grain.level);
+  return grain;
+}
+
+}  // namespace retake::diff

@@ -1,0 +1,92 @@
+#include "replay/diff/png.h"
+
+#include <zlib.h>
+
+#include <memory>
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <boost/endian/conversion.hpp>
+#include <spng.h>
+
+namespace retake::diff {
+namespace {
+
+constexpr absl::string_view kSignature = "\x89PNG\r\n\x1a\n";
+// A chunk's length, type and checksum.
+constexpr size_t kChunkFrame = 12;
+
+using Codec = std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)>;
+
+absl::Status Damaged(absl::string_view why) { return absl::InvalidArgumentError(absl::StrCat("a damaged PNG: ", why)); }
+
+absl::Status CheckChunks(absl::string_view png) {
+  if (!absl::StartsWith(png, kSignature)) return absl::InvalidArgumentError(png.empty() ? "empty" : "not a PNG");
+  for (size_t offset = kSignature.size(); png.size() - offset >= kChunkFrame;) {
+    const auto* chunk = reinterpret_cast<const unsigned char*>(png.data() + offset);
+    const size_t length = boost::endian::load_big_u32(chunk);
+    if (length > png.size() - offset - kChunkFrame) break;
+    if (crc32_z(0, chunk + 4, length + 4) != boost::endian::load_big_u32(chunk + 8 + length)) {
+      return Damaged(absl::StrCat("the chunk at byte ", offset, " fails its checksum"));
+    }
+    if (png.substr(offset + 4, 4) == "IEND") return absl::OkStatus();
+    offset += kChunkFrame + length;
+  }
+  return Damaged("it is cut short");
+}
+
+Codec OpenDecoder(absl::string_view png) {
+  // CheckChunks has vouched for the bytes, so neither of libspng's checksums is computed.
+  Codec decoder(spng_ctx_new(SPNG_CTX_IGNORE_ADLER32), spng_ctx_free);
+  spng_set_crc_action(decoder.get(), SPNG_CRC_USE, SPNG_CRC_USE);
+  spng_set_png_buffer(decoder.get(), png.data(), png.size());
+  return decoder;
+}
+
+}  // namespace
+
+absl::StatusOr<cv::Size> InspectPng(absl::string_view png) {
+  RETURN_IF_ERROR(CheckChunks(png));
+  spng_ihdr header{};
+  if (const int error = spng_get_ihdr(OpenDecoder(png).get(), &header)) return Damaged(spng_strerror(error));
+  if (int64_t{header.width} * header.height > kMaxPixels) {
+    return absl::ResourceExhaustedError(absl::StrFormat("%dx%d is past the limit of %d megapixels", header.width,
+                                                        header.height, kMaxPixels / 1'000'000));
+  }
+  return cv::Size(static_cast<int>(header.width), static_cast<int>(header.height));
+}
+
+absl::StatusOr<Image> DecodePng(absl::string_view png) {
+  ASSIGN_OR_RETURN(const cv::Size size, InspectPng(png));
+  Image image(size);
+  const int error = spng_decode_image(OpenDecoder(png).get(), image.data, image.total() * sizeof(Pixel), SPNG_FMT_RGBA8,
+                                      SPNG_DECODE_TRNS);
+  if (error != 0) return Damaged(spng_strerror(error));
+  return image;
+}
+
+absl::StatusOr<std::string> EncodePng(const Image& image) {
+  const Codec encoder(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
+  std::string png;
+  const auto append = [](spng_ctx*, void* text, void* bytes, size_t count) {
+    static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), count);
+    return 0;
+  };
+  spng_set_png_stream(encoder.get(), append, &png);
+  // Screenshots repeat their rows, so one filter and light compression do nearly as well as the slow defaults.
+  spng_set_option(encoder.get(), SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP);
+  spng_set_option(encoder.get(), SPNG_IMG_COMPRESSION_LEVEL, 3);
+  spng_ihdr header{.width = static_cast<uint32_t>(image.cols),
+                   .height = static_cast<uint32_t>(image.rows),
+                   .bit_depth = 8,
+                   .color_type = SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
+  spng_set_ihdr(encoder.get(), &header);
+  const Image whole = image.isContinuous() ? image : image.clone();
+  const int error =
+      spng_encode_image(encoder.get(), whole.data, whole.total() * sizeof(Pixel), SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
+  if (error != 0) return absl::InternalError(absl::StrCat("cannot encode a PNG: ", spng_strerror(error)));
+  return png;
+}
+
+}  // namespace retake::diff

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/status.h"
+#include "replay/diff/image.h"
+
+namespace retake::diff {
+
+inline constexpr int64_t kMaxPixels = 150'000'000;
+
+// Checks a PNG's framing, checksums and size without decoding it, and returns the size.
+// INVALID_ARGUMENT: it is not a whole PNG. RESOURCE_EXHAUSTED: it has more than kMaxPixels.
+absl::StatusOr<cv::Size> InspectPng(absl::string_view png);
+
+// Decodes any valid PNG to eight bits a channel, as stored: no gamma or colour profile is applied.
+// Fails as InspectPng does.
+absl::StatusOr<Image> DecodePng(absl::string_view png);
+
+absl::StatusOr<std::string> EncodePng(const Image& image);
+
+}  // namespace retake::diff
