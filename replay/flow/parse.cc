@@ -183,9 +183,9 @@ class TreeBuilder {
 
 absl::Status SyntaxError(const yaml_parser_t& parser, absl::string_view text, const TreeBuilder& builder) {
   const absl::string_view problem = parser.problem == nullptr ? "out of memory" : parser.problem;
+  const auto line_at = [&](size_t offset) { return std::ranges::count(text.substr(0, offset), '\n'); };
   if (parser.error == YAML_READER_ERROR) {
-    const size_t line = std::ranges::count(text.substr(0, parser.problem_offset), '\n');
-    return builder.At(line).Error(absl::StrCat("not UTF-8 text: ", problem));
+    return builder.At(line_at(parser.problem_offset)).Error(absl::StrCat("not UTF-8 text: ", problem));
   }
   const absl::string_view context = absl::NullSafeStringView(parser.context);
   // A token that does not end is at fault where it begins.
@@ -197,6 +197,9 @@ absl::Status SyntaxError(const yaml_parser_t& parser, absl::string_view text, co
     absl::StrAppend(&message, " that begins on line ", parser.context_mark.line + 1);
   }
   if (absl::StrContains(context, "next token")) message += " (indent with spaces, and quote a leading @, % or `)";
+  if (const size_t at = text.find(":\u00A0"); at != absl::string_view::npos) {
+    absl::StrAppend(&message, " (line ", line_at(at) + 1, " has a no-break space after its colon)");
+  }
   return builder.At(mark.line).Error(message);
 }
 

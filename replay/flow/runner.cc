@@ -4,6 +4,7 @@ namespace retake {
 
 absl::Status RunFlow(const FlowPlan& plan, const StepListener& on_step) {
   Session session(plan.session);
+  const std::stop_callback cancel(plan.stop, [&] { session.Cancel(); });
   absl::Status status;
   for (size_t i = 0; i < plan.actions.size() && status.ok(); ++i) {
     if (plan.actions[i].has_close() && !session.is_open()) continue;

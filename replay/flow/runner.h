@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,8 @@ struct FlowPlan {
   std::vector<std::string> places;
   // What relative URLs were resolved against. Empty if the flow has no site.
   std::string base_url;
+  // Cancels the running step, which ends the run.
+  std::stop_token stop;
 };
 
 // Sets up what flows run against, and shares it among them: each `run:` command is started once, and each `login:` flow

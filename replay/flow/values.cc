@@ -99,9 +99,9 @@ absl::StatusOr<uint32_t> ReadDuration(const Node& node) {
 }
 
 absl::StatusOr<absl::Time> ReadTime(const Node& node) {
-  const std::string text = absl::AsciiStrToUpper(Tidy(node));
+  const std::string text = absl::StrReplaceAll(absl::AsciiStrToUpper(Tidy(node)), {{"/", "-"}});
   for (const char* format : {"%E4Y-%m-%d%ET%H:%M:%E*S %Ez", "%E4Y-%m-%d %H:%M:%E*S %Ez", "%E4Y-%m-%d%ET%H:%M %Ez",
-                             "%E4Y-%m-%d %H:%M %Ez", "%E4Y-%m-%d %Ez"}) {
+                             "%E4Y-%m-%d %H:%M %Ez", "%E4Y-%m-%d %Ez", "%d %b %E4Y %Ez"}) {
     absl::Time time;
     const bool parsed =
         absl::ParseTime(format, text, &time, nullptr) || absl::ParseTime(format, text + "Z", &time, nullptr);
