@@ -1,10 +1,10 @@
 #include "replay/flow/step_reader.h"
 
 #include <absl/container/flat_hash_set.h>
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include "replay/flow/picture_rules.h"
 #include "replay/flow/values.h"
 
 namespace retake::yaml {
@@ -49,23 +49,6 @@ Message* ChooseAction(absl::string_view name, v1::Action& action) {
 bool NamesAction(const Node& entry) {
   v1::Action scratch;
   return ChooseAction(entry.key, scratch) != nullptr;
-}
-
-absl::Status ReadMask(const Node& mask, PictureRules& rules) {
-  constexpr absl::string_view kWhat = "a selector, or a rectangle as x,y,width,height";
-  const Node& node = mask.Find("selector") != nullptr && mask.children.size() == 1 ? mask.children[0] : mask;
-  if (node.is_scalar() && !node.text.empty() && !absl::ascii_isdigit(node.text[0])) {
-    rules.masked_selectors.push_back(node.text);
-    return absl::OkStatus();
-  }
-  ASSIGN_OR_RETURN(const std::vector<double> numbers, ReadNumbers(node, {"x", "y", "width", "height"}, kWhat));
-  if (numbers[2] <= 0 || numbers[3] <= 0) return node.Expected(kWhat);
-  v1::Rect& rectangle = rules.masked_rectangles.emplace_back();
-  rectangle.set_x(numbers[0]);
-  rectangle.set_y(numbers[1]);
-  rectangle.set_width(numbers[2]);
-  rectangle.set_height(numbers[3]);
-  return absl::OkStatus();
 }
 
 // Reads what follows an action's name into a step whose action has been chosen.
@@ -246,26 +229,6 @@ absl::StatusOr<FlowStep> ReadStep(const Node& node, FieldReader& fields) {
     return name_is_key ? head.Expected("a value") : head.Error(absl::StrCat(name, " needs a value"));
   }
   return step;
-}
-
-absl::StatusOr<bool> ReadPictureRule(const Node& entry, PictureRules& rules) {
-  if (entry.Is("mask")) {
-    if (entry.is_null()) return entry.Expected("a selector or a rectangle");
-    const bool one_rectangle = entry.is_list() && entry.children.size() == 4 && ReadNumber(entry.children[0]).ok();
-    for (const Node* mask : one_rectangle ? std::vector{&entry} : entry.Items())
-      RETURN_IF_ERROR(ReadMask(*mask, rules));
-  } else if (entry.Is("compare")) {
-    ASSIGN_OR_RETURN(rules.compare, ReadBool(entry));
-  } else if (entry.Is("exact")) {
-    ASSIGN_OR_RETURN(rules.exact, ReadBool(entry));
-  } else if (entry.Is("color_limit")) {
-    ASSIGN_OR_RETURN(rules.color_limit, ReadWholeNumber(entry, 255));
-  } else if (entry.Is("area_limit")) {
-    ASSIGN_OR_RETURN(rules.area_limit, ReadWholeNumber(entry, INT32_MAX));
-  } else {
-    return false;
-  }
-  return true;
 }
 
 }  // namespace retake::yaml

@@ -8,10 +8,4 @@ namespace retake::yaml {
 // Reads one item of `steps`, in any of its spellings.
 absl::StatusOr<FlowStep> ReadStep(const Node& node, FieldReader& fields);
 
-// The keys that both a flow and a step may have.
-inline constexpr const char* kPictureKeys[] = {"mask", "compare", "exact", "color_limit", "area_limit"};
-
-// Whether the entry has one of those keys, and if so reads it.
-absl::StatusOr<bool> ReadPictureRule(const Node& entry, PictureRules& rules);
-
 }  // namespace retake::yaml
