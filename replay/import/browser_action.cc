@@ -31,25 +31,12 @@ bool ParsePair(absl::string_view text, absl::string_view separators, double& fir
          std::isfinite(first) && std::isfinite(second);
 }
 
-absl::StatusOr<v1::Size> ParseSizeArgument(absl::string_view text) {
-  double width = 0;
-  double height = 0;
-  if (ParsePair(text, ",xX", width, height)) return import::SizeOf(width, height);
-  return absl::InvalidArgumentError(
-      absl::StrCat("a size is a width and a height, such as 900x600, not \"", Shorten(text, 60), "\""));
-}
-
 absl::StatusOr<v1::Target> ParseCoordinate(absl::string_view text, const v1::Size& viewport) {
   const size_t at = text.find('@');
-  double x = 0;
-  double y = 0;
-  if (!ParsePair(text.substr(0, at), ",", x, y)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("a coordinate is two numbers, such as 450,300, not \"", Shorten(text, 60), "\""));
-  }
-  if (at == absl::string_view::npos) return import::At(x, y);
-  ASSIGN_OR_RETURN(const v1::Size seen, ParseSizeArgument(text.substr(at + 1)));
-  return import::ScaledPoint(x, y, seen, viewport);
+  ASSIGN_OR_RETURN(const v1::Point point, PointFromText(text.substr(0, at)));
+  if (at == absl::string_view::npos) return import::At(point.x(), point.y());
+  ASSIGN_OR_RETURN(const v1::Size seen, SizeFromText(text.substr(at + 1)));
+  return import::ScaledPoint(point.x(), point.y(), seen, viewport);
 }
 
 class CallReader {
@@ -93,12 +80,12 @@ class CallReader {
   }
 
   absl::StatusOr<v1::Size> ReadSize() const {
-    if (!Trimmed("size").empty()) return ParseSizeArgument(Trimmed("size"));
+    if (!Trimmed("size").empty()) return SizeFromText(Trimmed("size"));
     // BOR fills in whichever side is missing.
     const auto side = [&](absl::string_view name, absl::string_view usual) {
       return Trimmed(name).empty() ? usual : Trimmed(name);
     };
-    return ParseSizeArgument(absl::StrCat(side("width", "1024"), "x", side("height", "720")));
+    return SizeFromText(absl::StrCat(side("width", "1024"), "x", side("height", "720")));
   }
 
   absl::StatusOr<v1::Action> ReadLaunch() const {
@@ -116,6 +103,22 @@ class CallReader {
 };
 
 }  // namespace
+
+absl::StatusOr<v1::Size> SizeFromText(absl::string_view text) {
+  double width = 0;
+  double height = 0;
+  if (ParsePair(text, ",xX", width, height)) return import::SizeOf(width, height);
+  return absl::InvalidArgumentError(
+      absl::StrCat("a size is a width and a height, such as 900x600, not \"", Shorten(text, 60), "\""));
+}
+
+absl::StatusOr<v1::Point> PointFromText(absl::string_view text) {
+  double x = 0;
+  double y = 0;
+  if (ParsePair(text, ",", x, y)) return import::PointOf(x, y);
+  return absl::InvalidArgumentError(
+      absl::StrCat("a coordinate is two numbers, such as 450,300, not \"", Shorten(text, 60), "\""));
+}
 
 absl::StatusOr<v1::Action> BrowserActionFrom(const BrowserActionArguments& arguments, const v1::Size& viewport) {
   return CallReader(arguments).Read(viewport);

@@ -24,4 +24,10 @@ using BrowserActionArguments = std::map<std::string, std::string, std::less<>>;
 // As ParseBrowserAction, for a call that has been taken apart. Unknown arguments are passed over.
 absl::StatusOr<v1::Action> BrowserActionFrom(const BrowserActionArguments& arguments, const v1::Size& viewport);
 
+// Reads "900x600" or "900,600".
+absl::StatusOr<v1::Size> SizeFromText(absl::string_view text);
+
+// Reads "450,300".
+absl::StatusOr<v1::Point> PointFromText(absl::string_view text);
+
 }  // namespace retake

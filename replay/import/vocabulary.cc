@@ -6,6 +6,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
 
 #include "base/text.h"
 
@@ -72,6 +73,15 @@ v1::Target ByText(absl::string_view text) {
   v1::Target target;
   target.set_text(std::string(text));
   return target;
+}
+
+std::string AttributeSelector(absl::string_view name, absl::string_view value) {
+  const bool is_plain = !value.empty() && absl::ascii_isalpha(value[0]) && std::ranges::all_of(value, [](char c) {
+    return absl::ascii_isalnum(c) || c == '-' || c == '_';
+  });
+  if (name == "id" && is_plain) return absl::StrCat("#", value);
+  return absl::StrCat("[", name, "=\"", absl::StrReplaceAll(value, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\a "}}),
+                      "\"]");
 }
 
 v1::Target ScaledPoint(double x, double y, const v1::Size& seen, const v1::Size& viewport) {
@@ -186,6 +196,13 @@ v1::Action WaitFor(const v1::Target& target, bool hidden) {
 
 v1::Action Resize(const v1::Size& size) {
   return ActionOf(&v1::Action::mutable_resize, [&](v1::Resize& resize) { *resize.mutable_viewport() = size; });
+}
+
+v1::Action ScrollTo(const v1::Target& target, double x, double y) {
+  return ActionOf(&v1::Action::mutable_scroll_to, [&](v1::ScrollTo& scroll) {
+    Aim(scroll, target);
+    *scroll.mutable_position() = PointOf(x, y);
+  });
 }
 
 v1::Action Screenshot() { return ActionOf(&v1::Action::mutable_screenshot); }

@@ -18,6 +18,9 @@ v1::Target At(double x, double y);
 v1::Target BySelector(absl::string_view selector);
 v1::Target ByText(absl::string_view text);
 
+// Such as `[name="q"]`, or `#buy` for a plain id.
+std::string AttributeSelector(absl::string_view name, absl::string_view value);
+
 // A point of a picture of size `seen`, in the viewport. It is rounded to a whole pixel, as the agents' own tools do.
 v1::Target ScaledPoint(double x, double y, const v1::Size& seen, const v1::Size& viewport);
 
@@ -37,6 +40,9 @@ absl::StatusOr<v1::Action> WheelTowards(const v1::Target& target, absl::string_v
 // A distance of zero means the usual one.
 v1::Action ScrollDown(double distance = 0);
 v1::Action ScrollUp(double distance = 0);
+
+// With no target, the page scrolls.
+v1::Action ScrollTo(const v1::Target& target, double x, double y);
 
 v1::Action Launch(absl::string_view url);
 v1::Action Navigate(absl::string_view url);

@@ -1,0 +1,61 @@
+#include "replay/import/fields.h"
+
+#include <cmath>
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_split.h>
+
+#include "base/text.h"
+#include "replay/import/vocabulary.h"
+
+namespace retake::import {
+
+double Fields::NumberIn(const cdp::Json& value, absl::string_view name) {
+  double number = value.number();
+  if ((value.value().is_number() || absl::SimpleAtod(value.view(), &number)) && std::isfinite(number)) return number;
+  Fail(value.exists() ? absl::StrCat(name, " is not a number: ", Shorten(cdp::Serialize(value.value()), 60))
+                      : absl::StrCat("it has no ", name));
+  return 0;
+}
+
+double Fields::Number(absl::string_view key, std::optional<double> usual) {
+  return !Has(key) && usual ? *usual : NumberIn(json_[key], key);
+}
+
+bool Fields::Flag(absl::string_view key, bool usual) const {
+  bool quoted = false;
+  if (absl::SimpleAtob(json_[key].view(), &quoted)) return quoted;
+  return json_[key].value().is_bool() ? json_[key].boolean() : usual;
+}
+
+std::string Fields::Text(absl::string_view key) {
+  const cdp::Json value = json_[key];
+  if (value.value().is_int64()) return cdp::Serialize(value.value());
+  if (!value.is_string()) Fail(value.exists() ? absl::StrCat(key, " is not text") : absl::StrCat("it has no ", key));
+  return value.text();
+}
+
+v1::Target Fields::Point(absl::string_view x_key, absl::string_view y_key) {
+  const double x = Number(x_key);
+  return At(x, Number(y_key));
+}
+
+v1::Target Fields::PointIn(const cdp::Json& value, absl::string_view name) {
+  // A model may quote the whole list.
+  std::vector<cdp::Json> pair = (value.is_string() ? cdp::Json::Parse(value.view()).value_or(value) : value).items();
+  if (value["x"].exists()) pair = {value["x"], value["y"]};
+  if (pair.size() == 2) return At(NumberIn(pair[0], name), NumberIn(pair[1], name));
+  Fail(value.exists() ? absl::StrCat(name, " is not a point: ", Shorten(cdp::Serialize(value.value()), 60))
+                      : absl::StrCat("it has no ", name));
+  return {};
+}
+
+std::vector<std::string> Fields::Keys(absl::string_view key) const {
+  std::vector<std::string> keys;
+  if (!json_[key].view().empty()) keys = absl::StrSplit(json_[key].view(), '+');
+  for (const cdp::Json& item : json_[key].items()) keys.push_back(item.text());
+  return keys;
+}
+
+}  // namespace retake::import
