@@ -1,4 +1,4 @@
-foreach(folder IN ITEMS diff flow report baseline import)
+foreach(folder IN ITEMS diff flow report baseline import debug)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
