@@ -10,6 +10,7 @@
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
+#include <boost/locale/utf.hpp>
 
 namespace retake {
 
@@ -18,6 +19,25 @@ std::string Shorten(absl::string_view text, size_t limit) {
   const auto continues_character = [&](size_t at) { return (text[at] & 0xC0) == 0x80; };
   while (limit > 0 && continues_character(limit)) --limit;
   return absl::StrCat(text.substr(0, limit), "…");
+}
+
+std::vector<Character> Characters(absl::string_view text) {
+  std::vector<Character> characters;
+  for (const char* next = text.begin(); next != text.end();) {
+    const char* const start = next;
+    char32_t code = boost::locale::utf::utf_traits<char>::decode(next, text.end());
+    if (!boost::locale::utf::is_valid_codepoint(code)) std::tie(code, next) = std::pair(U'\uFFFD', start + 1);
+    characters.push_back({code, {start, static_cast<size_t>(next - start)}});
+  }
+  return characters;
+}
+
+std::string ValidUtf8(absl::string_view bytes) {
+  std::string text;
+  for (const Character& character : Characters(bytes)) {
+    absl::StrAppend(&text, character.code == U'\uFFFD' ? "\uFFFD" : character.bytes);
+  }
+  return text;
 }
 
 std::string CountOf(size_t count, absl::string_view noun) {

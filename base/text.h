@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <vector>
 
 #include <absl/strings/string_view.h>
 
@@ -9,6 +10,18 @@ namespace retake {
 
 // At most `limit` bytes of UTF-8 text, cut between characters and ended with "…" if it was longer.
 std::string Shorten(absl::string_view text, size_t limit);
+
+// One code point of UTF-8 text.
+struct Character {
+  char32_t code;
+  absl::string_view bytes;
+};
+
+// A byte that is not UTF-8 comes as a character of its own, with the code U+FFFD.
+std::vector<Character> Characters(absl::string_view text);
+
+// Text that a protobuf string can hold: bytes that are not UTF-8 become U+FFFD.
+std::string ValidUtf8(absl::string_view bytes);
 
 // Such as "1 step" or "3 steps".
 std::string CountOf(size_t count, absl::string_view noun);

@@ -1,2 +1,2 @@
-add_library(retake_harness INTERFACE)
-target_link_libraries(retake_harness INTERFACE retake_recorder)
+retake_module(cdp cdp PUBLIC retake_base Boost::json PRIVATE Boost::url Threads::Threads)
+retake_module(chromium chromium PUBLIC retake_cdp retake_recorder PRIVATE PkgConfig::fontconfig pugixml::pugixml)

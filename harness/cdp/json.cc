@@ -1,5 +1,6 @@
 #include "harness/cdp/json.h"
 
+#include <absl/strings/escaping.h>
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
@@ -59,6 +60,11 @@ Json Json::operator[](absl::string_view key) const {
 
 absl::string_view Json::view() const {
   return is_string() ? absl::string_view(value_->get_string().data(), value_->get_string().size()) : "";
+}
+
+std::string Json::bytes() const {
+  std::string decoded;
+  return absl::Base64Unescape(view(), &decoded) ? decoded : std::string();
 }
 
 double Json::number() const { return value_ != nullptr && value_->is_number() ? value_->to_number<double>() : 0; }

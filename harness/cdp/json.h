@@ -31,6 +31,8 @@ class Json {
   // Valid while this or another place in the document lives.
   absl::string_view view() const;
   std::string text() const { return std::string(view()); }
+  // What a string holds in base64.
+  std::string bytes() const;
   double number() const;
   int64_t integer() const { return static_cast<int64_t>(number()); }
   bool boolean() const { return value_ != nullptr && value_->is_bool() && value_->get_bool(); }

@@ -11,14 +11,16 @@ declare const config: {
   realOffset: number;
   /** The tab's number. */
   tab: number;
-  /** In a worker, its place among the session's frames and workers. */
-  worker: string;
 };
 
 /** How a frame or a worker stands. Times are milliseconds from now. */
 interface Probe {
   /** What it is in the middle of. */
   waitingFor?: string;
+  /** How many things its loop has waited for. */
+  waits: number;
+  /** Its tab is about to close. */
+  closing: boolean;
   /** Its loop has something to run at this tick. */
   due: boolean;
   /** Work that a step waits for has run since the last probe. */

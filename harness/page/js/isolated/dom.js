@@ -10,6 +10,7 @@ import { bestScroller } from './scroll.js';
 let subject;
 /** @type {Event | undefined} */
 let lastDragStart;
+let drawn = false;
 
 /** @param {Element} frame */
 function contentBox(frame) {
@@ -79,7 +80,7 @@ const dom = {
     return true;
   },
 
-  describe: () => ({ ...describeElement(subject), center: centerOf(subject) }),
+  describe: () => ({ ...describeElement(subject), center: centerOf(subject), reachable: isReachable(subject) }),
 
   /** @param {Element} frame */
   frameBox: (frame) => (isVisible(frame) ? contentBox(frame) : null),
@@ -93,9 +94,9 @@ const dom = {
 
   pickPage: () => void (subject = document.scrollingElement ?? document.documentElement),
   /** @param {number} top */
-  scrollBy: (top) => subject.scrollBy({ top, behavior: 'instant' }) && null,
+  scrollBy: (top) => void subject.scrollBy({ top, behavior: 'instant' }),
   /** @type {(left: number, top: number) => unknown} */
-  scrollTo: (left, top) => subject.scrollTo({ left, top, behavior: 'instant' }) && null,
+  scrollTo: (left, top) => void subject.scrollTo({ left, top, behavior: 'instant' }),
 
   /** @param {string} text */
   fill: (text) => fillControl(subject, text),
@@ -114,6 +115,12 @@ const dom = {
   page() {
     const { scrollWidth: width, scrollHeight: height } = document.scrollingElement ?? { scrollWidth: 0, scrollHeight: 0 };
     return { title: document.title, box: { x: -scrollX, y: -scrollY, width, height } };
+  },
+
+  /** Whether the page has been drawn since the first call. */
+  wasDrawn() {
+    requestAnimationFrame(() => (drawn = true));
+    return drawn;
   },
 
   /** Resolves after the next frame on the real clock. A page that is not being drawn has none. */

@@ -1,7 +1,7 @@
 // The runtime's entry: the loop that runs all that is due at a tick, and the calls that Retake makes.
 import { forgetRuns, noteRun, retireRepeatedSites, takeActivity } from './activity.js';
 import './console.js';
-import { NativePromise, defineProperty, listen, notHeld, scope } from './core.js';
+import { NativePromise, defineProperty, inWindow, listen, notHeld, scope } from './core.js';
 import './event_source.js';
 import { finishJob, jobs } from './jobs.js';
 import { probeMotion, retireMotion } from './motion.js';
@@ -21,6 +21,8 @@ let targetTick = 0;
 let turns = 0;
 /** What the loop is waiting for, while it runs. @type {{name: string, giveUp: () => void} | undefined} */
 let waiting;
+/** Counts the loop's waits, so that Retake can tell a long run from a stuck one. */
+let waits = 0;
 let running = false;
 /** The page's tasks never run out. */
 let restless = false;
@@ -36,6 +38,7 @@ let childActive = false;
  */
 function waitFor(name, promise, onGiveUp) {
   return new NativePromise((resolve) => {
+    waits++;
     waiting = { name, giveUp: () => (onGiveUp(), resolve(undefined)) };
     promise.then(resolve);
   });
@@ -125,6 +128,8 @@ function probe(withMotion) {
   const motion = withMotion ? probeMotion() : undefined;
   return {
     waitingFor: config.virtual ? (running ? waiting?.name : undefined) : [...jobs][0]?.name,
+    waits,
+    closing: inWindow && scope.closed,
     due: config.virtual && hasWork(),
     active,
     nextTimer: finite(any - now),

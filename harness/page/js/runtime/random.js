@@ -47,7 +47,7 @@ function framePath() {
  */
 export const place = inWindow
   ? `${config.tab} ${framePath()} ${history.length} ${location.protocol === 'blob:' ? '' : location.pathname}`
-  : config.worker;
+  : `${scope.name}`.split('\n')[0];
 
 /**
  * A stream of random 32-bit words.

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+
+#include "harness/cdp/connection.h"
+#include "harness/page/expectations.h"
+#include "harness/page/journal.h"
+#include "harness/page/step_timer.h"
+
+namespace retake {
+
+// The page time between two frames, in milliseconds.
+inline constexpr int64_t kTickMs = 16;
+
+// What the trackers of one launch share.
+struct PageContext {
+  bool is_virtual() const { return settings.clock() == v1::CLOCK_VIRTUAL; }
+
+  // The page's clock, in milliseconds since the launch.
+  int64_t tick() const { return is_virtual() ? virtual_tick : absl::ToInt64Milliseconds(absl::Now() - launched); }
+
+  cdp::Connection& cdp;
+  StepTimer& timer;
+  Journal journal;
+  // The launch's, with the defaults filled in and the viewport kept current.
+  v1::Settings settings;
+  // These two hold for the running step.
+  v1::Settling settling;
+  v1::DialogPolicy dialogs;
+  Expectations expected;
+  absl::Time launched = absl::Now();
+  int64_t virtual_tick = 0;
+  // The tick at which the running step began.
+  int64_t step_tick = 0;
+};
+
+}  // namespace retake

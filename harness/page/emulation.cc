@@ -1,0 +1,73 @@
+#include "harness/page/emulation.h"
+
+#include <absl/strings/str_cat.h>
+
+namespace retake {
+
+Emulation::Emulation(PageContext& context, Tabs& tabs, std::string user_agent)
+    : context_(context), tabs_(tabs), user_agent_(std::move(user_agent)) {
+  if (!context_.settings.user_agent().empty()) user_agent_ = context_.settings.user_agent();
+  tabs.OnAttach([this](const Target& target) { Prepare(target); });
+  // A popup takes its own size as its first document commits.
+  context_.cdp.On("Page.frameNavigated", [this](const cdp::SessionId& session, const cdp::Json& event) {
+    const std::shared_ptr<Tab> tab = tabs_.TabOf(session);
+    if (!tab || tab->number == 1 || tab->commits != 1 || event["frame"]["id"].view() != tab->id) return;
+    context_.cdp.Post(session, "Emulation.clearDeviceMetricsOverride");
+    SetViewport(*tab);
+  });
+}
+
+absl::Status Emulation::Resize() {
+  for (const std::shared_ptr<Tab>& tab : std::vector(tabs_.all())) {
+    RETURN_IF_ERROR(cdp::UnlessGone(context_.cdp.Await(SetViewport(*tab)).status()));
+  }
+  return absl::OkStatus();
+}
+
+void Emulation::Prepare(const Target& target) {
+  cdp::Connection& cdp = context_.cdp;
+  const v1::Settings& settings = context_.settings;
+  if (!settings.extra_headers().empty()) {
+    cdp::Object headers;
+    for (const v1::HttpHeader& header : settings.extra_headers()) headers[header.name()] = header.value();
+    cdp.Post(target.session, "Network.setExtraHTTPHeaders", {{"headers", std::move(headers)}});
+  }
+  cdp.Post(target.session, "Network.setUserAgentOverride",
+           {{"userAgent", user_agent_}, {"acceptLanguage", settings.locale()}});
+  if (target.is_worker()) return;
+
+  // A later tab may share a process that has these already, and then refuses them.
+  const bool first = target.kind == Target::kTab && target.tab->number == 1;
+  const auto check = [&](const std::string& what) {
+    return [this, first, what](const absl::StatusOr<cdp::Json>& result) {
+      if (first && !result.ok()) refusal_.Update(absl::InvalidArgumentError(absl::StrCat("unknown ", what)));
+    };
+  };
+  cdp.Post(target.session, "Emulation.setLocaleOverride", {{"locale", settings.locale()}},
+           check(absl::StrCat("locale \"", settings.locale(), "\"; use a tag such as en-US")));
+  cdp.Post(target.session, "Emulation.setTimezoneOverride", {{"timezoneId", settings.time_zone()}},
+           check(absl::StrCat("time zone \"", settings.time_zone(), "\"; use a name such as Europe/Berlin")));
+  const char* scheme = settings.color_scheme() == v1::COLOR_SCHEME_DARK ? "dark" : "light";
+  cdp.Post(target.session, "Emulation.setEmulatedMedia",
+           {{"features", cdp::Array{cdp::Object{{"name", "prefers-color-scheme"}, {"value", scheme}},
+                                    cdp::Object{{"name", "prefers-reduced-motion"}, {"value", "no-preference"}}}}});
+  if (settings.ignore_certificate_errors()) {
+    cdp.Post(target.session, "Security.setIgnoreCertificateErrors", {{"ignore", true}});
+  }
+  if (target.kind != Target::kTab) return;
+  cdp.Post(target.session, "Emulation.setFocusEmulationEnabled", {{"enabled", true}});
+  SetViewport(*target.tab);
+}
+
+cdp::Connection::Pending Emulation::SetViewport(const Tab& tab) {
+  const v1::Size& size = context_.settings.viewport();
+  return context_.cdp.Send(tab.session, "Emulation.setDeviceMetricsOverride",
+                           {{"width", size.width()},
+                            {"height", size.height()},
+                            {"screenWidth", size.width()},
+                            {"screenHeight", size.height()},
+                            {"deviceScaleFactor", context_.settings.scale_factor()},
+                            {"mobile", false}});
+}
+
+}  // namespace retake

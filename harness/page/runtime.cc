@@ -1,0 +1,119 @@
+#include "harness/page/runtime.h"
+
+#include <array>
+#include <cstring>
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/strip.h>
+
+#include "base/protobuf.h"
+#include "harness/page/js/isolated/dom.js.h"
+#include "harness/page/js/runtime/loop.js.h"
+
+namespace retake {
+namespace {
+
+constexpr char kBinding[] = "__retakeBinding";
+
+cdp::Array SeedWords(const std::string& seed) {
+  std::array<uint32_t, 8> words{};
+  std::memcpy(words.data(), seed.data(), std::min(seed.size(), sizeof words));
+  return {words.begin(), words.end()};
+}
+
+}  // namespace
+
+Runtime::Runtime(PageContext& context, Tabs& tabs, bool confined) : context_(context), confined_(confined) {
+  tabs.OnAttach([this](const Target& target) { Inject(target); });
+  context_.cdp.On("Runtime.bindingCalled", [this](const cdp::SessionId& session, const cdp::Json& event) {
+    const absl::StatusOr<cdp::Json> message = cdp::Json::Parse(event["payload"].view());
+    if (!message.ok()) return;
+    const auto listener = listeners_.find((*message)["kind"].text());
+    if (listener != listeners_.end()) listener->second({session, event["executionContextId"].integer()}, *message);
+  });
+  On("notHeld", [this](auto&, auto& message) { context_.journal.NoteNotHeld(message["name"].view()); });
+  if (context_.is_virtual()) return;
+  // Each document draws its own random numbers, by the first tick that it is told.
+  context_.cdp.On("Page.frameNavigated", [this, &tabs](const cdp::SessionId& session, const cdp::Json& event) {
+    const std::shared_ptr<Tab> tab = tabs.TabOf(session);
+    if (tab && event["frame"]["id"].view() == tab->id) Announce(session, tab->commits);
+  });
+}
+
+void Runtime::Inject(const Target& target) {
+  cdp::Connection& cdp = context_.cdp;
+  cdp.Post(target.session, "Runtime.addBinding", {{"name", kBinding}});
+  if (target.is_worker()) {
+    if (target.kind == Target::kServiceWorker && context_.is_virtual()) {
+      context_.journal.NoteNotHeld("the timing of a service worker");
+    }
+    return cdp.Post(target.session, "Runtime.evaluate", {{"expression", Source(target)}});
+  }
+  cdp.Post(target.session, "Page.addScriptToEvaluateOnNewDocument", {{"source", Source(target)}, {"runImmediately", true}});
+  cdp.Post(target.session, "Page.addScriptToEvaluateOnNewDocument",
+           {{"source", absl::StrCat("(() => {", embedded::kDomJs, "})()")},
+            {"worldName", kIsolatedWorld},
+            {"runImmediately", true}});
+  if (context_.is_virtual()) Announce(target.session, context_.tick());
+}
+
+std::string Runtime::Source(const Target& target) const {
+  const int64_t start = absl::ToUnixMillis(FromTimestamp(context_.settings.start_time()));
+  // A shared or service worker has no owner to keep it in step.
+  const cdp::Object config{{"virtual", context_.is_virtual() && target.tab != nullptr},
+                           {"confined", confined_},
+                           {"seed", SeedWords(context_.settings.seed())},
+                           {"startTime", start},
+                           {"realOffset", start + context_.tick() - absl::ToUnixMillis(absl::Now())},
+                           {"tab", target.tab ? target.tab->number : 0}};
+  return absl::StrCat("((config) => { if (globalThis.__retake) return; (() => {", embedded::kLoopJs, "})() })(",
+                      cdp::Serialize(config), ")\n//# sourceURL=retake-runtime");
+}
+
+void Runtime::AnnounceTick(const Tab& tab) { Announce(tab.session, context_.tick()); }
+
+void Runtime::Announce(const cdp::SessionId& session, int64_t tick) {
+  cdp::Connection& cdp = context_.cdp;
+  if (const auto old = announcers_.extract(session)) {
+    cdp.Post(session, "Page.removeScriptToEvaluateOnNewDocument", {{"identifier", old.mapped()}});
+  }
+  cdp.Post(session, "Page.addScriptToEvaluateOnNewDocument",
+           {{"source", absl::StrCat("globalThis.__retake?.announceTick(", tick, ")")}, {"runImmediately", true}},
+           [this, session](const absl::StatusOr<cdp::Json>& added) {
+             if (added.ok()) announcers_[session] = (*added)["identifier"].text();
+           });
+}
+
+cdp::Connection::Pending Runtime::Start(const World& world, const std::string& expression) {
+  cdp::Object params{{"expression", expression}, {"returnByValue", true}, {"awaitPromise", true}, {"silent", true}};
+  if (world.context != 0) params["contextId"] = world.context;
+  return context_.cdp.Send(world.session, "Runtime.evaluate", std::move(params));
+}
+
+absl::StatusOr<cdp::Json> Runtime::Finish(const cdp::Connection::Pending& pending) {
+  ASSIGN_OR_RETURN(const cdp::Json answer, context_.cdp.Await(pending));
+  if (!answer["exceptionDetails"].exists()) return answer["result"]["value"];
+  const absl::string_view thrown = answer["exceptionDetails"]["exception"]["description"].view();
+  return absl::FailedPreconditionError(absl::StripPrefix(thrown.substr(0, thrown.find("\n    at ")), "Error: "));
+}
+
+absl::StatusOr<cdp::Json> Runtime::Evaluate(const World& world, const std::string& expression) {
+  if (world.session.empty()) return absl::AbortedError("the frame has no document");
+  return Finish(Start(world, expression));
+}
+
+absl::StatusOr<std::vector<std::pair<World, cdp::Json>>> Runtime::EvaluateInFrames(const Tab& tab,
+                                                                                   const std::string& expression) {
+  std::vector<std::pair<World, cdp::Connection::Pending>> started;
+  for (const Frame& frame : tab.frames) {
+    if (frame.main.context != 0) started.emplace_back(frame.main, Start(frame.main, expression));
+  }
+  std::vector<std::pair<World, cdp::Json>> values;
+  for (const auto& [world, pending] : started) {
+    if (const absl::StatusOr<cdp::Json> value = Finish(pending); value.ok()) values.emplace_back(world, *value);
+  }
+  RETURN_IF_ERROR(context_.cdp.failure());
+  return values;
+}
+
+}  // namespace retake

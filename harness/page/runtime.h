@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/page/tabs.h"
+
+namespace retake {
+
+// Puts Retake's scripts into every frame and worker, and talks to them: js/runtime in the page's own world, and
+// js/isolated beside it.
+class Runtime {
+ public:
+  using Listener = std::function<void(const World& from, const cdp::Json& message)>;
+
+  // In a confined page, what Retake cannot intercept does not work.
+  Runtime(PageContext& context, Tabs& tabs, bool confined);
+
+  // Listens to the scripts' messages of one kind.
+  void On(const std::string& kind, Listener listener) { listeners_[kind] = std::move(listener); }
+
+  // Tells the present and future frames of a tab what the virtual clock reads.
+  void AnnounceTick(const Tab& tab);
+
+  // Evaluates an expression without waiting. A promise is awaited.
+  cdp::Connection::Pending Start(const World& world, const std::string& expression);
+
+  // The value of an expression. An exception gives FAILED_PRECONDITION, and a world that is gone gives ABORTED.
+  absl::StatusOr<cdp::Json> Finish(const cdp::Connection::Pending& pending);
+  absl::StatusOr<cdp::Json> Evaluate(const World& world, const std::string& expression);
+
+  // The value of an expression in the main world of each of a tab's frames, but for those where it fails.
+  absl::StatusOr<std::vector<std::pair<World, cdp::Json>>> EvaluateInFrames(const Tab& tab,
+                                                                            const std::string& expression);
+
+ private:
+  void Inject(const Target& target);
+  std::string Source(const Target& target) const;
+  void Announce(const cdp::SessionId& session, int64_t tick);
+
+  PageContext& context_;
+  bool confined_;
+  std::map<std::string, Listener> listeners_;
+  // By tab, the ids of the scripts that announce a tick. All but the newest are removed.
+  std::map<cdp::SessionId, std::string> announcers_;
+};
+
+}  // namespace retake

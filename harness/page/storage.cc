@@ -1,0 +1,102 @@
+#include "harness/page/storage.h"
+
+#include <absl/strings/str_cat.h>
+
+#include "base/protobuf.h"
+
+namespace retake {
+
+Storage::Storage(PageContext& context, Tabs& tabs) : context_(context), tabs_(tabs) {
+  for (const v1::OriginStorage& origin : context_.settings.storage_state().origins()) {
+    unseeded_[origin.origin()];
+    for (const v1::StorageItem& item : origin.local_storage()) items_[origin.origin()][item.name()] = item.value();
+  }
+  cdp::Connection& cdp = context_.cdp;
+  tabs.OnAttach([this](const Target& target) {
+    if (!target.is_worker()) Seed(target.session);
+  });
+  cdp.On("Page.frameNavigated", [this](auto&, const cdp::Json& event) {
+    const auto seeded = unseeded_.extract(event["frame"]["securityOrigin"].text());
+    if (!seeded) return;
+    for (const auto& [session, script] : seeded.mapped()) {
+      context_.cdp.Post(session, "Page.removeScriptToEvaluateOnNewDocument", {{"identifier", script}});
+    }
+  });
+
+  const auto follow = [this](auto&, const cdp::Json& event) {
+    if (!event["storageId"]["isLocalStorage"].boolean()) return;
+    auto& items = items_[event["storageId"]["securityOrigin"].text()];
+    if (event["newValue"].exists()) {
+      items[event["key"].text()] = event["newValue"].text();
+    } else if (event["key"].exists()) {
+      items.erase(event["key"].text());
+    } else {
+      items.clear();
+    }
+  };
+  for (const char* change : {"ItemAdded", "ItemUpdated", "ItemRemoved", "ItemsCleared"}) {
+    cdp.On(absl::StrCat("DOMStorage.domStorage", change), follow);
+  }
+}
+
+void Storage::Seed(const cdp::SessionId& session) {
+  context_.cdp.Post(session, "DOMStorage.enable");
+  for (const auto& [origin, scripts] : unseeded_) {
+    cdp::Array items;
+    for (const auto& [name, value] : items_[origin]) items.push_back(cdp::Array{name, value});
+    const std::string source = cdp::CallExpression(
+        "((wanted, items) => origin === wanted && items.forEach((item) => localStorage.setItem(...item)))",
+        {origin, std::move(items)});
+    context_.cdp.Post(session, "Page.addScriptToEvaluateOnNewDocument", {{"source", source}},
+                      [this, session, origin = origin](const absl::StatusOr<cdp::Json>& added) {
+                        const auto found = unseeded_.find(origin);
+                        if (!added.ok() || found == unseeded_.end()) return;
+                        found->second.emplace_back(session, (*added)["identifier"].text());
+                      });
+  }
+}
+
+absl::Status Storage::LoadCookies(bool as_of_start) {
+  const absl::Duration age = as_of_start ? absl::Now() - FromTimestamp(context_.settings.start_time()) : absl::Duration();
+  for (const v1::Cookie& cookie : context_.settings.storage_state().cookies()) {
+    cdp::Object fields{{"name", cookie.name()},
+                       {"value", cookie.value()},
+                       {"httpOnly", cookie.http_only()},
+                       {"secure", cookie.secure()}};
+    if (!cookie.url().empty()) fields["url"] = cookie.url();
+    if (!cookie.domain().empty()) fields["domain"] = cookie.domain();
+    if (!cookie.path().empty() || cookie.url().empty()) fields["path"] = cookie.path().empty() ? "/" : cookie.path();
+    if (!cookie.same_site().empty()) fields["sameSite"] = cookie.same_site();
+    if (cookie.expires() > 0) fields["expires"] = cookie.expires() + absl::ToDoubleSeconds(age);
+    const absl::Status status =
+        context_.cdp
+            .Call("", "Storage.setCookies",
+                  {{"cookies", cdp::Array{std::move(fields)}}, {"browserContextId", tabs_.browser_context()}})
+            .status();
+    if (absl::IsAborted(status)) {
+      return absl::InvalidArgumentError(absl::StrCat("the browser refuses the cookie \"", cookie.name(), "\""));
+    }
+    RETURN_IF_ERROR(status);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::StorageState> Storage::Read() {
+  ASSIGN_OR_RETURN(const cdp::Json jar,
+                   context_.cdp.Call("", "Storage.getCookies", {{"browserContextId", tabs_.browser_context()}}));
+  v1::StorageState state;
+  RETURN_IF_ERROR(FromJson(cdp::Serialize(jar.value()), state));
+  for (const auto& [origin, items] : items_) {
+    if (items.empty()) continue;
+    v1::OriginStorage& storage = *state.add_origins();
+    storage.set_origin(origin);
+    for (const auto& [name, value] : items) {
+      v1::StorageItem& item = *storage.add_local_storage();
+      item.set_name(name);
+      item.set_value(value);
+    }
+  }
+  return state;
+}
+
+}  // namespace retake

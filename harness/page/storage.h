@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "harness/page/tabs.h"
+
+namespace retake {
+
+// Loads the launch's cookies and local storage, and reads them back.
+class Storage {
+ public:
+  Storage(PageContext& context, Tabs& tabs);
+
+  // With `as_of_start`, a cookie lives as long from now as it had left at the launch's start time.
+  absl::Status LoadCookies(bool as_of_start);
+
+  absl::StatusOr<v1::StorageState> Read();
+
+ private:
+  void Seed(const cdp::SessionId& session);
+
+  PageContext& context_;
+  Tabs& tabs_;
+  // Local storage by origin. CDP can read only an origin that a frame has open, so its changes are followed instead.
+  std::map<std::string, std::map<std::string, std::string>> items_;
+  // By origin, until a document has had them: the scripts that fill its storage, each with its session.
+  std::map<std::string, std::vector<std::pair<cdp::SessionId, std::string>>> unseeded_;
+};
+
+}  // namespace retake

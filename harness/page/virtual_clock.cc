@@ -1,0 +1,165 @@
+#include <optional>
+
+#include "harness/page/clock.h"
+#include "harness/page/virtual_time.h"
+
+namespace retake {
+namespace {
+
+// A picture's frame has a fixed time, whatever other frames its tick had.
+constexpr int64_t kPictureOffsetUs = 8000;
+constexpr absl::Duration kPollPeriod = absl::Microseconds(500);
+// The page may make this many thousand tasks, one from the other, before the clock goes on without them.
+constexpr int kMaxRoundsOfTasks = 50;
+// The wall time that the clock waits for a worker, for storage and the like.
+constexpr absl::Duration kJobPatience = absl::Seconds(5);
+
+// Notices when a frame's loop has waited too long for one thing.
+class Stall {
+ public:
+  bool HasLasted(const World& world, const cdp::Json& probe) {
+    const std::pair wait(world, probe["waits"].integer());
+    if (std::exchange(wait_, wait) != wait) std::tie(since_, rounds_) = std::pair(absl::Now(), 0);
+    return probe["waitingFor"].view() == "tasks" ? ++rounds_ > kMaxRoundsOfTasks : absl::Now() - since_ > kJobPatience;
+  }
+
+ private:
+  std::pair<World, int64_t> wait_;
+  absl::Time since_;
+  int rounds_ = 0;
+};
+
+// The page's time moves only when it is told to, and frames are drawn only when they are asked for.
+class VirtualClock : public Clock {
+ public:
+  VirtualClock(PageContext& context, Tabs& tabs, Runtime& runtime, Console& console)
+      : context_(context), tabs_(tabs), runtime_(runtime), console_(console), time_(context, tabs) {
+    context_.cdp.On("Page.frameNavigated", [this](auto&, auto&) { active_ = changed_ = true; });
+  }
+
+  absl::Status Advance(int64_t ms) override {
+    context_.virtual_tick += ms;
+    for (const std::shared_ptr<Tab>& tab : tabs_.all()) runtime_.AnnounceTick(*tab);
+    return time_.Advance(ms);
+  }
+
+  absl::StatusOr<Standing> Flush(bool with_motion) override {
+    Stall stall;
+    for (;;) {
+      RETURN_IF_ERROR(RunTasksUntilNothingIsExpected());
+      ASSIGN_OR_RETURN(const std::optional<Standing> standing, ProbeOrResume(with_motion, stall));
+      if (!standing) continue;
+      RETURN_IF_ERROR(console_.CollectFromWorkers());
+      if (!context_.expected.Any()) return *standing;
+    }
+  }
+
+  absl::Status Draw() override {
+    const std::shared_ptr<Tab> tab = tabs_.current();
+    if (const std::pair view(tab->number, time_.process_of(*tab)); view != drawn_view_) {
+      changed_ = true;
+      ASSIGN_OR_RETURN(const bool drawn, DrawUntilSeen(*tab));
+      if (drawn) drawn_view_ = view;
+      return absl::OkStatus();
+    }
+    return DrawFrame(*tab, 0);
+  }
+
+  absl::StatusOr<cdp::Json> AwaitDrawing(const cdp::Connection::Pending& pending,
+                                         absl::FunctionRef<void()> nudge) override {
+    const std::shared_ptr<Tab> tab = tabs_.current();
+    for (bool answered = false; !answered;) {
+      RETURN_IF_ERROR(time_.RunTasks(*tab));
+      RETURN_IF_ERROR(DrawFrame(*tab, 0));
+      nudge();
+      ASSIGN_OR_RETURN(answered, context_.cdp.WaitUntil([&] { return pending.result->has_value(); },
+                                                        absl::Now() + absl::Milliseconds(20), pending.method));
+    }
+    changed_ = true;
+    return **pending.result;
+  }
+
+  absl::StatusOr<std::string> Capture() override {
+    const std::shared_ptr<Tab> tab = tabs_.current();
+    // An animation that nothing had moved so far may show in the picture's own frame.
+    if (!changed_) RETURN_IF_ERROR(DrawFrame(*tab, kPictureOffsetUs - 100));
+    while (changed_) {
+      const cdp::Object png{{"format", "png"}, {"optimizeForSpeed", true}};
+      ASSIGN_OR_RETURN(const cdp::Json frame, time_.Draw(*tab, kPictureOffsetUs, {{"screenshot", png}}));
+      if (!frame["screenshotData"].exists()) continue;
+      picture_ = frame["screenshotData"].bytes();
+      changed_ = false;
+    }
+    return picture_;
+  }
+
+ private:
+  absl::Status RunTasksUntilNothingIsExpected() {
+    const auto met = [&] { return !context_.expected.Any(); };
+    for (bool quiet = false; !quiet;) {
+      ASSIGN_OR_RETURN(quiet, context_.cdp.WaitUntil(met, absl::Now() + kPollPeriod, "the page to load"));
+      for (const std::shared_ptr<Tab>& tab : std::vector(tabs_.all())) RETURN_IF_ERROR(time_.RunTasks(*tab));
+      quiet = quiet && met();
+    }
+    return absl::OkStatus();
+  }
+
+  // How the page stands, or nothing if a frame has more to do. Frames take turns, so that their order is fixed.
+  absl::StatusOr<std::optional<Standing>> ProbeOrResume(bool with_motion, Stall& stall) {
+    Standing standing;
+    std::optional<World> due;
+    for (const std::shared_ptr<Tab>& tab : std::vector(tabs_.all())) {
+      ASSIGN_OR_RETURN(const auto probes,
+                       runtime_.EvaluateInFrames(*tab, ProbeExpression(with_motion && tab == tabs_.current())));
+      for (const auto& [world, probe] : probes) active_ = active_ || probe["active"].boolean();
+      for (const auto& [world, probe] : probes) {
+        time_.Compare(*tab, probe["browserTime"].integer());
+        standing.Add(probe);
+        if (!due && probe["due"].boolean()) due = world;
+        if (!probe["waitingFor"].exists() && !probe["closing"].boolean()) continue;
+        if (stall.HasLasted(world, probe)) runtime_.Start(world, "__retake.giveUp()");
+        RETURN_IF_ERROR(context_.cdp.WaitUntil([] { return false; }, absl::Now() + kPollPeriod, probe["waitingFor"].view()).status());
+        return std::nullopt;
+      }
+    }
+    if (!due) return standing;
+    runtime_.Start(*due, "__retake.run()");
+    return std::nullopt;
+  }
+
+  absl::Status DrawFrame(const Tab& tab, int64_t offset_us) {
+    const absl::StatusOr<cdp::Json> frame = time_.Draw(tab, offset_us);
+    changed_ = changed_ || !frame.ok() || (*frame)["hasDamage"].boolean();
+    return cdp::UnlessGone(frame.status());
+  }
+
+  // The first frames of a new tab or process go nowhere. A page that still waits for its styles takes none either.
+  absl::StatusOr<bool> DrawUntilSeen(const Tab& tab) {
+    constexpr int kMaxFrames = 10;
+    for (int frames = 0;; ++frames) {
+      const absl::StatusOr<cdp::Json> seen = runtime_.Evaluate(tab.frames.front().isolated, "dom.wasDrawn()");
+      if (frames > 0 && seen.ok() && seen->boolean()) return true;
+      if (frames == kMaxFrames) return false;
+      RETURN_IF_ERROR(DrawFrame(tab, 0));
+    }
+  }
+
+  PageContext& context_;
+  Tabs& tabs_;
+  Runtime& runtime_;
+  Console& console_;
+  VirtualTime time_;
+  // The tab and the process that are known to take frames.
+  std::pair<int, int64_t> drawn_view_;
+  // The last picture, which stands until a frame has changed something.
+  std::string picture_;
+  bool changed_ = true;
+};
+
+}  // namespace
+
+std::unique_ptr<Clock> MakeVirtualClock(PageContext& context, Tabs& tabs, Runtime& runtime, Console& console) {
+  return std::make_unique<VirtualClock>(context, tabs, runtime, console);
+}
+
+}  // namespace retake

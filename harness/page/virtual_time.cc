@@ -1,0 +1,84 @@
+#include "harness/page/virtual_time.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "base/protobuf.h"
+
+namespace retake {
+namespace {
+
+// Blink rounds a frame time that is not on this grid up or down at random.
+constexpr int64_t kFrameGridUs = 100;
+// Frame times run ahead of the browser's time, which animations would otherwise follow between frames.
+constexpr int64_t kFrameLeadUs = 100'000;
+// A smaller gain is the sum of the microseconds spent on running tasks, whose number varies.
+constexpr int64_t kLeastGainMs = 8;
+
+// CDP takes milliseconds and truncates them.
+double AsMilliseconds(int64_t us) { return (static_cast<double>(us) + 0.4) / 1000; }
+
+}  // namespace
+
+VirtualTime::VirtualTime(PageContext& context, Tabs& tabs) : context_(context), tabs_(tabs) {
+  tabs.OnAttach([this](const Target& target) {
+    if (target.kind == Target::kTab) context_.cdp.Post(target.session, "Emulation.setVirtualTimePolicy", Policy("pause"));
+  });
+  context_.cdp.On("Emulation.virtualTimeBudgetExpired", [this](const cdp::SessionId& session, auto&) {
+    const std::shared_ptr<Tab> tab = tabs_.TabOf(session);
+    if (!tab) return;
+    ++tab_times_[tab->number].expiries;
+    tab->spending = false;
+  });
+}
+
+cdp::Object VirtualTime::Policy(const char* name) const {
+  // Used by a process that has no virtual time yet.
+  const int64_t now_ms = absl::ToUnixMillis(FromTimestamp(context_.settings.start_time())) + context_.tick();
+  return {{"policy", name}, {"initialVirtualTime", (static_cast<double>(now_ms) + 0.4) / 1000}};
+}
+
+absl::Status VirtualTime::Spend(Tab& tab, int64_t us) {
+  TabTime& time = tab_times_[tab.number];
+  const int64_t expiries = time.expiries;
+  cdp::Object policy = Policy("advance");
+  policy["budget"] = AsMilliseconds(us);
+  policy["maxVirtualTimeTaskStarvationCount"] = 1000;
+  const absl::StatusOr<cdp::Json> granted = context_.cdp.Call(tab.session, "Emulation.setVirtualTimePolicy", std::move(policy));
+  if (!granted.ok()) return cdp::UnlessGone(granted.status());
+
+  time.base_us = std::llround((*granted)["virtualTimeTicksBase"].number() * 1000);
+  const ProcessTime& process = process_times_.try_emplace(time.base_us, ProcessTime{context_.tick()}).first->second;
+  const int64_t origin_us = (time.base_us / kFrameGridUs * kFrameGridUs) + kFrameLeadUs - (process.first_tick * 1000);
+  time.frame_origin_us = time.last_frame_us == 0 ? origin_us : std::max(time.frame_origin_us, origin_us);
+
+  tab.spending = time.expiries == expiries;
+  return context_.cdp.Expect([&] { return !tab.spending || tabs_.Find(tab.session) == nullptr; }, "the page's scripts");
+}
+
+absl::Status VirtualTime::Advance(int64_t ms) {
+  std::set<int64_t> moved;
+  for (const std::shared_ptr<Tab>& tab : std::vector(tabs_.all())) {
+    const int64_t base_us = tab_times_[tab->number].base_us;
+    if (!moved.insert(base_us).second) continue;
+    const int64_t gain_ms = std::exchange(process_times_[base_us].gain_ms, 0);
+    RETURN_IF_ERROR(Spend(*tab, std::max<int64_t>(1, (ms - (gain_ms < kLeastGainMs ? 0 : gain_ms)) * 1000)));
+  }
+  return absl::OkStatus();
+}
+
+void VirtualTime::Compare(const Tab& tab, int64_t browser_time) {
+  const int64_t now_ms = absl::ToUnixMillis(FromTimestamp(context_.settings.start_time())) + context_.tick();
+  process_times_[tab_times_[tab.number].base_us].gain_ms = browser_time - now_ms;
+}
+
+absl::StatusOr<cdp::Json> VirtualTime::Draw(const Tab& tab, int64_t offset_us, cdp::Object params) {
+  TabTime& time = tab_times_[tab.number];
+  time.last_frame_us = std::max(time.last_frame_us + kFrameGridUs, time.frame_origin_us + (context_.tick() * 1000) + offset_us);
+  params["frameTimeTicks"] = AsMilliseconds(time.last_frame_us);
+  params["interval"] = kTickMs;
+  return context_.cdp.Call(tab.session, "HeadlessExperimental.beginFrame", std::move(params));
+}
+
+}  // namespace retake

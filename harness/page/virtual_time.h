@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+
+#include "harness/page/tabs.h"
+
+namespace retake {
+
+// The browser's own virtual time, and its frames, kept in step with the tick.
+//
+// Scripts never read this time: see js/runtime/time.js. It drives what the browser times itself, such as a blinking
+// caret. Each renderer process has its own, and a tab may move to a new process when it navigates.
+class VirtualTime {
+ public:
+  VirtualTime(PageContext& context, Tabs& tabs);
+
+  // Runs the tasks that are queued in a tab's process. They stall while no budget is being spent.
+  absl::Status RunTasks(Tab& tab) { return Spend(tab, 1); }
+
+  // Moves every process on by `ms`, less what it has gained.
+  absl::Status Advance(int64_t ms);
+
+  // Takes in what Date.now() would be in a tab if the runtime did not replace it.
+  void Compare(const Tab& tab, int64_t browser_time);
+
+  // Draws a frame, `offset_us` after the tick or as soon after as frame times allow, since they must rise.
+  absl::StatusOr<cdp::Json> Draw(const Tab& tab, int64_t offset_us, cdp::Object params = {});
+
+  // Changes when a tab moves to another process.
+  int64_t process_of(const Tab& tab) { return tab_times_[tab.number].base_us; }
+
+ private:
+  struct ProcessTime {
+    // The tick at which the process's time read its base.
+    int64_t first_tick = 0;
+    // How far it is ahead of the tick. A navigation adds 10 ms.
+    int64_t gain_ms = 0;
+  };
+  struct TabTime {
+    int64_t base_us = 0;
+    // The frame time of tick 0.
+    int64_t frame_origin_us = 0;
+    int64_t last_frame_us = 0;
+    int64_t expiries = 0;
+  };
+
+  absl::Status Spend(Tab& tab, int64_t us);
+  cdp::Object Policy(const char* name) const;
+
+  PageContext& context_;
+  Tabs& tabs_;
+  std::map<int64_t, ProcessTime> process_times_;
+  std::map<int, TabTime> tab_times_;
+};
+
+}  // namespace retake
