@@ -9,8 +9,8 @@
 // Returns from the calling function if the absl::Status is an error.
 #define RETURN_IF_ERROR(expression)                             \
   do {                                                          \
-    if (absl::Status failure_ = (expression); !failure_.ok()) { \
-      return failure_;                                          \
+    if (absl::Status returned_failure = (expression); !returned_failure.ok()) { \
+      return returned_failure;                                          \
     }                                                           \
   } while (false)
 

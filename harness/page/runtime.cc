@@ -84,6 +84,12 @@ void Runtime::Announce(const cdp::SessionId& session, int64_t tick) {
            });
 }
 
+void Runtime::WakeWorkers(const Tab& tab) {
+  for (const Frame& frame : tab.frames) {
+    if (frame.main.context != 0) Start(frame.main, "__retake.wakeWorkers()");
+  }
+}
+
 cdp::Connection::Pending Runtime::Start(const World& world, const std::string& expression) {
   cdp::Object params{{"expression", expression}, {"returnByValue", true}, {"awaitPromise", true}, {"silent", true}};
   if (world.context != 0) params["contextId"] = world.context;

@@ -24,6 +24,9 @@ class Runtime {
   // Tells the present and future frames of a tab what the virtual clock reads.
   void AnnounceTick(const Tab& tab);
 
+  // Has the next flush ask a tab's workers for their work, after one of them has been given something.
+  void WakeWorkers(const Tab& tab);
+
   // Evaluates an expression without waiting. A promise is awaited.
   cdp::Connection::Pending Start(const World& world, const std::string& expression);
 

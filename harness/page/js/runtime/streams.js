@@ -17,7 +17,7 @@ let lastStreamId = 0;
 
 /**
  * Announces a stream. Retake calls `dial` unless it has the stream on tape.
- * @param {{url: string, socket?: boolean}} details
+ * @param {{url: string, socket?: boolean, request?: string | null}} details
  * @param {() => void} dial
  * @param {(event: StreamEvent) => void} deliver
  * @returns {(event: StreamEvent) => void} Reports what the server or the page did.
@@ -70,7 +70,7 @@ function relayBody(real, signal) {
     }
     report({ type: 'close' });
   };
-  const report = openStream({ url: real.url }, dial, ({ type, data }) => {
+  const report = openStream({ url: real.url, request: real.headers.get(STREAM_HEADER) }, dial, ({ type, data }) => {
     if (type === 'receive') return void (data && output?.enqueue(fromBase64(data)));
     if (type === 'error') output?.error(new TypeError('network error'));
     else output?.close();

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+
+#include "harness/network/request.h"
+
+namespace retake {
+
+// The steps that take one paused hop to the page. None waits. Requests decides when each is taken.
+class Answers {
+ public:
+  Answers(PageContext& context, Sources& sources) : context_(context), sources_(sources) {}
+
+  // Makes the hop for a Fetch.requestPaused event. A live one is sent at once, so that servers work side by side.
+  void Begin(Request& request, const cdp::SessionId& session, const cdp::Json& paused);
+
+  // Numbers the hop, and answers it unless a server is to.
+  void Open(Request& request);
+
+  // Takes in the head of a server's response.
+  static void ReceiveHead(Hop& hop, const cdp::Json& paused);
+
+  // Reads the rest, unless it may never end, and then calls `done`.
+  void ReadBody(const std::shared_ptr<Request>& request, const std::function<void()>& done);
+
+  // Sends a hop that the tape has left unanswered to its server, if that is now its route.
+  void Reroute(Request& request);
+
+  // Gives the page the answer. Returns false if Conclude must wait for the browser to name a failure.
+  bool Deliver(Request& request);
+
+  // Tapes a delivered hop, and tells the journal of it.
+  void Conclude(Request& request);
+
+  // Tapes the hop as it stands.
+  void Tape(const Hop& hop);
+
+ private:
+  void Send(Hop& hop);
+  void Report(const Hop& hop);
+
+  PageContext& context_;
+  Sources& sources_;
+};
+
+}  // namespace retake

@@ -1,0 +1,56 @@
+#include "harness/network/http.h"
+
+#include <algorithm>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+
+namespace retake {
+
+absl::string_view HeaderValue(const Headers& headers, absl::string_view name) {
+  for (const v1::HttpHeader& header : headers) {
+    if (absl::EqualsIgnoreCase(header.name(), name)) return header.value();
+  }
+  return "";
+}
+
+void AddHeader(Headers& headers, absl::string_view name, absl::string_view value) {
+  v1::HttpHeader& header = *headers.Add();
+  header.set_name(std::string(name));
+  header.set_value(std::string(value));
+}
+
+void RemoveHeader(Headers& headers, absl::string_view name) {
+  const auto named = [&](const v1::HttpHeader& header) { return absl::EqualsIgnoreCase(header.name(), name); };
+  headers.erase(std::remove_if(headers.begin(), headers.end(), named), headers.end());
+}
+
+bool Message::is_download() const {
+  if (exchange.resource_type() != "Document" || exchange.status() / 100 != 2 || exchange.status() == 204) return false;
+  if (absl::StartsWithIgnoreCase(HeaderValue(exchange.response_headers(), "content-disposition"), "attachment")) return true;
+  const std::string type = absl::AsciiStrToLower(HeaderValue(exchange.response_headers(), "content-type"));
+  const auto has = [&](const char* part) { return absl::StrContains(type, part); };
+  if (has("text/csv") || has("openxmlformats")) return true;
+  return has("application/") && !has("json") && !has("xml") && !has("script");
+}
+
+absl::string_view MediaTypeOf(absl::string_view name) {
+  constexpr std::pair<const char*, const char*> kTypes[] = {
+      {".html", "text/html"},       {".htm", "text/html"},         {".css", "text/css"},
+      {".js", "text/javascript"},   {".mjs", "text/javascript"},   {".json", "application/json"},
+      {".map", "application/json"}, {".wasm", "application/wasm"}, {".webmanifest", "application/manifest+json"},
+      {".xml", "application/xml"},  {".pdf", "application/pdf"},   {".zip", "application/zip"},
+      {".txt", "text/plain"},       {".md", "text/markdown"},      {".csv", "text/csv"},
+      {".vtt", "text/vtt"},         {".svg", "image/svg+xml"},     {".png", "image/png"},
+      {".jpg", "image/jpeg"},       {".jpeg", "image/jpeg"},       {".gif", "image/gif"},
+      {".webp", "image/webp"},      {".avif", "image/avif"},       {".ico", "image/x-icon"},
+      {".woff2", "font/woff2"},     {".woff", "font/woff"},        {".ttf", "font/ttf"},
+      {".otf", "font/otf"},         {".mp4", "video/mp4"},         {".webm", "video/webm"},
+      {".mp3", "audio/mpeg"},       {".ogg", "audio/ogg"},         {".wav", "audio/wav"}};
+  for (const auto& [ending, type] : kTypes) {
+    if (absl::EndsWithIgnoreCase(name, ending)) return type;
+  }
+  return "application/octet-stream";
+}
+
+}  // namespace retake

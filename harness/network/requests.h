@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+
+#include "harness/network/answers.h"
+#include "harness/page/runtime.h"
+
+namespace retake {
+
+// Follows every request of a launch, and pauses each until it is delivered: a free one by this class, as soon as it
+// has its answer, and any other by the gate.
+class Requests {
+ public:
+  Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& sources);
+
+  // Those that the page has yet to get.
+  const std::map<std::string, std::shared_ptr<Request>>& open() const { return open_; }
+
+  // Gives the page a hop's answer, and holds the clock until it has been read.
+  void Deliver(const std::shared_ptr<Request>& request);
+
+  Answers& answers() { return answers_; }
+
+  // When a server last answered.
+  absl::Time last_answer() const { return last_answer_; }
+
+  // Why a tab's document failed to load, if one has since the last call. Otherwise empty.
+  std::string TakeDocumentFailure() { return std::exchange(document_failure_, ""); }
+
+ private:
+  std::shared_ptr<Request> Get(absl::string_view id);
+  void Announce(const cdp::SessionId& session, const cdp::Json& event);
+  void Pause(const cdp::SessionId& session, const cdp::Json& event);
+  void Finish(const cdp::SessionId& session, const cdp::Json& event);
+  // Takes whatever step the request is now ready for.
+  void Progress(const std::shared_ptr<Request>& request);
+  void LimitDocument(const std::shared_ptr<Request>& request);
+  void Conclude(const std::shared_ptr<Request>& request);
+  void EndIf(absl::FunctionRef<bool(const Request&)> gone);
+
+  PageContext& context_;
+  Tabs& tabs_;
+  Runtime& runtime_;
+  Answers answers_;
+  std::map<std::string, std::shared_ptr<Request>> open_;
+  // By request, the frames whose documents are on their way.
+  std::map<std::string, std::string> documents_;
+  int64_t announcements_ = 0;
+  // The sessions whose next XMLHttpRequest is a synchronous one.
+  std::set<cdp::SessionId> about_to_block_;
+  absl::Time last_answer_;
+  std::string document_failure_;
+};
+
+}  // namespace retake

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "harness/network/tape_player.h"
+#include "harness/network/tape_recorder.h"
+
+namespace retake {
+
+// Where a session's answers come from, and where they are written. It lasts through all of the session's launches.
+class Sources {
+ public:
+  enum Route { kLive, kTape, kFolder, kBlocked };
+
+  Sources(NetworkOptions options, const Secrets& secrets);
+  Sources(const Sources&) = delete;
+  Sources& operator=(const Sources&) = delete;
+
+  Route RouteOf(absl::string_view url) const;
+
+  // PERMISSION_DENIED unless an action may open the URL.
+  absl::Status CheckUrl(absl::string_view url) const;
+
+  // No route is live, now or later.
+  bool offline() const;
+
+  // The page must reach nothing that the routes do not see.
+  bool confined() const { return (player_ && options_.taped_globs.empty()) || !options_.allowed_hosts.empty(); }
+
+  // From now on no route is the tape.
+  void GoLive() { gone_live_ = true; }
+
+  const NetworkOptions& options() const { return options_; }
+  TapeRecorder& recorder() { return recorder_; }
+  // Only for a URL whose route is the tape.
+  TapePlayer& player() { return *player_; }
+
+ private:
+  bool Allows(absl::string_view url) const;
+
+  NetworkOptions options_;
+  TapeRecorder recorder_;
+  std::unique_ptr<TapePlayer> player_;
+  bool gone_live_ = false;
+};
+
+}  // namespace retake

@@ -1,0 +1,229 @@
+#include "harness/network/streams.h"
+
+#include <algorithm>
+
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_cat.h>
+
+#include "base/text.h"
+#include "harness/network/request.h"
+
+namespace retake {
+namespace {
+
+// Nothing marks the end of a reply, so silence does. A body's pieces, such as a model's tokens, come further apart.
+constexpr absl::Duration kFirstReplyWait = absl::Milliseconds(500);
+constexpr absl::Duration kSocketSilence = absl::Milliseconds(100);
+constexpr absl::Duration kBodySilence = absl::Milliseconds(500);
+constexpr int kMaxEventsPerPass = 500;
+constexpr uint32_t kAbnormalClose = 1006;
+
+constexpr std::pair<v1::StreamEventKind, const char*> kEventNames[] = {{v1::STREAM_EVENT_KIND_OPEN, "open"},
+                                                                      {v1::STREAM_EVENT_KIND_RECEIVE, "receive"},
+                                                                      {v1::STREAM_EVENT_KIND_SEND, "send"},
+                                                                      {v1::STREAM_EVENT_KIND_CLOSE, "close"},
+                                                                      {v1::STREAM_EVENT_KIND_ERROR, "error"}};
+
+v1::StreamEvent FromPage(const cdp::Json& message) {
+  v1::StreamEvent event;
+  for (const auto& [kind, name] : kEventNames) {
+    if (message["type"].view() == name) event.set_kind(kind);
+  }
+  event.set_binary(message["binary"].boolean());
+  event.set_data(event.binary() ? message["data"].bytes() : message["data"].text());
+  event.set_close_code(message["code"].integer());
+  return event;
+}
+
+cdp::Object ForPage(const v1::StreamEvent& event) {
+  cdp::Object message{{"binary", event.binary()},
+                      {"data", event.binary() ? absl::Base64Escape(event.data()) : ValidUtf8(event.data())},
+                      {"code", event.close_code()}};
+  for (const auto& [kind, name] : kEventNames) {
+    if (event.kind() == kind) message["type"] = name;
+  }
+  return message;
+}
+
+}  // namespace
+
+Streams::Streams(PageContext& context, Tabs& tabs, Runtime& runtime, Clock& clock, Sources& sources)
+    : context_(context), tabs_(tabs), runtime_(runtime), clock_(clock), sources_(sources) {
+  runtime.On("connect", [this](auto& world, auto& message) { Connect(world, message); });
+  runtime.On("stream", [this](auto& world, auto& message) { Receive(world, message); });
+  const auto end_if = [this](auto gone) {
+    for (const auto& stream : streams_) stream->ended = stream->ended || gone(stream->world);
+  };
+  context_.cdp.On("Runtime.executionContextDestroyed", [end_if](auto& session, auto& event) {
+    end_if([&](const World& world) { return world == World{session, event["executionContextId"].integer()}; });
+  });
+  context_.cdp.On("Runtime.executionContextsCleared",
+                  [end_if](auto& session, auto&) { end_if([&](const World& world) { return world.session == session; }); });
+  context_.cdp.On("Target.detachedFromTarget", [this, end_if](auto&, auto&) {
+    end_if([&](const World& world) { return tabs_.Find(world.session) == nullptr; });
+  });
+}
+
+void Streams::Connect(const World& world, const cdp::Json& message) {
+  context_.expected.Meet(ReadingKey(message["request"].view()));
+  Stream& stream = *streams_.emplace_back(std::make_shared<Stream>(Stream{
+      .world = world,
+      .id = message["id"].integer(),
+      .number = sources_.recorder().NumberStream(),
+      .url = sources_.recorder().Redact(message["url"].view()),
+      .is_socket = message["socket"].boolean(),
+      .route = sources_.RouteOf(message["url"].view()),
+      .asked = true,
+  }));
+  v1::StreamEvent connection;
+  connection.set_kind(v1::STREAM_EVENT_KIND_CONNECT);
+  connection.set_data(stream.url);
+  Tape(stream, std::move(connection));
+
+  if (stream.route == Sources::kLive) return void(runtime_.Start(world, cdp::CallExpression("__retake.dial", {stream.id})));
+  if (stream.route == Sources::kTape) {
+    absl::StatusOr<std::deque<v1::StreamEvent>> taped = sources_.player().TakeStream(stream.url);
+    if (!taped.ok()) return context_.cdp.Fail(taped.status());
+    stream.queue = *std::move(taped);
+    stream.sends.push_back(context_.tick());
+    if (!stream.queue.empty()) return;
+    context_.journal.Note(v1::EVENT_KIND_TAPE_MISS, absl::StrCat("The stream ", stream.url, " is not on the tape"), stream.url);
+  } else {
+    context_.journal.Note(v1::EVENT_KIND_BLOCKED, absl::StrCat("The WebSocket ", stream.url, " is not allowed"), stream.url);
+  }
+  Break(stream);
+}
+
+void Streams::Break(Stream& stream) {
+  stream.route = Sources::kBlocked;
+  stream.queue.assign(2, {});
+  stream.queue[0].set_kind(v1::STREAM_EVENT_KIND_ERROR);
+  stream.queue[1].set_kind(v1::STREAM_EVENT_KIND_CLOSE);
+  stream.queue[1].set_close_code(kAbnormalClose);
+}
+
+void Streams::Receive(const World& world, const cdp::Json& message) {
+  const auto found = std::ranges::find_if(streams_, [&](const auto& stream) {
+    return !stream->ended && stream->world == world && stream->id == message["id"].integer();
+  });
+  if (found == streams_.end()) return;
+  Stream& stream = **found;
+  v1::StreamEvent event = FromPage(message);
+  if (event.kind() == v1::STREAM_EVENT_KIND_SEND) {
+    stream.asked = stream.asked || !stream.recurring || context_.tick() == context_.step_tick;
+    if (stream.route == Sources::kTape) stream.sends.push_back(context_.tick());
+    return Tape(stream, std::move(event));
+  }
+  stream.last_arrival = absl::Now();
+  if (context_.is_virtual()) return stream.queue.push_back(std::move(event));
+  active_ = active_ || stream.asked;
+  Deliver(stream, std::move(event)).IgnoreError();  // On the real clock it does not wait, and cannot fail.
+}
+
+absl::StatusOr<bool> Streams::Pass() {
+  std::erase_if(streams_, [](const auto& stream) { return stream->ended; });
+  bool delivered = false;
+  for (const std::shared_ptr<Stream>& stream : std::vector(streams_)) {
+    // The server never had this connection, so the page must make a new one.
+    if (stream->route == Sources::kTape && sources_.RouteOf(stream->url) != Sources::kTape) Break(*stream);
+    if (stream->asked && stream->route == Sources::kLive) RETURN_IF_ERROR(AwaitReply(*stream));
+    const bool asked = std::exchange(stream->asked, false);
+    stream->asks_in_step += asked ? 1 : 0;
+    // What arrives meanwhile waits for the next pass, or an echo would never end.
+    const size_t limit = stream->route == Sources::kTape ? kMaxEventsPerPass : std::min<size_t>(kMaxEventsPerPass, stream->queue.size());
+    for (size_t count = 0; count < limit && !stream->ended && IsDue(*stream); ++count) {
+      v1::StreamEvent event = std::move(stream->queue.front());
+      stream->queue.pop_front();
+      RETURN_IF_ERROR(Deliver(*stream, std::move(event)));
+      delivered = true;
+      active_ = active_ || asked;
+    }
+  }
+  return delivered;
+}
+
+absl::Status Streams::AwaitReply(Stream& stream) {
+  const auto waiting = context_.timer.During(StepTimer::kNetwork);
+  const absl::Time start = absl::Now();
+  const absl::Time limit = std::min(start + absl::Milliseconds(context_.settling.response_wait_ms()) - waited_in_step_,
+                                    context_.cdp.deadline() - absl::Seconds(4));
+  const auto closed = [&] {
+    return stream.ended || (!stream.queue.empty() && stream.queue.back().kind() == v1::STREAM_EVENT_KIND_CLOSE);
+  };
+  // A server that has let two messages pass in silence is one that does not reply.
+  const auto silence_ends = [&] {
+    if (stream.last_arrival > start || !stream.queue.empty()) {
+      return stream.last_arrival + (stream.is_socket ? kSocketSilence : kBodySilence);
+    }
+    if (stream.last_arrival == absl::Time() && stream.is_socket) return limit;
+    return start + (stream.unanswered_asks < 2 ? kFirstReplyWait : kFirstReplyWait / 10);
+  };
+  while (!closed() && absl::Now() < std::min(limit, silence_ends())) {
+    RETURN_IF_ERROR(context_.cdp.WaitUntil(closed, absl::Now() + absl::Milliseconds(5), stream.url).status());
+    RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
+  }
+  stream.unanswered_asks = stream.last_arrival > start || !stream.queue.empty() ? 0 : stream.unanswered_asks + 1;
+  waited_in_step_ += absl::Now() - start;
+  return absl::OkStatus();
+}
+
+bool Streams::IsDue(Stream& stream) {
+  if (stream.route != Sources::kTape) return !stream.queue.empty();
+  // An event follows the page's last send as closely as it did in the recording.
+  for (; !stream.queue.empty(); stream.queue.pop_front()) {
+    const v1::StreamEvent& next = stream.queue.front();
+    if (next.kind() != v1::STREAM_EVENT_KIND_CONNECT && next.kind() != v1::STREAM_EVENT_KIND_SEND) {
+      return context_.tick() >= next.tick() + stream.lag;
+    }
+    if (stream.sends.empty()) return false;
+    stream.lag = stream.sends.front() - next.tick();
+    stream.sends.pop_front();
+  }
+  return false;
+}
+
+absl::Status Streams::Deliver(Stream& stream, v1::StreamEvent event) {
+  if (event.kind() == v1::STREAM_EVENT_KIND_ERROR) {
+    v1::LogEntry entry;
+    entry.set_level(v1::LOG_LEVEL_ERROR);
+    entry.set_source(v1::LOG_SOURCE_NETWORK);
+    entry.set_url(stream.url);
+    entry.set_text(absl::StrCat(stream.is_socket ? "WebSocket " : "The response of ", stream.url, " failed"));
+    context_.journal.Log(std::move(entry));
+  }
+  stream.ended = event.kind() == v1::STREAM_EVENT_KIND_CLOSE;
+  const auto handed = runtime_.Start(stream.world, cdp::CallExpression("__retake.deliver", {stream.id, ForPage(event)}));
+  Tape(stream, std::move(event));
+  if (!context_.is_virtual()) return absl::OkStatus();
+  runtime_.Finish(handed).IgnoreError();  // Its frame may be gone.
+  const Target* target = tabs_.Find(stream.world.session);
+  if (target != nullptr && target->kind == Target::kWorker && target->tab) runtime_.WakeWorkers(*target->tab);
+  return clock_.Flush(/*with_motion=*/false).status();
+}
+
+void Streams::Tape(const Stream& stream, v1::StreamEvent event) {
+  event.set_stream(stream.number);
+  event.set_tick(context_.tick());
+  context_.cdp.Fail(sources_.recorder().Write(std::move(event)));
+}
+
+bool Streams::HoldsStep() const {
+  return std::ranges::any_of(streams_, [](const auto& stream) { return stream->asked && !stream->ended; });
+}
+
+bool Streams::AwaitsServer() const {
+  return std::ranges::any_of(streams_, [](const auto& stream) { return stream->route == Sources::kLive && !stream->ended; });
+}
+
+std::vector<std::string> Streams::EndStep(bool at_limit) {
+  std::vector<std::string> busy;
+  for (const auto& stream : streams_) {
+    if (std::exchange(stream->asks_in_step, 0) < 3 || !at_limit || stream->recurring) continue;
+    stream->recurring = true;
+    busy.push_back(absl::StrCat("messages to ", Shorten(stream->url, 200)));
+  }
+  waited_in_step_ = {};
+  return busy;
+}
+
+}  // namespace retake
