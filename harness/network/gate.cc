@@ -45,7 +45,7 @@ absl::StatusOr<bool> Gate::Pass() {
     const int64_t delay = recorded != nullptr ? recorded->delivered_tick() - recorded->sent_tick() : 0;
     if (request->hop->answered && context_.tick() - request->sent_tick >= delay) RETURN_IF_ERROR(deliver(request));
   }
-  return delivered;
+  return (requests_.TakeDeliveries() > 0 && !context_.is_virtual()) || delivered;
 }
 
 bool Gate::AwaitsServer() const {
@@ -82,6 +82,7 @@ bool Gate::IsRecurring(const Request& request) const {
 }
 
 absl::Time Gate::Patience(absl::Time since) const {
+  if (context_.settling.disabled()) return since;
   // An answer frees a connection, for which the others may have been queued.
   if (context_.is_virtual()) since = std::max(since, requests_.last_answer());
   return std::min(since + absl::Milliseconds(context_.settling.response_wait_ms()), context_.cdp.deadline() - absl::Seconds(4));
@@ -126,8 +127,8 @@ absl::StatusOr<bool> Gate::AwaitAnswer(Request& request) {
   while (!answered() && absl::Now() < limit()) RETURN_IF_ERROR(context_.cdp.WaitUntil(answered, limit(), request.label).status());
   if (in_background) spent_on_background_ += absl::Now() - start;
   if (answered()) return true;
-  long_lived_.insert(request.signature);
-  Park(request, /*report=*/!in_background);
+  if (!context_.settling.disabled()) long_lived_.insert(request.signature);
+  Park(request, /*report=*/!in_background && !context_.settling.disabled());
   return false;
 }
 

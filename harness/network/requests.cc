@@ -206,6 +206,7 @@ void Requests::LimitDocument(const std::shared_ptr<Request>& request) {
 }
 
 void Requests::Deliver(const std::shared_ptr<Request>& request) {
+  ++deliveries_;
   // A player reads its media at its own pace.
   const bool is_read = (request->awaited || request->tab) && request->type != "Media";
   if (is_read) context_.expected.Add(ReadingKey(request->id), absl::Seconds(request->type == "Fetch" ? 2 : 10));

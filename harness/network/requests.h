@@ -24,6 +24,9 @@ class Requests {
 
   Answers& answers() { return answers_; }
 
+  // How many hops have been delivered since the last call.
+  int TakeDeliveries() { return std::exchange(deliveries_, 0); }
+
   // When a server last answered.
   absl::Time last_answer() const { return last_answer_; }
 
@@ -51,6 +54,7 @@ class Requests {
   int64_t announcements_ = 0;
   // The sessions whose next XMLHttpRequest is a synchronous one.
   std::set<cdp::SessionId> about_to_block_;
+  int deliveries_ = 0;
   absl::Time last_answer_;
   std::string document_failure_;
 };

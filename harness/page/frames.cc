@@ -23,7 +23,7 @@ void ForgetWorlds(Tab& tab, absl::FunctionRef<bool(const World&)> gone) {
 
 }  // namespace
 
-void TrackFrames(PageContext& context, Tabs& tabs) {
+Frames::Frames(PageContext& context, Tabs& tabs) {
   Expectations& expected = context.expected;
   const auto on = [&](const char* name, auto listener) {
     context.cdp.On(name, [&tabs, listener](const cdp::SessionId& session, const cdp::Json& event) {

@@ -6,6 +6,9 @@ namespace retake {
 
 // Keeps each tab's URL, frames and worlds current, and holds the clock while a navigation starts or commits.
 // That expectation has the frame's id as its key. Between the two, the document's request is the gate's concern.
-void TrackFrames(PageContext& context, Tabs& tabs);
+class Frames {
+ public:
+  Frames(PageContext& context, Tabs& tabs);
+};
 
 }  // namespace retake

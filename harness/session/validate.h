@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include "base/status.h"
 #include "retake/v1/action.pb.h"
@@ -14,6 +15,9 @@ inline constexpr size_t kMaxUploadSize = size_t{64} << 20;
 // Whether `action` is well formed for a page of this size. The message is one line that names the cause.
 // It needs no browser, so a whole flow can be checked before any of it runs.
 absl::Status ValidateAction(const v1::Action& action, const v1::Size& viewport);
+
+// The targets that an action names.
+std::vector<const v1::Target*> TargetsOf(const v1::Action& action);
 
 // The viewport that holds after `action`, given the one before it.
 v1::Size ViewportAfter(const v1::Action& action, const v1::Size& viewport);

@@ -1,7 +1,7 @@
 // The entry of the scripts that run in each frame's isolated world, where the page cannot see or change them.
 // A call that picks an element keeps it as the subject of the calls that follow.
 import { describeElement, isInteractive, selectorFor } from './describe.js';
-import { ancestry, elementAt, findAll, findByText, isVisible } from './find.js';
+import { ancestry, checkSelector, elementAt, findAll, findByText, isVisible } from './find.js';
 import { fillControl, setFiles } from './forms.js';
 import { restoreSelect } from './popups.js';
 import { bestScroller } from './scroll.js';
@@ -41,6 +41,7 @@ function isReachable(element) {
 const dom = {
   findAll,
   selectorFor,
+  checkSelector,
 
   /**
    * Picks what a target names, and says how well it matches: 0 is best, and null is not at all.
@@ -62,13 +63,15 @@ const dom = {
   pickElement: (element) => void (subject = element),
 
   /**
-   * Describes what is at a point, and says whether that is a frame.
+   * Picks what is at a point, and says whether that is a frame. Null if there is nothing.
    * @param {number} x
    * @param {number} y
    */
-  describeAt(x, y) {
+  pickAt(x, y) {
     const element = elementAt(x, y);
-    return element && { ...describeElement(element), isFrame: element.matches('iframe, frame') };
+    if (!element) return null;
+    subject = element;
+    return element.matches('iframe, frame') ? 'frame' : 'element';
   },
 
   /** Scrolls the subject into view if it is not, and says whether it did. */

@@ -45,20 +45,31 @@ function matchesThroughHosts(element, selector) {
   });
 }
 
+const XPATH = /^(xpath=|\.{0,2}\/|\()/;
+
+/**
+ * Throws if a CSS or XPath selector is malformed.
+ * @param {string} selector
+ */
+export function checkSelector(selector) {
+  if (XPATH.test(selector)) document.createExpression(selector.replace(/^xpath=/, ''));
+  else document.createDocumentFragment().querySelector(selector.replace(/^css=/, ''));
+}
+
 /**
  * The elements that a CSS or XPath selector matches. Throws if it is malformed.
  * @param {string} selector
  * @returns {Element[]}
  */
 export function findAll(selector) {
-  if (/^(xpath=|\.{0,2}\/|\()/.test(selector)) {
+  checkSelector(selector);
+  if (XPATH.test(selector)) {
     const nodes = document.evaluate(selector.replace(/^xpath=/, ''), document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
     return Array.from({ length: nodes.snapshotLength }, (_, index) => nodes.snapshotItem(index))
       .map((node) => (node instanceof Element ? node : node?.parentElement))
       .filter((node) => node instanceof Element);
   }
   const css = selector.replace(/^css=/, '').trim();
-  document.createDocumentFragment().querySelector(css);
   return [...allElements()].filter((element) => matchesThroughHosts(element, css));
 }
 

@@ -15,7 +15,7 @@ const shadowRoots = new Set();
 /** Finite SMIL animations that are running. @type {Set<Element>} */
 const svgAnimations = new Set();
 let lastFrameTick = -1;
-let scrolled = false;
+let lastScrollTick = -Infinity;
 
 function trackFrameRequests() {
   wrapMethod(scope, 'requestAnimationFrame', (native, _, [callback]) => {
@@ -75,8 +75,7 @@ export function probeMotion() {
   const sites = new Set([...frameRequests.values()].map(({ site }) => site));
   retiredLoops = new Set([...retiredLoops].filter((site) => sites.has(site)));
   for (const element of svgAnimations) if (!element.isConnected) svgAnimations.delete(element);
-  const needsFrames = sites.size > 0 || scrolled;
-  scrolled = false;
+  const needsFrames = sites.size > 0 || currentTick() - lastScrollTick < 16;
   const stepwise = sites.size > retiredLoops.size || svgAnimations.size > 0;
   const animatingFor = awaitedAnimations().reduce((least, { left }) => Math.min(least, left), stepwise ? 0 : Infinity);
   return { needsFrames, animatingFor };
@@ -102,7 +101,7 @@ export function retireMotion() {
 
 if (inWindow) {
   trackFrameRequests();
-  listen.call(scope, 'scroll', () => (scrolled = true), true);
+  listen.call(scope, 'scroll', () => (lastScrollTick = currentTick()), true);
   wrapMethod(Element.prototype, 'attachShadow', (native, self, args) => {
     const root = apply(native, self, args);
     shadowRoots.add(new WeakRef(root));

@@ -1,0 +1,184 @@
+#include "harness/page/dom.h"
+
+#include <algorithm>
+
+#include <absl/strings/str_cat.h>
+
+#include "base/text.h"
+#include "recorder/describe.h"
+
+namespace retake {
+namespace {
+
+constexpr size_t kMaxElementText = 80;
+
+bool Holds(const v1::Rect& box, const v1::Point& point) {
+  return point.x() >= box.x() && point.x() < box.x() + box.width() && point.y() >= box.y() && point.y() < box.y() + box.height();
+}
+
+v1::Rect Within(const v1::Rect& frame, v1::Rect box) {
+  box.set_x(box.x() + frame.x());
+  box.set_y(box.y() + frame.y());
+  return box;
+}
+
+}  // namespace
+
+v1::Rect ToRect(const cdp::Json& box) {
+  v1::Rect rect;
+  rect.set_x(box["x"].number());
+  rect.set_y(box["y"].number());
+  rect.set_width(box["width"].number());
+  rect.set_height(box["height"].number());
+  return rect;
+}
+
+v1::Point MakePoint(double x, double y) {
+  v1::Point point;
+  point.set_x(x);
+  point.set_y(y);
+  return point;
+}
+
+absl::StatusOr<std::vector<Dom::PlacedFrame>> Dom::VisibleFrames() {
+  std::vector<PlacedFrame> placed;
+  for (const Frame& frame : std::vector(tabs_.current()->frames)) {
+    if (frame.isolated.context == 0) continue;
+    if (const absl::StatusOr<v1::Rect> box = BoxOf(frame); box.ok()) placed.push_back({frame, *box});
+  }
+  RETURN_IF_ERROR(context_.cdp.failure());
+  return placed;
+}
+
+absl::Status Dom::CheckSelector(const std::string& selector) {
+  const absl::Status checked = Call({tabs_.current()->frames.front()}, "checkSelector", {selector}).status();
+  if (!absl::IsFailedPrecondition(checked)) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat("\"", Shorten(selector, 120), "\" is not a valid CSS or XPath selector"));
+}
+
+absl::StatusOr<Dom::Subject> Dom::Pick(const v1::Target& target, bool may_be_hidden) {
+  if (target.has_point()) return PickAt(target.point());
+  const cdp::Object wanted{{target.has_text() ? "text" : "selector", target.has_text() ? target.text() : target.selector()}};
+  std::optional<std::pair<int64_t, Frame>> best;
+  for (const Frame& frame : std::vector(tabs_.current()->frames)) {
+    const absl::StatusOr<cdp::Json> rank = Call({frame}, "pick", {wanted, may_be_hidden});
+    if (!rank.ok() || !rank->exists() || (best && best->first <= rank->integer()) || !BoxOf(frame).ok()) continue;
+    best.emplace(rank->integer(), frame);
+    if (best->first == 0) break;
+  }
+  RETURN_IF_ERROR(context_.cdp.failure());
+  if (best) return Subject{best->second};
+  return absl::NotFoundError(absl::StrCat("no visible element ", target.has_text() ? "shows " : "matches ", Describe(target)));
+}
+
+absl::StatusOr<Dom::Subject> Dom::PickAt(const v1::Point& point) {
+  PlacedFrame inner{tabs_.current()->frames.front()};
+  for (;;) {
+    const absl::StatusOr<cdp::Json> kind = Call({inner.frame}, "pickAt", {point.x() - inner.box.x(), point.y() - inner.box.y()});
+    RETURN_IF_ERROR(context_.cdp.failure());
+    if (!kind.ok() || !kind->exists()) return absl::NotFoundError("there is no element at the point");
+    if (kind->view() != "frame") return Subject{inner.frame};
+    ASSIGN_OR_RETURN(const std::vector<PlacedFrame> frames, VisibleFrames());
+    const auto child = std::find_if(frames.rbegin(), frames.rend(), [&](const PlacedFrame& placed) {
+      return placed.frame.parent_id == inner.frame.id && Holds(placed.box, point);
+    });
+    if (child == frames.rend()) return Subject{inner.frame};
+    inner = *child;
+  }
+}
+
+absl::StatusOr<Dom::Subject> Dom::PickNode(const std::string& frame_id, int64_t backend_node) {
+  const std::vector<Frame> frames = tabs_.current()->frames;
+  const auto frame = std::ranges::find(frames, frame_id, &Frame::id);
+  if (frame == frames.end()) return absl::AbortedError("its frame is gone");
+  RETURN_IF_ERROR(CallOnNode(frame->isolated, backend_node, "pickElement").status());
+  return Subject{*frame};
+}
+
+absl::StatusOr<Dom::Subject> Dom::PickPage() {
+  const Subject page{tabs_.current()->frames.front()};
+  RETURN_IF_ERROR(Call(page, "pickPage").status());
+  return page;
+}
+
+absl::StatusOr<Dom::Subject> Dom::PickScroller(double distance, const std::optional<v1::Point>& pointer) {
+  const double area = static_cast<double>(context_.settings.viewport().width()) * context_.settings.viewport().height();
+  ASSIGN_OR_RETURN(const std::vector<PlacedFrame> frames, VisibleFrames());
+  std::optional<std::pair<double, Frame>> best;
+  for (const auto& [frame, box] : frames) {
+    if (box.y() >= context_.settings.viewport().height() || box.y() + box.height() <= 0) continue;
+    boost::json::value inside;
+    if (pointer && Holds(box, *pointer)) inside = cdp::Object{{"x", pointer->x() - box.x()}, {"y", pointer->y() - box.y()}};
+    const absl::StatusOr<cdp::Json> claim = Call({frame}, "pickScroller", {distance, inside, area});
+    // Between equal claims the inner frame wins, as it would under a wheel.
+    if (claim.ok() && claim->exists() && (!best || claim->number() >= best->first)) best.emplace(claim->number(), frame);
+  }
+  RETURN_IF_ERROR(context_.cdp.failure());
+  if (best) return Subject{best->second};
+  return absl::NotFoundError("nothing can scroll");
+}
+
+absl::StatusOr<Dom::Placed> Dom::Place(const Subject& subject) {
+  ASSIGN_OR_RETURN(const cdp::Json seen, Call(subject, "describe"));
+  ASSIGN_OR_RETURN(const v1::Rect frame, BoxOf(subject.frame));
+  Placed placed{.center = MakePoint(frame.x() + seen["center"]["x"].number(), frame.y() + seen["center"]["y"].number()),
+                .reachable = seen["reachable"].boolean()};
+  placed.element.set_selector(context_.journal.Clean(seen["selector"].view(), 1000));
+  placed.element.set_tag(Shorten(seen["tag"].view(), kMaxElementText));
+  placed.element.set_text(context_.journal.Clean(seen["text"].view(), kMaxElementText));
+  *placed.element.mutable_box() = Within(frame, ToRect(seen["box"]));
+  placed.element.set_interactive(seen["interactive"].boolean());
+  return placed;
+}
+
+absl::StatusOr<cdp::Json> Dom::Call(const Subject& subject, absl::string_view function, const cdp::Array& arguments) {
+  return runtime_.Evaluate(subject.frame.isolated, cdp::CallExpression(absl::StrCat("dom.", function), arguments));
+}
+
+absl::StatusOr<bool> Dom::TakeDragStart() {
+  bool began = false;
+  for (const Frame& frame : std::vector(tabs_.current()->frames)) {
+    began = Call({frame}, "takeDragStart").value_or(cdp::Json()).boolean() || began;
+  }
+  RETURN_IF_ERROR(context_.cdp.failure());
+  return began;
+}
+
+void Dom::RestoreSelects() {
+  for (const Frame& frame : tabs_.current()->frames) {
+    if (frame.isolated.context != 0) runtime_.Start(frame.isolated, "dom.restoreSelect()");
+  }
+}
+
+absl::StatusOr<cdp::Json> Dom::CallOnNode(const World& world, int64_t backend_node, absl::string_view function) {
+  cdp::Connection& cdp = context_.cdp;
+  ASSIGN_OR_RETURN(const cdp::Json node, cdp.Call(world.session, "DOM.resolveNode",
+                                                  {{"backendNodeId", backend_node}, {"executionContextId", world.context}}));
+  const std::string object = node["object"]["objectId"].text();
+  const auto called = cdp.Send(world.session, "Runtime.callFunctionOn",
+                               {{"objectId", object},
+                                {"functionDeclaration", absl::StrCat("function () { return dom.", function, "(this) }")},
+                                {"returnByValue", true}});
+  cdp.Post(world.session, "Runtime.releaseObject", {{"objectId", object}});
+  return runtime_.Finish(called);
+}
+
+absl::StatusOr<v1::Rect> Dom::BoxOf(const Frame& frame) {
+  if (frame.parent_id.empty()) {
+    v1::Rect viewport;
+    viewport.set_width(context_.settings.viewport().width());
+    viewport.set_height(context_.settings.viewport().height());
+    return viewport;
+  }
+  const std::vector<Frame> frames = tabs_.current()->frames;
+  const auto parent = std::ranges::find(frames, frame.parent_id, &Frame::id);
+  const absl::Status hidden = absl::NotFoundError("the element's frame cannot be seen");
+  if (parent == frames.end()) return hidden;
+  ASSIGN_OR_RETURN(const v1::Rect outer, BoxOf(*parent));
+  ASSIGN_OR_RETURN(const cdp::Json owner, context_.cdp.Call(parent->isolated.session, "DOM.getFrameOwner", {{"frameId", frame.id}}));
+  ASSIGN_OR_RETURN(const cdp::Json box, CallOnNode(parent->isolated, owner["backendNodeId"].integer(), "frameBox"));
+  if (!box.exists()) return hidden;
+  return Within(outer, ToRect(box));
+}
+
+}  // namespace retake

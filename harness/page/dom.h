@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/page/runtime.h"
+
+namespace retake {
+
+// Finds and handles elements in all frames of the current tab, through js/isolated/dom.js.
+// Positions are CSS pixels in the tab's viewport.
+class Dom {
+ public:
+  struct PlacedFrame {
+    Frame frame;
+    v1::Rect box;
+  };
+
+  // An element that has been picked. It stays the subject of its frame until the next is.
+  struct Subject {
+    Frame frame;
+  };
+
+  // An element as it stands, and where a person would click it.
+  struct Placed {
+    v1::Element element;
+    v1::Point center;
+    // Nothing covers its centre.
+    bool reachable = false;
+  };
+
+  Dom(PageContext& context, Tabs& tabs, Runtime& runtime) : context_(context), tabs_(tabs), runtime_(runtime) {}
+
+  // The frames that can be seen, the top one first.
+  absl::StatusOr<std::vector<PlacedFrame>> VisibleFrames();
+
+  // INVALID_ARGUMENT if the browser cannot parse the selector.
+  absl::Status CheckSelector(const std::string& selector);
+
+  // The best match for a selector or a text, or NOT_FOUND.
+  absl::StatusOr<Subject> Pick(const v1::Target& target, bool may_be_hidden = false);
+  absl::StatusOr<Subject> PickAt(const v1::Point& point);
+  absl::StatusOr<Subject> PickNode(const std::string& frame_id, int64_t backend_node);
+  absl::StatusOr<Subject> PickPage();
+
+  // What a person would expect to move in a scroll by `distance`. NOT_FOUND if nothing can.
+  absl::StatusOr<Subject> PickScroller(double distance, const std::optional<v1::Point>& pointer);
+
+  absl::StatusOr<Placed> Place(const Subject& subject);
+
+  // Calls a function of dom.js in the subject's frame. What it throws becomes FAILED_PRECONDITION.
+  absl::StatusOr<cdp::Json> Call(const Subject& subject, absl::string_view function, const cdp::Array& arguments = {});
+
+  // Whether an HTML drag has begun since the last call.
+  absl::StatusOr<bool> TakeDragStart();
+
+  // Gives selects that have closed their own look back.
+  void RestoreSelects();
+
+ private:
+  absl::StatusOr<cdp::Json> CallOnNode(const World& world, int64_t backend_node, absl::string_view function);
+  // NOT_FOUND for a frame that cannot be seen.
+  absl::StatusOr<v1::Rect> BoxOf(const Frame& frame);
+
+  PageContext& context_;
+  Tabs& tabs_;
+  Runtime& runtime_;
+};
+
+v1::Rect ToRect(const cdp::Json& box);
+v1::Point MakePoint(double x, double y);
+
+}  // namespace retake

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+
+#include "harness/chromium/browser.h"
+#include "harness/page/dialogs.h"
+#include "harness/page/emulation.h"
+#include "harness/page/frames.h"
+#include "harness/page/mouse.h"
+#include "harness/page/storage.h"
+#include "harness/session/settler.h"
+
+namespace retake {
+
+// One launch: a browser, and all that watches and drives it. The members listen to the browser in this order.
+struct Driver {
+  // `settings` has its defaults filled in. The other arguments must outlive it.
+  Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, Sources& sources, const Secrets& secrets,
+         StepTimer& timer);
+
+  // Opens the first tab. INVALID_ARGUMENT if the browser refuses a setting.
+  absl::Status Open(bool replaying);
+
+  // Sets the rules and the deadline of a step.
+  void BeginStep(const v1::Action& action);
+
+  // Lets the page run between steps, by the session's own rules.
+  void EndStep();
+
+  std::unique_ptr<Browser> browser;
+  PageContext context;
+  Tabs tabs;
+  Frames frames;
+  Runtime runtime;
+  Console console;
+  std::unique_ptr<Clock> clock;
+  Requests requests;
+  Gate gate;
+  Streams streams;
+  Emulation emulation;
+  Storage storage;
+  Dialogs dialogs;
+  Dom dom;
+  Keyboard keyboard;
+  Mouse mouse;
+  Settler settler;
+};
+
+}  // namespace retake

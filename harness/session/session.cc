@@ -1,0 +1,216 @@
+#include "harness/session/session.h"
+
+#include <absl/cleanup/cleanup.h>
+#include <absl/strings/str_cat.h>
+#include <absl/synchronization/mutex.h>
+
+#include "harness/chromium/browser_pool.h"
+#include "harness/network/url.h"
+#include "harness/session/settings.h"
+#include "harness/session/step_log.h"
+#include "harness/session/step_runner.h"
+#include "harness/session/step_text.h"
+#include "harness/session/validate.h"
+#include "recorder/describe.h"
+
+namespace retake {
+
+class Session::State {
+ public:
+  explicit State(SessionOptions given) : options(std::move(given)), sources(options.network, secrets), log(options, secrets) {
+    for (const std::string& secret : options.secrets) secrets.Add(secret);
+  }
+
+  // Refuses an action that may not run, and completes the URL and the settings of one that may.
+  absl::Status Admit(v1::Action& action);
+  // Replaces any open browser, but only once the new one is ready.
+  absl::Status Launch(const BrowserRequest& request, v1::Settings& settings);
+  absl::StatusOr<v1::Step> Run(const v1::Action& action);
+  void SetDriver(std::unique_ptr<Driver> next);
+  BrowserRequest RequestFor(const v1::Settings& settings) const;
+
+  SessionOptions options;
+  Secrets secrets;
+  Sources sources;
+  StepLog log;
+  StepTimer timer;
+  std::unique_ptr<Driver> driver;
+  v1::Environment environment;
+  // The step that closed the browser.
+  v1::Step closing_step;
+  bool finished = false;
+
+  // Shared with Wake and Cancel.
+  absl::Mutex mutex;
+  std::shared_ptr<cdp::Inbox> inbox;
+  bool woken = false;
+  bool cancelled = false;
+};
+
+absl::Status Session::State::Admit(v1::Action& action) {
+  if (finished) return absl::FailedPreconditionError("the session has ended");
+  if (!driver && !action.has_launch() && action.kind_case() != v1::Action::KIND_NOT_SET) {
+    const char* state = log.next_index() == 1 ? "no browser has been launched" : "the browser is closed";
+    return absl::FailedPreconditionError(absl::StrCat("cannot ", ActionName(action), ": ", state, "; launch comes first"));
+  }
+  RETURN_IF_ERROR(ValidateAction(action, driver ? driver->context.settings.viewport() : v1::Size()));
+  if (action.has_launch() || action.has_navigate()) {
+    std::string& url = action.has_launch() ? *action.mutable_launch()->mutable_url() : *action.mutable_navigate()->mutable_url();
+    const std::string served = options.network.served_folder.empty() ? "" : kServedOrigin;
+    url = CompleteUrl(url, action.has_navigate() ? driver->tabs.current()->url : served);
+    if (SchemeOf(url).empty()) return absl::InvalidArgumentError("a URL that begins with / needs an open page or a served folder");
+    RETURN_IF_ERROR(sources.CheckUrl(url));
+  }
+  if (action.has_launch()) return absl::OkStatus();
+  driver->BeginStep(action);
+  for (const v1::Target* target : TargetsOf(action)) {
+    if (target->has_selector()) RETURN_IF_ERROR(driver->dom.CheckSelector(target->selector()));
+  }
+  return absl::OkStatus();
+}
+
+BrowserRequest Session::State::RequestFor(const v1::Settings& settings) const {
+  return {.options = options.browser,
+          .clock = settings.clock() == v1::CLOCK_UNSPECIFIED ? options.clock : settings.clock(),
+          .scale_factor = settings.scale_factor(),
+          .offline = sources.offline()};
+}
+
+absl::Status Session::State::Launch(const BrowserRequest& request, v1::Settings& settings) {
+  if (const absl::MutexLock lock(&mutex); cancelled) return absl::CancelledError("the session was cancelled");
+  ASSIGN_OR_RETURN(std::unique_ptr<Browser> browser, options.pool != nullptr ? options.pool->Take(request) : Browser::Open(request));
+  settings = WithDefaults(std::move(settings));
+  settings.set_clock(browser->clock());
+  const v1::Environment found = browser->environment();
+  auto next = std::make_unique<Driver>(std::move(browser), settings, sources, secrets, timer);
+  next->BeginStep({});
+  const absl::Status opened = next->Open(/*replaying=*/options.network.tape != nullptr);
+  if (absl::IsInvalidArgument(opened)) return opened;
+  if (!opened.ok()) return absl::FailedPreconditionError(absl::StrCat("the browser did not open a page: ", opened.message()));
+  RETURN_IF_ERROR(log.Open(found, settings));
+  environment = found;
+  SetDriver(std::move(next));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::Step> Session::State::Run(const v1::Action& action) {
+  if (action.type().secret()) secrets.Add(action.type().text());
+  if (action.fill().secret()) secrets.Add(action.fill().text());
+  timer.Enter(StepTimer::kWrite);
+  ASSIGN_OR_RETURN(v1::Step step, log.Begin(action));
+  sources.recorder().BeginStep(log.writer(), step.index());
+
+  const int64_t first_tick = driver->context.tick();
+  if (action.has_close()) {
+    driver->context.journal.MoveInto(step);
+  } else {
+    RunStep(action, *driver, step);
+  }
+  const auto page_clock_ms = static_cast<double>(driver->context.tick() - first_tick);
+  const absl::Status failure = driver->context.cdp.failure();
+  if (action.has_close() || !failure.ok()) SetDriver(nullptr);
+  // The tape could not be written.
+  if (absl::IsResourceExhausted(failure)) return failure;
+
+  timer.Enter(StepTimer::kWrite);
+  step.set_text(StepText(step));
+  RETURN_IF_ERROR(log.StorePicture(step));
+  *step.mutable_timing() = timer.Read();
+  step.mutable_timing()->set_page_clock_ms(page_clock_ms);
+  RETURN_IF_ERROR(log.End(step));
+  sources.recorder().BeginStep(log.writer(), log.next_index());
+  if (!driver) closing_step = action.has_close() ? step : v1::Step();
+  return step;
+}
+
+void Session::State::SetDriver(std::unique_ptr<Driver> next) {
+  driver = std::move(next);
+  const absl::MutexLock lock(&mutex);
+  inbox = driver ? driver->context.cdp.inbox() : nullptr;
+  if (inbox && cancelled) inbox->Close(absl::CancelledError("the session was cancelled"));
+}
+
+Session::Session(SessionOptions options) : state_(std::make_unique<State>(std::move(options))) {}
+
+Session::~Session() { Finish().IgnoreError(); }
+
+absl::StatusOr<v1::Step> Session::Act(const v1::Action& action, absl::Time arrived) {
+  State& state = *state_;
+  if (action.has_close() && !state.driver) return state.closing_step;
+  state.timer.Start(arrived);
+  const absl::Cleanup between_steps = [&] {
+    if (state.driver) state.driver->EndStep();
+  };
+  v1::Action admitted = action;
+  RETURN_IF_ERROR(state.Admit(admitted));
+  if (!admitted.has_launch()) return state.Run(admitted);
+
+  const BrowserRequest request = state.RequestFor(WithDefaults(admitted.launch().settings()));
+  RETURN_IF_ERROR(state.Launch(request, *admitted.mutable_launch()->mutable_settings()));
+  state.driver->BeginStep(admitted);
+  absl::StatusOr<v1::Step> step = state.Run(admitted);
+  // Only now, since starting a spare would have slowed the launch.
+  if (state.options.pool != nullptr) state.options.pool->Refill(request);
+  return step;
+}
+
+void Session::Idle(absl::Time deadline) {
+  State& state = *state_;
+  if (state.driver && state.driver->context.cdp.failure().ok()) {
+    const auto woken = [&] {
+      const absl::MutexLock lock(&state.mutex);
+      return state.woken;
+    };
+    // A failure is kept, and the next step reports it.
+    state.driver->context.cdp.WaitUntil(woken, deadline, "the next action").IgnoreError();
+  }
+  const absl::MutexLock lock(&state.mutex);
+  state.mutex.AwaitWithDeadline(absl::Condition(&state.woken), deadline);
+  state.woken = false;
+}
+
+void Session::Wake() {
+  const absl::MutexLock lock(&state_->mutex);
+  state_->woken = true;
+  if (state_->inbox) state_->inbox->Nudge();
+}
+
+void Session::Cancel() {
+  const absl::MutexLock lock(&state_->mutex);
+  state_->cancelled = state_->woken = true;
+  if (state_->inbox) state_->inbox->Close(absl::CancelledError("the session was cancelled"));
+}
+
+absl::Status Session::Finish(absl::string_view reason) {
+  state_->SetDriver(nullptr);
+  state_->finished = true;
+  return state_->log.Finish(reason);
+}
+
+bool Session::is_open() const { return state_->driver != nullptr; }
+
+const v1::Environment& Session::environment() const { return state_->environment; }
+
+absl::StatusOr<std::vector<FrameReading>> Session::ReadFrames(absl::string_view expression) {
+  if (!is_open()) return absl::FailedPreconditionError("no browser is open");
+  Driver& driver = *state_->driver;
+  ASSIGN_OR_RETURN(const std::vector<Dom::PlacedFrame> frames, driver.dom.VisibleFrames());
+  const std::string call = absl::StrCat("(({findAll, selectorFor}) => JSON.stringify(", expression, "\n))(dom)");
+  std::vector<FrameReading> readings;
+  for (const auto& [frame, box] : frames) {
+    const absl::StatusOr<cdp::Json> json = driver.runtime.Evaluate(frame.isolated, call);
+    if (absl::IsFailedPrecondition(json.status())) return absl::InvalidArgumentError(json.status().message());
+    RETURN_IF_ERROR(cdp::UnlessGone(json.status()));
+    if (json.ok()) readings.push_back({box, json->is_string() ? state_->secrets.Redact(json->view()) : "null"});
+  }
+  return readings;
+}
+
+absl::StatusOr<v1::StorageState> Session::ReadStorage() {
+  if (!is_open()) return absl::FailedPreconditionError("no browser is open");
+  return state_->driver->storage.Read();
+}
+
+void Session::ReachLiveServers() { state_->sources.GoLive(); }
+
+}  // namespace retake

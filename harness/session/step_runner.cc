@@ -1,0 +1,48 @@
+#include "harness/session/step_runner.h"
+
+#include "harness/session/actions.h"
+#include "harness/session/capture.h"
+
+namespace retake {
+namespace {
+
+constexpr size_t kMaxErrorText = 600;
+constexpr size_t kMaxStepUrl = 8000;
+
+v1::ErrorKind ErrorKindOf(const absl::Status& status, bool fatal) {
+  if (absl::IsDeadlineExceeded(status)) return v1::ERROR_KIND_TIMEOUT;
+  if (absl::IsCancelled(status)) return v1::ERROR_KIND_CANCELLED;
+  if (fatal) return v1::ERROR_KIND_CRASH;
+  if (absl::IsNotFound(status)) return v1::ERROR_KIND_TARGET_NOT_FOUND;
+  return absl::IsUnavailable(status) ? v1::ERROR_KIND_NAVIGATION : v1::ERROR_KIND_ACTION;
+}
+
+}  // namespace
+
+void RunStep(const v1::Action& action, Driver& driver, v1::Step& step) {
+  PageContext& context = driver.context;
+  context.timer.Enter(action.has_launch() || action.has_navigate() ? StepTimer::kPage : StepTimer::kInput);
+  absl::Status status = Perform(action, driver, step);
+  context.timer.Enter(StepTimer::kPage);
+  status.Update(driver.settler.Settle());
+  context.timer.Enter(StepTimer::kCapture);
+  if (status.ok()) status = Capture(driver, action.screenshot(), step);
+  // A failure comes with its evidence.
+  if (!status.ok()) Capture(driver, {}, step).IgnoreError();
+
+  const bool fatal = !context.cdp.failure().ok();
+  if (fatal) status = context.cdp.failure();
+  if (!status.ok()) {
+    v1::StepError& error = *step.mutable_error();
+    error.set_kind(ErrorKindOf(status, fatal));
+    error.set_message(context.journal.Clean(status.message(), kMaxErrorText));
+    error.set_session_closed(fatal);
+  }
+  step.set_url(context.journal.Clean(driver.tabs.current()->url, kMaxStepUrl));
+  *step.mutable_viewport() = context.settings.viewport();
+  if (const std::optional<v1::Point>& pointer = driver.mouse.position()) *step.mutable_pointer() = *pointer;
+  driver.tabs.ReportChanges();
+  context.journal.MoveInto(step);
+}
+
+}  // namespace retake
