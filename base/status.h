@@ -7,11 +7,11 @@
 #include <absl/strings/string_view.h>
 
 // Returns from the calling function if the absl::Status is an error.
-#define RETURN_IF_ERROR(expression)                             \
-  do {                                                          \
+#define RETURN_IF_ERROR(expression)                                             \
+  do {                                                                          \
     if (absl::Status returned_failure = (expression); !returned_failure.ok()) { \
-      return returned_failure;                                          \
-    }                                                           \
+      return returned_failure;                                                  \
+    }                                                                           \
   } while (false)
 
 // Assigns the value of an absl::StatusOr, or returns its error from the calling function.

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 
 #include "harness/session/session.h"
@@ -16,13 +17,15 @@ struct ReplayOptions {
   SessionOptions session;
   // Uses the real servers for everything.
   bool live = false;
-  // Moves the origin of the first launch to this one.
+  // Moves the origin of the first launch to this one. Unless there are live globs, all of it is live.
   std::string base_url;
   // Pictures must have equal pixels, rather than no real change.
   bool exact = false;
   bool stop_at_difference = false;
   // Replays no further than this step.
   std::optional<uint32_t> last_step;
+  // Ends the replay, which then returns CANCELLED.
+  std::stop_token stop;
   // Called with each verdict as it is made, and with the two pictures as PNG. Either may be empty.
   std::function<void(v1::StepResult& result, absl::string_view expected, absl::string_view actual)> on_step;
 };

@@ -15,7 +15,8 @@ namespace {
 void Trace(absl::string_view arrow, absl::string_view message) {
   static const bool enabled = std::getenv("RETAKE_TRACE_CDP") != nullptr;
   if (!enabled) return;
-  std::cerr << absl::StrCat(absl::FormatTime("%E4S", absl::Now(), absl::UTCTimeZone()), arrow, Shorten(message, 600), "\n");
+  std::cerr << absl::StrCat(absl::FormatTime("%E4S", absl::Now(), absl::UTCTimeZone()), arrow, Shorten(message, 600),
+                            "\n");
 }
 
 }  // namespace

@@ -89,6 +89,8 @@ class Connection {
 };
 
 // OK in place of ABORTED: for commands whose target may rightly be gone.
-inline absl::Status UnlessGone(const absl::Status& status) { return absl::IsAborted(status) ? absl::OkStatus() : status; }
+inline absl::Status UnlessGone(const absl::Status& status) {
+  return absl::IsAborted(status) ? absl::OkStatus() : status;
+}
 
 }  // namespace retake::cdp

@@ -43,9 +43,8 @@ absl::StatusOr<Json> Json::Parse(absl::string_view text) {
   options.max_depth = 512;
   json::error_code error;
   const auto parse = [&](absl::string_view source) {
-    return std::make_shared<const json::value>(json::parse({source.data(), source.size()}, error,
-                                                           json::make_shared_resource<json::monotonic_resource>(),
-                                                           options));
+    return std::make_shared<const json::value>(json::parse(
+        {source.data(), source.size()}, error, json::make_shared_resource<json::monotonic_resource>(), options));
   };
   auto document = parse(text);
   if (error) document = parse(ReplaceLoneSurrogates(text));

@@ -49,7 +49,7 @@ class WebSocketTransport : public Transport {
     Complete([&](auto done) { socket_.async_handshake(host, target, done); });
     socket_.next_layer().expires_never();
     socket_.next_layer().socket().set_option(asio::ip::tcp::no_delay(true));
-    socket_.read_message_max(0);    // A screenshot or a body may pass the default of 16 MiB.
+    socket_.read_message_max(0);   // A screenshot or a body may pass the default of 16 MiB.
     socket_.auto_fragment(false);  // Chromium's server does not join fragments.
     Read();
     io_.restart();
@@ -128,8 +128,8 @@ absl::StatusOr<std::unique_ptr<Transport>> OpenWebSocket(const std::string& url,
     transport->Connect(*parsed);
     return transport;
   } catch (const std::exception& error) {
-    return absl::FailedPreconditionError(absl::StrCat("cannot attach to ", url, ": ", error.what(),
-                                                      "; start the browser with --remote-debugging-port"));
+    return absl::FailedPreconditionError(
+        absl::StrCat("cannot attach to ", url, ": ", error.what(), "; start the browser with --remote-debugging-port"));
   }
 }
 

@@ -40,7 +40,8 @@ absl::Status StartFailure(const std::filesystem::path& executable, const absl::S
       break;
     }
   }
-  return absl::FailedPreconditionError(absl::StrCat(executable.string(), " did not start: ", Printable(cause), "; ", remedy));
+  return absl::FailedPreconditionError(
+      absl::StrCat(executable.string(), " did not start: ", Printable(cause), "; ", remedy));
 }
 
 }  // namespace

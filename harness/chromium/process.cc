@@ -117,6 +117,8 @@ BrowserProcess::~BrowserProcess() {
   TEMP_FAILURE_RETRY(waitpid(pid_, nullptr, 0));
 }
 
-std::string BrowserProcess::Output() const { return ReadFile(folder_.path() / kOutputName, size_t{1} << 20).value_or(""); }
+std::string BrowserProcess::Output() const {
+  return ReadFile(folder_.path() / kOutputName, size_t{1} << 20).value_or("");
+}
 
 }  // namespace retake

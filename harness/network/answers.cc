@@ -27,7 +27,8 @@ bool IsStreamed(const Request& request, const v1::Exchange& exchange) {
   const auto has = [&](const char* part) { return absl::StrContains(type, part); };
   if (request.type != "Fetch" || exchange.status() != 200 || exchange.method() == "HEAD") return false;
   if (has("stream") && !has("octet")) return true;
-  const bool whole = has("/json") || has("+json") || has("html") || has("script") || has("css") || has("image/") || has("wasm");
+  const bool whole =
+      has("/json") || has("+json") || has("html") || has("script") || has("css") || has("image/") || has("wasm");
   return !whole && HeaderValue(exchange.response_headers(), "content-length").empty();
 }
 
@@ -48,7 +49,8 @@ cdp::Array HeaderList(const Request& request, const Hop& hop) {
   };
   for (const v1::HttpHeader& header : hop.message.exchange.response_headers()) {
     // The browser has a server's cookies already.
-    if (hop.route != Sources::kLive || !absl::EqualsIgnoreCase(header.name(), "set-cookie")) add(header.name(), header.value());
+    if (hop.route != Sources::kLive || !absl::EqualsIgnoreCase(header.name(), "set-cookie"))
+      add(header.name(), header.value());
   }
   if (hop.message.exchange.body_state() == v1::BODY_STATE_STREAMED) {
     add(kStreamHeader, request.id);
@@ -69,7 +71,8 @@ void Answers::Begin(Request& request, const cdp::SessionId& session, const cdp::
   exchange.set_method(sent["method"].text());
   exchange.set_url(hop.url);
   exchange.set_resource_type(paused["resourceType"].text());
-  for (const auto& [name, value] : sent["headers"].members()) AddHeader(*exchange.mutable_request_headers(), name, value.view());
+  for (const auto& [name, value] : sent["headers"].members())
+    AddHeader(*exchange.mutable_request_headers(), name, value.view());
   for (const cdp::Json& part : sent["postDataEntries"].items()) hop.message.request_body += part["bytes"].bytes();
   if (hop.route == Sources::kLive) Send(hop);
 }
@@ -116,7 +119,8 @@ void Answers::ReadBody(const std::shared_ptr<Request>& request, const std::funct
   v1::Exchange& exchange = hop.message.exchange;
   hop.unread = false;
   size_t length = 0;
-  const bool huge = absl::SimpleAtoi(HeaderValue(exchange.response_headers(), "content-length"), &length) && length > kMaxBodySize;
+  const bool huge =
+      absl::SimpleAtoi(HeaderValue(exchange.response_headers(), "content-length"), &length) && length > kMaxBodySize;
   if (huge || hop.message.is_download()) {
     exchange.set_body_state(v1::BODY_STATE_OMITTED);
   } else if (IsStreamed(*request, exchange)) {
@@ -131,7 +135,8 @@ void Answers::ReadBody(const std::shared_ptr<Request>& request, const std::funct
   const auto keep = [request, done, fetch_id = hop.fetch_id](const absl::StatusOr<cdp::Json>& read) {
     if (!request->hop || request->hop->fetch_id != fetch_id || request->hop->answered) return;
     Message& message = request->hop->message;
-    if (read.ok()) message.response_body = (*read)["base64Encoded"].boolean() ? (*read)["body"].bytes() : (*read)["body"].text();
+    if (read.ok())
+      message.response_body = (*read)["base64Encoded"].boolean() ? (*read)["body"].bytes() : (*read)["body"].text();
     if (!read.ok() || message.response_body.size() > kMaxBodySize) {
       message.response_body.clear();
       message.exchange.set_failure(read.ok() ? "BlockedByResponse" : "ConnectionClosed");
@@ -164,7 +169,8 @@ bool Answers::Deliver(Request& request) {
     // CDP has names for few failures. The browser tells the page's listeners the true name of one that goes through.
     const bool unnamed = hop.route == Sources::kLive && exchange.failure() == "Failed";
     if (!unnamed) params["errorReason"] = exchange.failure();
-    context_.cdp.Post(hop.session, unnamed ? "Fetch.continueRequest" : "Fetch.failRequest", std::move(params), unless_taken);
+    context_.cdp.Post(hop.session, unnamed ? "Fetch.continueRequest" : "Fetch.failRequest", std::move(params),
+                      unless_taken);
     return !unnamed || !request.announced;
   }
   if (hop.message.is_download()) context_.expected.Add(kExpectedDownload, absl::Seconds(2));
@@ -173,7 +179,8 @@ bool Answers::Deliver(Request& request) {
   params["responseHeaders"] = HeaderList(request, hop);
   const bool unseen = hop.route == Sources::kLive && exchange.body_state() != v1::BODY_STATE_UNSPECIFIED;
   if (!unseen) params["body"] = absl::Base64Escape(hop.message.response_body);
-  context_.cdp.Post(hop.session, unseen ? "Fetch.continueResponse" : "Fetch.fulfillRequest", std::move(params), unless_taken);
+  context_.cdp.Post(hop.session, unseen ? "Fetch.continueResponse" : "Fetch.fulfillRequest", std::move(params),
+                    unless_taken);
   return true;
 }
 
@@ -208,7 +215,8 @@ void Answers::Report(const Hop& hop) {
   } else if (hop.route == Sources::kTape && hop.played.recorded == nullptr) {
     journal.Note(v1::EVENT_KIND_TAPE_MISS, absl::StrCat(label, " is not on the tape"), exchange.url());
   } else if (!hop.played.difference.empty()) {
-    journal.Note(v1::EVENT_KIND_TAPE_NEAREST, absl::StrCat(label, " has no exact match: ", hop.played.difference), exchange.url());
+    journal.Note(v1::EVENT_KIND_TAPE_NEAREST, absl::StrCat(label, " has no exact match: ", hop.played.difference),
+                 exchange.url());
   }
   if (exchange.body_state() == v1::BODY_STATE_OMITTED && !hop.message.is_download()) {
     journal.NoteNotHeld(absl::StrCat(label, ", whose body is larger than ", FormatBytes(kMaxBodySize)));
@@ -229,7 +237,8 @@ void Answers::Report(const Hop& hop) {
   entry.set_level(v1::LOG_LEVEL_ERROR);
   entry.set_source(v1::LOG_SOURCE_NETWORK);
   entry.set_url(exchange.url());
-  const std::string cause = exchange.status() > 0 ? absl::StrCat(exchange.status(), " ", exchange.status_text()) : exchange.net_error();
+  const std::string cause =
+      exchange.status() > 0 ? absl::StrCat(exchange.status(), " ", exchange.status_text()) : exchange.net_error();
   entry.set_text(absl::StrCat(label, " failed: ", absl::StripTrailingAsciiWhitespace(cause)));
   journal.Log(std::move(entry));
 }

@@ -39,14 +39,16 @@ void AnswerFromFolder(const std::filesystem::path& folder, Message& message) {
   std::filesystem::path file = folder / relative;
   if (std::filesystem::is_directory(file, ignored)) {
     if (!absl::EndsWith(bare, "/")) {
-      AddHeader(*message.exchange.mutable_response_headers(), "Location", absl::StrCat(bare, "/", url.substr(bare.size())));
+      AddHeader(*message.exchange.mutable_response_headers(), "Location",
+                absl::StrCat(bare, "/", url.substr(bare.size())));
       return Reply(message, 301, "Moved Permanently", "text/plain", "");
     }
     file /= "index.html";
   } else if (!std::filesystem::exists(file, ignored)) {
     file += ".html";
   }
-  if (!std::filesystem::is_regular_file(file, ignored)) return Reply(message, 404, "Not Found", "text/plain", "Not found");
+  if (!std::filesystem::is_regular_file(file, ignored))
+    return Reply(message, 404, "Not Found", "text/plain", "Not found");
   absl::StatusOr<std::string> content = ReadFile(file, kMaxBlobSize);
   if (!content.ok()) return Reply(message, 500, "Internal Server Error", "text/plain", "The file cannot be read");
   Reply(message, 200, "OK", MediaTypeOf(file.filename().string()), *std::move(content));

@@ -26,7 +26,8 @@ absl::StatusOr<bool> Gate::Pass() {
 
   const int64_t tick = context_.tick() + (context_.is_virtual() ? 0 : 1);
   while (const std::shared_ptr<Request> request = Next(tick, /*recurring_too=*/true)) {
-    if (!IsRecurring(*request)) sent_in_step_[request->signature] = {sent_in_step_[request->signature].count + 1, request->label};
+    if (!IsRecurring(*request))
+      sent_in_step_[request->signature] = {sent_in_step_[request->signature].count + 1, request->label};
     RETURN_IF_ERROR(AwaitPause(*request));
     ASSIGN_OR_RETURN(const bool answered, AwaitAnswer(*request));
     if (answered) RETURN_IF_ERROR(deliver(request));
@@ -61,7 +62,8 @@ std::vector<std::string> Gate::EndStep(bool at_limit) {
     recurring_.insert(signature);
     busy.push_back(absl::StrCat("repeated requests such as ", tally.label));
   }
-  if (const auto next = Next(context_.tick() + 1, /*recurring_too=*/false); next && at_limit) busy.push_back(next->label);
+  if (const auto next = Next(context_.tick() + 1, /*recurring_too=*/false); next && at_limit)
+    busy.push_back(next->label);
   spent_on_background_ = {};
   return busy;
 }
@@ -85,7 +87,8 @@ absl::Time Gate::Patience(absl::Time since) const {
   if (context_.settling.disabled()) return since;
   // An answer frees a connection, for which the others may have been queued.
   if (context_.is_virtual()) since = std::max(since, requests_.last_answer());
-  return std::min(since + absl::Milliseconds(context_.settling.response_wait_ms()), context_.cdp.deadline() - absl::Seconds(4));
+  return std::min(since + absl::Milliseconds(context_.settling.response_wait_ms()),
+                  context_.cdp.deadline() - absl::Seconds(4));
 }
 
 absl::Status Gate::AwaitPause(const Request& request) {
@@ -94,7 +97,8 @@ absl::Status Gate::AwaitPause(const Request& request) {
   const auto is_errand = [](const auto& entry) { return entry.second->hop && !entry.second->awaited; };
   const absl::Time start = absl::Now();
   for (absl::Time progress = start; absl::Now() < std::min(progress + kStartWait, Patience(start));) {
-    ASSIGN_OR_RETURN(const bool came, context_.cdp.WaitUntil(paused, absl::Now() + absl::Milliseconds(5), request.label));
+    ASSIGN_OR_RETURN(const bool came,
+                     context_.cdp.WaitUntil(paused, absl::Now() + absl::Milliseconds(5), request.label));
     if (came) break;
     RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
     if (std::ranges::any_of(requests_.open(), is_errand)) progress = absl::Now();
@@ -110,21 +114,25 @@ absl::StatusOr<bool> Gate::AwaitAnswer(Request& request) {
     return false;
   }
   requests_.answers().Open(request);
-  if (const v1::Exchange* recorded = request.hop->played.recorded; recorded && (recorded->late() || !request.hop->answered)) {
+  if (const v1::Exchange* recorded = request.hop->played.recorded;
+      recorded && (recorded->late() || !request.hop->answered)) {
     Park(request, recorded->reported_busy());
     return false;
   }
 
   const absl::Time start = absl::Now();
-  const bool in_background = IsRecurring(request) || (request.sent_tick != context_.step_tick && long_lived_.contains(request.signature));
+  const bool in_background =
+      IsRecurring(request) || (request.sent_tick != context_.step_tick && long_lived_.contains(request.signature));
   const auto answered = [&, order = request.order] {
-    return over() || request.order != order || !request.hop || (request.free ? request.hop->delivered : request.hop->answered);
+    return over() || request.order != order || !request.hop ||
+           (request.free ? request.hop->delivered : request.hop->answered);
   };
   const auto limit = [&, paused_at = request.hop->paused_at] {
     return in_background ? start + kBackgroundAllowance - spent_on_background_ : Patience(paused_at);
   };
   const auto waiting = context_.timer.During(StepTimer::kNetwork);
-  while (!answered() && absl::Now() < limit()) RETURN_IF_ERROR(context_.cdp.WaitUntil(answered, limit(), request.label).status());
+  while (!answered() && absl::Now() < limit())
+    RETURN_IF_ERROR(context_.cdp.WaitUntil(answered, limit(), request.label).status());
   if (in_background) spent_on_background_ += absl::Now() - start;
   if (answered()) return true;
   if (!context_.settling.disabled()) long_lived_.insert(request.signature);
@@ -140,7 +148,8 @@ void Gate::Park(Request& request, bool report) {
   exchange.set_reported_busy(report);
   requests_.answers().Tape(*request.hop);
   if (!report) return;
-  context_.journal.Note(v1::EVENT_KIND_STILL_BUSY, absl::StrCat(request.label, " has had no answer; later steps do not wait for it"),
+  context_.journal.Note(v1::EVENT_KIND_STILL_BUSY,
+                        absl::StrCat(request.label, " has had no answer; later steps do not wait for it"),
                         exchange.url());
 }
 

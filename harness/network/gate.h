@@ -18,7 +18,8 @@ namespace retake {
 // On the real clock the page gets each response as it comes, and the gate only makes the step wait for it.
 class Gate {
  public:
-  Gate(PageContext& context, Requests& requests, Clock& clock) : context_(context), requests_(requests), clock_(clock) {}
+  Gate(PageContext& context, Requests& requests, Clock& clock)
+      : context_(context), requests_(requests), clock_(clock) {}
 
   // Delivers what is due at this tick. Says whether it delivered anything.
   absl::StatusOr<bool> Pass();

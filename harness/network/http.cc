@@ -27,7 +27,8 @@ void RemoveHeader(Headers& headers, absl::string_view name) {
 
 bool Message::is_download() const {
   if (exchange.resource_type() != "Document" || exchange.status() / 100 != 2 || exchange.status() == 204) return false;
-  if (absl::StartsWithIgnoreCase(HeaderValue(exchange.response_headers(), "content-disposition"), "attachment")) return true;
+  if (absl::StartsWithIgnoreCase(HeaderValue(exchange.response_headers(), "content-disposition"), "attachment"))
+    return true;
   const std::string type = absl::AsciiStrToLower(HeaderValue(exchange.response_headers(), "content-type"));
   const auto has = [&](const char* part) { return absl::StrContains(type, part); };
   if (has("text/csv") || has("openxmlformats")) return true;

@@ -36,7 +36,8 @@ Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& 
     : context_(context), tabs_(tabs), runtime_(runtime), answers_(context, sources) {
   cdp::Connection& cdp = context_.cdp;
   tabs.OnAttach([&cdp](const Target& target) {
-    cdp.Post(target.session, "Network.enable", {{"maxTotalBufferSize", 0}, {"maxResourceBufferSize", 0}, {"maxPostDataSize", 1}});
+    cdp.Post(target.session, "Network.enable",
+             {{"maxTotalBufferSize", 0}, {"maxResourceBufferSize", 0}, {"maxPostDataSize", 1}});
     cdp.Post(target.session, "Network.setCacheDisabled", {{"cacheDisabled", true}});
     // A dedicated worker's requests pause in its tab's session.
     if (target.kind != Target::kWorker) cdp.Post(target.session, "Fetch.enable", {{"handleAuthRequests", true}});
@@ -47,8 +48,9 @@ Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& 
   cdp.On("Network.loadingFinished", [this](auto& session, auto& event) { Finish(session, event); });
   cdp.On("Network.loadingFailed", [this](auto& session, auto& event) { Finish(session, event); });
   cdp.On("Fetch.authRequired", [&cdp](auto& session, auto& event) {
-    cdp.Post(session, "Fetch.continueWithAuth",
-             {{"requestId", event["requestId"].text()}, {"authChallengeResponse", cdp::Object{{"response", "CancelAuth"}}}});
+    cdp.Post(
+        session, "Fetch.continueWithAuth",
+        {{"requestId", event["requestId"].text()}, {"authChallengeResponse", cdp::Object{{"response", "CancelAuth"}}}});
   });
   cdp.On("Network.responseReceivedExtraInfo", [this](auto&, const cdp::Json& event) {
     const auto found = open_.find(event["requestId"].text());
@@ -69,7 +71,8 @@ Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& 
   cdp.On("Page.frameNavigated", [this](auto& session, const cdp::Json& event) {
     const cdp::Json frame = event["frame"];
     EndIf([&](const Request& request) {
-      const bool inside = frame["parentId"].exists() ? request.frame_id == frame["id"].view() : request.announcer == session;
+      const bool inside =
+          frame["parentId"].exists() ? request.frame_id == frame["id"].view() : request.announcer == session;
       return inside && !request.tab && request.loader_id != frame["loaderId"].view();
     });
   });
@@ -150,11 +153,13 @@ void Requests::Pause(const cdp::SessionId& session, const cdp::Json& event) {
 
   const bool is_other = event["resourceType"].view() == "Other";
   if (is_other && absl::EndsWith(event["request"]["url"].view(), "/favicon.ico")) {
-    return context_.cdp.Post(session, "Fetch.failRequest", {{"requestId", event["requestId"].text()}, {"errorReason", "Aborted"}});
+    return context_.cdp.Post(session, "Fetch.failRequest",
+                             {{"requestId", event["requestId"].text()}, {"errorReason", "Aborted"}});
   }
   const std::shared_ptr<Request> request = Get(id);
   answers_.Begin(*request, session, event);
-  const bool is_preflight = !HeaderValue(request->hop->message.exchange.request_headers(), "access-control-request-method").empty();
+  const bool is_preflight =
+      !HeaderValue(request->hop->message.exchange.request_headers(), "access-control-request-method").empty();
   if (!request->announced && (!announceable || is_other || is_preflight)) {
     request->free = request->unannounced = true;
   } else if (!request->announced) {
@@ -169,10 +174,12 @@ void Requests::Pause(const cdp::SessionId& session, const cdp::Json& event) {
 }
 
 void Requests::Progress(const std::shared_ptr<Request>& request) {
-  if (request->ended || !request->hop || request->hop->delivered || !(request->announced || request->unannounced)) return;
+  if (request->ended || !request->hop || request->hop->delivered || !(request->announced || request->unannounced))
+    return;
   Hop& hop = *request->hop;
   if (request->free) answers_.Open(*request);
-  const bool may_set_cookies = request->announced && !request->loader_id.empty() && hop.message.exchange.failure().empty();
+  const bool may_set_cookies =
+      request->announced && !request->loader_id.empty() && hop.message.exchange.failure().empty();
   if (hop.unread && (request->set_cookies || !may_set_cookies)) {
     return answers_.ReadBody(request, [this, request] {
       last_answer_ = absl::Now();
@@ -183,7 +190,8 @@ void Requests::Progress(const std::shared_ptr<Request>& request) {
 
   // On the real clock, a replay keeps the recorded pace.
   const v1::Exchange* recorded = context_.is_virtual() || request->tab ? nullptr : hop.played.recorded;
-  const absl::Time due = hop.paused_at + absl::Milliseconds(recorded ? recorded->delivered_tick() - recorded->sent_tick() : 0);
+  const absl::Time due =
+      hop.paused_at + absl::Milliseconds(recorded ? recorded->delivered_tick() - recorded->sent_tick() : 0);
   if (due > absl::Now()) return context_.cdp.At(due, [this, request] { Progress(request); });
   if (request->tab) context_.timer.Backdate(StepTimer::kNetwork, hop.paused_at);
   Deliver(request);
@@ -191,8 +199,9 @@ void Requests::Progress(const std::shared_ptr<Request>& request) {
 
 void Requests::LimitDocument(const std::shared_ptr<Request>& request) {
   // The step needs some time after this to take its picture.
-  const absl::Time limit = std::min(absl::Now() + absl::Milliseconds(context_.settling.document_wait_ms()),
-                                    std::max(context_.cdp.deadline() - absl::Seconds(2), absl::Now() + absl::Seconds(1)));
+  const absl::Time limit =
+      std::min(absl::Now() + absl::Milliseconds(context_.settling.document_wait_ms()),
+               std::max(context_.cdp.deadline() - absl::Seconds(2), absl::Now() + absl::Seconds(1)));
   context_.cdp.At(limit, [this, weak = std::weak_ptr(request)] {
     const std::shared_ptr<Request> waiting = weak.lock();
     if (!waiting || waiting->ended || !waiting->hop || waiting->hop->answered) return;

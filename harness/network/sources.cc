@@ -39,7 +39,9 @@ bool Sources::offline() const {
 
 bool Sources::Allows(absl::string_view url) const {
   if (SchemeOf(url) == "file") return options_.allow_local_schemes;
-  const auto matches = [host = HostOf(url)](const std::string& glob) { return MatchesGlob(host, absl::AsciiStrToLower(glob)); };
+  const auto matches = [host = HostOf(url)](const std::string& glob) {
+    return MatchesGlob(host, absl::AsciiStrToLower(glob));
+  };
   return options_.allowed_hosts.empty() || std::ranges::any_of(options_.allowed_hosts, matches);
 }
 

@@ -19,10 +19,10 @@ constexpr int kMaxEventsPerPass = 500;
 constexpr uint32_t kAbnormalClose = 1006;
 
 constexpr std::pair<v1::StreamEventKind, const char*> kEventNames[] = {{v1::STREAM_EVENT_KIND_OPEN, "open"},
-                                                                      {v1::STREAM_EVENT_KIND_RECEIVE, "receive"},
-                                                                      {v1::STREAM_EVENT_KIND_SEND, "send"},
-                                                                      {v1::STREAM_EVENT_KIND_CLOSE, "close"},
-                                                                      {v1::STREAM_EVENT_KIND_ERROR, "error"}};
+                                                                       {v1::STREAM_EVENT_KIND_RECEIVE, "receive"},
+                                                                       {v1::STREAM_EVENT_KIND_SEND, "send"},
+                                                                       {v1::STREAM_EVENT_KIND_CLOSE, "close"},
+                                                                       {v1::STREAM_EVENT_KIND_ERROR, "error"}};
 
 v1::StreamEvent FromPage(const cdp::Json& message) {
   v1::StreamEvent event;
@@ -57,8 +57,9 @@ Streams::Streams(PageContext& context, Tabs& tabs, Runtime& runtime, Clock& cloc
   context_.cdp.On("Runtime.executionContextDestroyed", [end_if](auto& session, auto& event) {
     end_if([&](const World& world) { return world == World{session, event["executionContextId"].integer()}; });
   });
-  context_.cdp.On("Runtime.executionContextsCleared",
-                  [end_if](auto& session, auto&) { end_if([&](const World& world) { return world.session == session; }); });
+  context_.cdp.On("Runtime.executionContextsCleared", [end_if](auto& session, auto&) {
+    end_if([&](const World& world) { return world.session == session; });
+  });
   context_.cdp.On("Target.detachedFromTarget", [this, end_if](auto&, auto&) {
     end_if([&](const World& world) { return tabs_.Find(world.session) == nullptr; });
   });
@@ -80,16 +81,19 @@ void Streams::Connect(const World& world, const cdp::Json& message) {
   connection.set_data(stream.url);
   Tape(stream, std::move(connection));
 
-  if (stream.route == Sources::kLive) return void(runtime_.Start(world, cdp::CallExpression("__retake.dial", {stream.id})));
+  if (stream.route == Sources::kLive)
+    return void(runtime_.Start(world, cdp::CallExpression("__retake.dial", {stream.id})));
   if (stream.route == Sources::kTape) {
     absl::StatusOr<std::deque<v1::StreamEvent>> taped = sources_.player().TakeStream(stream.url);
     if (!taped.ok()) return context_.cdp.Fail(taped.status());
     stream.queue = *std::move(taped);
     stream.sends.push_back(context_.tick());
     if (!stream.queue.empty()) return;
-    context_.journal.Note(v1::EVENT_KIND_TAPE_MISS, absl::StrCat("The stream ", stream.url, " is not on the tape"), stream.url);
+    context_.journal.Note(v1::EVENT_KIND_TAPE_MISS, absl::StrCat("The stream ", stream.url, " is not on the tape"),
+                          stream.url);
   } else {
-    context_.journal.Note(v1::EVENT_KIND_BLOCKED, absl::StrCat("The WebSocket ", stream.url, " is not allowed"), stream.url);
+    context_.journal.Note(v1::EVENT_KIND_BLOCKED, absl::StrCat("The WebSocket ", stream.url, " is not allowed"),
+                          stream.url);
   }
   Break(stream);
 }
@@ -130,7 +134,8 @@ absl::StatusOr<bool> Streams::Pass() {
     const bool asked = std::exchange(stream->asked, false);
     stream->asks_in_step += asked ? 1 : 0;
     // What arrives meanwhile waits for the next pass, or an echo would never end.
-    const size_t limit = stream->route == Sources::kTape ? kMaxEventsPerPass : std::min<size_t>(kMaxEventsPerPass, stream->queue.size());
+    const size_t limit =
+        stream->route == Sources::kTape ? kMaxEventsPerPass : std::min<size_t>(kMaxEventsPerPass, stream->queue.size());
     for (size_t count = 0; count < limit && !stream->ended && IsDue(*stream); ++count) {
       v1::StreamEvent event = std::move(stream->queue.front());
       stream->queue.pop_front();
@@ -192,7 +197,8 @@ absl::Status Streams::Deliver(Stream& stream, v1::StreamEvent event) {
     context_.journal.Log(std::move(entry));
   }
   stream.ended = event.kind() == v1::STREAM_EVENT_KIND_CLOSE;
-  const auto handed = runtime_.Start(stream.world, cdp::CallExpression("__retake.deliver", {stream.id, ForPage(event)}));
+  const auto handed =
+      runtime_.Start(stream.world, cdp::CallExpression("__retake.deliver", {stream.id, ForPage(event)}));
   Tape(stream, std::move(event));
   if (!context_.is_virtual()) return absl::OkStatus();
   runtime_.Finish(handed).IgnoreError();  // Its frame may be gone.
@@ -212,7 +218,8 @@ bool Streams::HoldsStep() const {
 }
 
 bool Streams::AwaitsServer() const {
-  return std::ranges::any_of(streams_, [](const auto& stream) { return stream->route == Sources::kLive && !stream->ended; });
+  return std::ranges::any_of(streams_,
+                             [](const auto& stream) { return stream->route == Sources::kLive && !stream->ended; });
 }
 
 std::vector<std::string> Streams::EndStep(bool at_limit) {

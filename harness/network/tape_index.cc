@@ -19,7 +19,8 @@ std::string Identity(const TapeIndex::Key& key) { return absl::StrCat(key.method
 std::string Shape(const TapeIndex::Key& key) {
   const absl::string_view origin = OriginOf(key.url);
   std::string shape = absl::StrCat(key.method, " ", origin);
-  for (const absl::string_view word : absl::StrSplit(WithoutQuery(key.url).substr(origin.size()), absl::ByAnyChar("/."))) {
+  for (const absl::string_view word :
+       absl::StrSplit(WithoutQuery(key.url).substr(origin.size()), absl::ByAnyChar("/."))) {
     absl::StrAppend(&shape, "/", std::ranges::any_of(word, absl::ascii_isdigit) ? "*" : word);
   }
   return shape;
@@ -56,7 +57,8 @@ std::optional<TapeIndex::Match> TapeIndex::Take(const Key& key) {
     const auto shared = std::ranges::count_if(QueryParts(other.url), [&](auto part) { return query.contains(part); });
     // Among the used the latest is best, and among the unused the earliest.
     const auto order = used ? static_cast<int64_t>(position) : -static_cast<int64_t>(position);
-    return std::tuple(WithoutQuery(other.url) == WithoutQuery(key.url), shared, other.body_id == key.body_id, !used, order);
+    return std::tuple(WithoutQuery(other.url) == WithoutQuery(key.url), shared, other.body_id == key.body_id, !used,
+                      order);
   };
   const size_t best = std::ranges::max(similar->second, {}, closeness);
   entries_[best].used = true;

@@ -44,7 +44,8 @@ TapePlayer::TapePlayer(const NetworkOptions& options) : options_(options) {
 
 absl::StatusOr<TapePlayer::Played> TapePlayer::Answer(Message& message) {
   v1::Exchange& exchange = message.exchange;
-  const std::optional<TapeIndex::Match> match = exchanges_.Take({exchange.method(), exchange.url(), exchange.request_body_id()});
+  const std::optional<TapeIndex::Match> match =
+      exchanges_.Take({exchange.method(), exchange.url(), exchange.request_body_id()});
   if (!match) {
     exchange.set_failure("InternetDisconnected");
     return Played{};

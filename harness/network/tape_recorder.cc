@@ -69,7 +69,8 @@ absl::Status TapeRecorder::Write(const Message& message) {
     const std::string value = secrets_.Redact(header.value());
     header.set_value(absl::EqualsIgnoreCase(header.name(), "set-cookie") ? HideIfHttpOnly(value) : value);
   }
-  if (!message.request_body.empty()) RETURN_IF_ERROR(writer_->AddBlob(message.request_body, /*compress=*/true).status());
+  if (!message.request_body.empty())
+    RETURN_IF_ERROR(writer_->AddBlob(message.request_body, /*compress=*/true).status());
   if (!message.response_body.empty()) {
     const bool as_it_is = secrets_.empty() || IsBinaryType(HeaderValue(exchange.response_headers(), "content-type"));
     const std::string redacted = as_it_is ? "" : secrets_.Redact(message.response_body);

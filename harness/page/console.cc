@@ -55,7 +55,8 @@ v1::LogEntry FromConsoleCall(const cdp::Json& call) {
   entry.set_level(LevelOf(call["type"].view()));
   entry.set_text(absl::StrJoin(call["args"].items(), " ",
                                [](std::string* text, const cdp::Json& value) { *text += DescribeValue(value); }));
-  if (const std::vector<cdp::Json> frames = PageFrames(call["stackTrace"]); !frames.empty()) SetLocation(frames[0], entry);
+  if (const std::vector<cdp::Json> frames = PageFrames(call["stackTrace"]); !frames.empty())
+    SetLocation(frames[0], entry);
   return entry;
 }
 

@@ -29,8 +29,9 @@ Dialogs::Dialogs(PageContext& context, Tabs& tabs, Runtime& runtime) : context_(
     context_.journal.Note(v1::EVENT_KIND_FILE_CHOOSER, "A file chooser opened; the upload action answers it");
   });
   runtime.On("picker", [this](auto&, auto& message) {
-    context_.journal.Note(v1::EVENT_KIND_PICKER, absl::StrCat("The browser's ", message["type"].view(),
-                                                              " picker cannot be shown; type or fill the value instead"));
+    context_.journal.Note(v1::EVENT_KIND_PICKER,
+                          absl::StrCat("The browser's ", message["type"].view(),
+                                       " picker cannot be shown; type or fill the value instead"));
   });
 }
 

@@ -13,7 +13,8 @@ namespace {
 constexpr size_t kMaxElementText = 80;
 
 bool Holds(const v1::Rect& box, const v1::Point& point) {
-  return point.x() >= box.x() && point.x() < box.x() + box.width() && point.y() >= box.y() && point.y() < box.y() + box.height();
+  return point.x() >= box.x() && point.x() < box.x() + box.width() && point.y() >= box.y() &&
+         point.y() < box.y() + box.height();
 }
 
 v1::Rect Within(const v1::Rect& frame, v1::Rect box) {
@@ -53,12 +54,14 @@ absl::StatusOr<std::vector<Dom::PlacedFrame>> Dom::VisibleFrames() {
 absl::Status Dom::CheckSelector(const std::string& selector) {
   const absl::Status checked = Call({tabs_.current()->frames.front()}, "checkSelector", {selector}).status();
   if (!absl::IsFailedPrecondition(checked)) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat("\"", Shorten(selector, 120), "\" is not a valid CSS or XPath selector"));
+  return absl::InvalidArgumentError(
+      absl::StrCat("\"", Shorten(selector, 120), "\" is not a valid CSS or XPath selector"));
 }
 
 absl::StatusOr<Dom::Subject> Dom::Pick(const v1::Target& target, bool may_be_hidden) {
   if (target.has_point()) return PickAt(target.point());
-  const cdp::Object wanted{{target.has_text() ? "text" : "selector", target.has_text() ? target.text() : target.selector()}};
+  const cdp::Object wanted{
+      {target.has_text() ? "text" : "selector", target.has_text() ? target.text() : target.selector()}};
   std::optional<std::pair<int64_t, Frame>> best;
   for (const Frame& frame : std::vector(tabs_.current()->frames)) {
     const absl::StatusOr<cdp::Json> rank = Call({frame}, "pick", {wanted, may_be_hidden});
@@ -68,13 +71,15 @@ absl::StatusOr<Dom::Subject> Dom::Pick(const v1::Target& target, bool may_be_hid
   }
   RETURN_IF_ERROR(context_.cdp.failure());
   if (best) return Subject{best->second};
-  return absl::NotFoundError(absl::StrCat("no visible element ", target.has_text() ? "shows " : "matches ", Describe(target)));
+  return absl::NotFoundError(
+      absl::StrCat("no visible element ", target.has_text() ? "shows " : "matches ", Describe(target)));
 }
 
 absl::StatusOr<Dom::Subject> Dom::PickAt(const v1::Point& point) {
   PlacedFrame inner{tabs_.current()->frames.front()};
   for (;;) {
-    const absl::StatusOr<cdp::Json> kind = Call({inner.frame}, "pickAt", {point.x() - inner.box.x(), point.y() - inner.box.y()});
+    const absl::StatusOr<cdp::Json> kind =
+        Call({inner.frame}, "pickAt", {point.x() - inner.box.x(), point.y() - inner.box.y()});
     RETURN_IF_ERROR(context_.cdp.failure());
     if (!kind.ok() || !kind->exists()) return absl::NotFoundError("there is no element at the point");
     if (kind->view() != "frame") return Subject{inner.frame};
@@ -108,10 +113,12 @@ absl::StatusOr<Dom::Subject> Dom::PickScroller(double distance, const std::optio
   for (const auto& [frame, box] : frames) {
     if (box.y() >= context_.settings.viewport().height() || box.y() + box.height() <= 0) continue;
     boost::json::value inside;
-    if (pointer && Holds(box, *pointer)) inside = cdp::Object{{"x", pointer->x() - box.x()}, {"y", pointer->y() - box.y()}};
+    if (pointer && Holds(box, *pointer))
+      inside = cdp::Object{{"x", pointer->x() - box.x()}, {"y", pointer->y() - box.y()}};
     const absl::StatusOr<cdp::Json> claim = Call({frame}, "pickScroller", {distance, inside, area});
     // Between equal claims the inner frame wins, as it would under a wheel.
-    if (claim.ok() && claim->exists() && (!best || claim->number() >= best->first)) best.emplace(claim->number(), frame);
+    if (claim.ok() && claim->exists() && (!best || claim->number() >= best->first))
+      best.emplace(claim->number(), frame);
   }
   RETURN_IF_ERROR(context_.cdp.failure());
   if (best) return Subject{best->second};
@@ -152,13 +159,15 @@ void Dom::RestoreSelects() {
 
 absl::StatusOr<cdp::Json> Dom::CallOnNode(const World& world, int64_t backend_node, absl::string_view function) {
   cdp::Connection& cdp = context_.cdp;
-  ASSIGN_OR_RETURN(const cdp::Json node, cdp.Call(world.session, "DOM.resolveNode",
-                                                  {{"backendNodeId", backend_node}, {"executionContextId", world.context}}));
+  ASSIGN_OR_RETURN(const cdp::Json node,
+                   cdp.Call(world.session, "DOM.resolveNode",
+                            {{"backendNodeId", backend_node}, {"executionContextId", world.context}}));
   const std::string object = node["object"]["objectId"].text();
-  const auto called = cdp.Send(world.session, "Runtime.callFunctionOn",
-                               {{"objectId", object},
-                                {"functionDeclaration", absl::StrCat("function () { return dom.", function, "(this) }")},
-                                {"returnByValue", true}});
+  const auto called =
+      cdp.Send(world.session, "Runtime.callFunctionOn",
+               {{"objectId", object},
+                {"functionDeclaration", absl::StrCat("function () { return dom.", function, "(this) }")},
+                {"returnByValue", true}});
   cdp.Post(world.session, "Runtime.releaseObject", {{"objectId", object}});
   return runtime_.Finish(called);
 }
@@ -175,7 +184,8 @@ absl::StatusOr<v1::Rect> Dom::BoxOf(const Frame& frame) {
   const absl::Status hidden = absl::NotFoundError("the element's frame cannot be seen");
   if (parent == frames.end()) return hidden;
   ASSIGN_OR_RETURN(const v1::Rect outer, BoxOf(*parent));
-  ASSIGN_OR_RETURN(const cdp::Json owner, context_.cdp.Call(parent->isolated.session, "DOM.getFrameOwner", {{"frameId", frame.id}}));
+  ASSIGN_OR_RETURN(const cdp::Json owner,
+                   context_.cdp.Call(parent->isolated.session, "DOM.getFrameOwner", {{"frameId", frame.id}}));
   ASSIGN_OR_RETURN(const cdp::Json box, CallOnNode(parent->isolated, owner["backendNodeId"].integer(), "frameBox"));
   if (!box.exists()) return hidden;
   return Within(outer, ToRect(box));

@@ -16,7 +16,7 @@ Frame& FrameOf(Tab& tab, absl::string_view id) {
 void ForgetWorlds(Tab& tab, absl::FunctionRef<bool(const World&)> gone) {
   for (Frame& frame : tab.frames) {
     for (World* world : {&frame.main, &frame.isolated}) {
-      if (gone(*world)) *world = {};
+      if (gone(*world)) *world = World();
     }
   }
 }
@@ -46,10 +46,11 @@ Frames::Frames(PageContext& context, Tabs& tabs) {
     const bool is_main = made["auxData"]["isDefault"].boolean();
     if (!is_main && made["name"].view() != kIsolatedWorld) return;
     Frame& frame = FrameOf(tab, made["auxData"]["frameId"].view());
-    (is_main ? frame.main : frame.isolated) = {session, made["id"].integer()};
+    (is_main ? frame.main : frame.isolated) = World{session, made["id"].integer()};
   });
   on("Runtime.executionContextDestroyed", [](Tab& tab, auto& session, auto& event) {
-    ForgetWorlds(tab, [&](const World& world) { return world == World{session, event["executionContextId"].integer()}; });
+    ForgetWorlds(tab,
+                 [&](const World& world) { return world == World{session, event["executionContextId"].integer()}; });
   });
   on("Runtime.executionContextsCleared", [](Tab& tab, auto& session, auto&) {
     ForgetWorlds(tab, [&](const World& world) { return world.session == session; });
@@ -58,7 +59,8 @@ Frames::Frames(PageContext& context, Tabs& tabs) {
   on("Page.frameRequestedNavigation", [&](Tab&, auto&, auto& event) {
     const absl::string_view url = event["url"].view();
     const bool loads = absl::StartsWith(url, "http") || absl::StartsWith(url, "file:") ||
-                       absl::StartsWith(url, "blob:") || absl::StartsWith(url, "data:") || absl::StartsWith(url, "about:");
+                       absl::StartsWith(url, "blob:") || absl::StartsWith(url, "data:") ||
+                       absl::StartsWith(url, "about:");
     if (loads && event["disposition"].view() == "currentTab") expected.Add(event["frameId"].view());
   });
   on("Page.frameStartedNavigating", [&](Tab& tab, auto&, auto& event) {

@@ -49,7 +49,8 @@ absl::Status Keyboard::Send(const Key& key, bool down) {
     event["type"] = "keyDown";
     event["text"] = event["unmodifiedText"] = sent.text;
   }
-  RETURN_IF_ERROR(cdp::UnlessGone(context_.cdp.Call(tabs_.current()->session, "Input.dispatchKeyEvent", std::move(event)).status()));
+  RETURN_IF_ERROR(cdp::UnlessGone(
+      context_.cdp.Call(tabs_.current()->session, "Input.dispatchKeyEvent", std::move(event)).status()));
   return context_.is_virtual() ? clock_.Flush(/*with_motion=*/false).status() : absl::OkStatus();
 }
 

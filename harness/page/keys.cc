@@ -84,13 +84,14 @@ constexpr NamedKey kNamedKeys[] = {
     {"ScrollLock", 145, ""},
 };
 
-constexpr std::pair<const char*, char> kKeypadSymbols[] = {{"add", '+'},    {"subtract", '-'}, {"multiply", '*'},
-                                                           {"divide", '/'}, {"decimal", '.'}};
+constexpr std::pair<const char*, char> kKeypadSymbols[] = {
+    {"add", '+'}, {"subtract", '-'}, {"multiply", '*'}, {"divide", '/'}, {"decimal", '.'}};
 
 Key KeyForSymbol(char symbol) { return KeyFor({static_cast<char32_t>(symbol), {&symbol, 1}}); }
 
 std::optional<Key> FindKey(absl::string_view written) {
-  if (const std::vector<Character> characters = Characters(written); characters.size() == 1) return KeyFor(characters[0]);
+  if (const std::vector<Character> characters = Characters(written); characters.size() == 1)
+    return KeyFor(characters[0]);
   const std::string lower = absl::StrReplaceAll(absl::AsciiStrToLower(written), {{"_", ""}, {" ", ""}});
   absl::string_view name = lower;
   if (!absl::ConsumePrefix(&name, "kp") && !absl::ConsumePrefix(&name, "numpad")) absl::ConsumePrefix(&name, "key");
@@ -111,7 +112,8 @@ std::optional<Key> FindKey(absl::string_view written) {
     if (name == keypad_name) return KeyForSymbol(symbol);
   }
   int number = 0;
-  if (!absl::ConsumePrefix(&name, "f") || !absl::SimpleAtoi(name, &number) || number < 1 || number > 23) return std::nullopt;
+  if (!absl::ConsumePrefix(&name, "f") || !absl::SimpleAtoi(name, &number) || number < 1 || number > 23)
+    return std::nullopt;
   return Key{absl::StrCat("F", number), absl::StrCat("F", number), 111 + number};
 }
 
@@ -152,8 +154,8 @@ absl::StatusOr<std::vector<Key>> ParseChord(absl::string_view chord) {
     const absl::string_view name = rest.substr(0, end);
     std::optional<Key> key = FindKey(name == " " ? name : absl::StripAsciiWhitespace(name));
     if (!key) {
-      return absl::InvalidArgumentError(absl::StrCat("unknown key \"", Shorten(name, 40),
-                                                     "\"; use a name such as Enter, ArrowDown or Control+a"));
+      return absl::InvalidArgumentError(
+          absl::StrCat("unknown key \"", Shorten(name, 40), "\"; use a name such as Enter, ArrowDown or Control+a"));
     }
     // "CTRL+A" means the key, not the capital letter.
     const bool is_capital = key->key.size() == 1 && absl::ascii_isupper(key->key[0]);

@@ -31,7 +31,8 @@ absl::Status Mouse::Move(const v1::Point& to) {
   const auto has_moved = [&] { return moved.result->has_value(); };
   for (bool done = false; !done;) {
     RETURN_IF_ERROR(cdp::UnlessGone(context_.cdp.Await(ReleaseMoves()).status()));
-    ASSIGN_OR_RETURN(done, context_.cdp.WaitUntil(has_moved, absl::Now() + absl::Milliseconds(20), "the pointer to move"));
+    ASSIGN_OR_RETURN(done,
+                     context_.cdp.WaitUntil(has_moved, absl::Now() + absl::Milliseconds(20), "the pointer to move"));
   }
   if (context_.is_virtual()) RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
   if ((buttons_ & kLeftBit) == 0) return absl::OkStatus();

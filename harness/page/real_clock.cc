@@ -29,7 +29,8 @@ class RealClock : public Clock {
         for (const auto& [world, probe] : probes) {
           standing.Add(probe);
           active_ = active_ || probe["active"].boolean();
-          if (probe["waitingFor"].exists() || probe["closing"].boolean()) standing.awaited_timer = standing.next_timer = 0;
+          if (probe["waitingFor"].exists() || probe["closing"].boolean())
+            standing.awaited_timer = standing.next_timer = 0;
         }
       }
       if (met()) return standing;
@@ -53,7 +54,8 @@ class RealClock : public Clock {
       const std::shared_ptr<Tab> tab = tabs_.current();
       const int commits = tab->commits;
       const auto shot = context_.cdp.Send(tab->session, "Page.captureScreenshot", {{"optimizeForSpeed", true}});
-      RETURN_IF_ERROR(context_.cdp.Expect([&] { return shot.result->has_value() || tab->commits != commits; }, "a picture"));
+      RETURN_IF_ERROR(
+          context_.cdp.Expect([&] { return shot.result->has_value() || tab->commits != commits; }, "a picture"));
       if (shot.result->has_value() && (*shot.result)->ok()) return (***shot.result)["data"].bytes();
       RETURN_IF_ERROR(Draw());
     }

@@ -18,7 +18,9 @@ constexpr char kBinding[] = "__retakeBinding";
 cdp::Array SeedWords(const std::string& seed) {
   std::array<uint32_t, 8> words{};
   std::memcpy(words.data(), seed.data(), std::min(seed.size(), sizeof words));
-  return {words.begin(), words.end()};
+  cdp::Array array;
+  for (const uint32_t word : words) array.push_back(word);
+  return array;
 }
 
 }  // namespace
@@ -49,7 +51,8 @@ void Runtime::Inject(const Target& target) {
     }
     return cdp.Post(target.session, "Runtime.evaluate", {{"expression", Source(target)}});
   }
-  cdp.Post(target.session, "Page.addScriptToEvaluateOnNewDocument", {{"source", Source(target)}, {"runImmediately", true}});
+  cdp.Post(target.session, "Page.addScriptToEvaluateOnNewDocument",
+           {{"source", Source(target)}, {"runImmediately", true}});
   cdp.Post(target.session, "Page.addScriptToEvaluateOnNewDocument",
            {{"source", absl::StrCat("(() => {", embedded::kDomJs, "})()")},
             {"worldName", kIsolatedWorld},

@@ -57,7 +57,8 @@ void Storage::Seed(const cdp::SessionId& session) {
 }
 
 absl::Status Storage::LoadCookies(bool as_of_start) {
-  const absl::Duration age = as_of_start ? absl::Now() - FromTimestamp(context_.settings.start_time()) : absl::Duration();
+  const absl::Duration age =
+      as_of_start ? absl::Now() - FromTimestamp(context_.settings.start_time()) : absl::Duration();
   for (const v1::Cookie& cookie : context_.settings.storage_state().cookies()) {
     cdp::Object fields{{"name", cookie.name()},
                        {"value", cookie.value()},

@@ -38,7 +38,8 @@ Tabs::Tabs(PageContext& context) : context_(context) {
   });
   cdp.On("Inspector.targetCrashed", [this](auto& session, auto&) {
     const Target* target = Find(session);
-    if (target != nullptr && target->kind == Target::kTab) context_.cdp.Fail(absl::UnavailableError("the page crashed"));
+    if (target != nullptr && target->kind == Target::kTab)
+      context_.cdp.Fail(absl::UnavailableError("the page crashed"));
   });
 }
 
@@ -78,7 +79,8 @@ void Tabs::Attach(const cdp::SessionId& parent, const cdp::Json& event) {
   const cdp::Json info = event["targetInfo"];
   const cdp::SessionId session = event["sessionId"].text();
   const std::optional<Target::Kind> kind = KindOf(info["type"].view());
-  const bool ours = !parent.empty() || (!browser_context_.empty() && info["browserContextId"].view() == browser_context_);
+  const bool ours =
+      !parent.empty() || (!browser_context_.empty() && info["browserContextId"].view() == browser_context_);
   if (!kind || !ours) {
     cdp.Post(session, "Runtime.runIfWaitingForDebugger");
     return cdp.Post(parent, "Target.detachFromTarget", {{"sessionId", session}});

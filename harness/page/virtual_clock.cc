@@ -118,7 +118,9 @@ class VirtualClock : public Clock {
         if (!due && probe["due"].boolean()) due = world;
         if (!probe["waitingFor"].exists() && !probe["closing"].boolean()) continue;
         if (stall.HasLasted(world, probe)) runtime_.Start(world, "__retake.giveUp()");
-        RETURN_IF_ERROR(context_.cdp.WaitUntil([] { return false; }, absl::Now() + kPollPeriod, probe["waitingFor"].view()).status());
+        RETURN_IF_ERROR(
+            context_.cdp.WaitUntil([] { return false; }, absl::Now() + kPollPeriod, probe["waitingFor"].view())
+                .status());
         return std::nullopt;
       }
     }

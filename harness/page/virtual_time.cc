@@ -23,7 +23,8 @@ double AsMilliseconds(int64_t us) { return (static_cast<double>(us) + 0.4) / 100
 
 VirtualTime::VirtualTime(PageContext& context, Tabs& tabs) : context_(context), tabs_(tabs) {
   tabs.OnAttach([this](const Target& target) {
-    if (target.kind == Target::kTab) context_.cdp.Post(target.session, "Emulation.setVirtualTimePolicy", Policy("pause"));
+    if (target.kind == Target::kTab)
+      context_.cdp.Post(target.session, "Emulation.setVirtualTimePolicy", Policy("pause"));
   });
   context_.cdp.On("Emulation.virtualTimeBudgetExpired", [this](const cdp::SessionId& session, auto&) {
     const std::shared_ptr<Tab> tab = tabs_.TabOf(session);
@@ -45,7 +46,8 @@ absl::Status VirtualTime::Spend(Tab& tab, int64_t us) {
   cdp::Object policy = Policy("advance");
   policy["budget"] = AsMilliseconds(us);
   policy["maxVirtualTimeTaskStarvationCount"] = 1000;
-  const absl::StatusOr<cdp::Json> granted = context_.cdp.Call(tab.session, "Emulation.setVirtualTimePolicy", std::move(policy));
+  const absl::StatusOr<cdp::Json> granted =
+      context_.cdp.Call(tab.session, "Emulation.setVirtualTimePolicy", std::move(policy));
   if (!granted.ok()) return cdp::UnlessGone(granted.status());
 
   time.base_us = std::llround((*granted)["virtualTimeTicksBase"].number() * 1000);
@@ -75,7 +77,8 @@ void VirtualTime::Compare(const Tab& tab, int64_t browser_time) {
 
 absl::StatusOr<cdp::Json> VirtualTime::Draw(const Tab& tab, int64_t offset_us, cdp::Object params) {
   TabTime& time = tab_times_[tab.number];
-  time.last_frame_us = std::max(time.last_frame_us + kFrameGridUs, time.frame_origin_us + (context_.tick() * 1000) + offset_us);
+  time.last_frame_us =
+      std::max(time.last_frame_us + kFrameGridUs, time.frame_origin_us + (context_.tick() * 1000) + offset_us);
   params["frameTimeTicks"] = AsMilliseconds(time.last_frame_us);
   params["interval"] = kTickMs;
   return context_.cdp.Call(tab.session, "HeadlessExperimental.beginFrame", std::move(params));

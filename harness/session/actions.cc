@@ -25,14 +25,16 @@ absl::Status NoteElement(Driver& driver, const Dom::Subject& subject, v1::Step& 
 }
 
 absl::Status Scroll(Driver& driver, uint32_t distance, int direction) {
-  const double by = direction * (distance > 0 ? distance : std::round(driver.context.settings.viewport().height() * 5.0 / 6));
+  const double by =
+      direction * (distance > 0 ? distance : std::round(driver.context.settings.viewport().height() * 5.0 / 6));
   const absl::StatusOr<Dom::Subject> scroller = driver.dom.PickScroller(by, driver.mouse.position());
   if (scroller.ok()) return driver.dom.Call(*scroller, "scrollBy", {by}).status();
   return absl::IsNotFound(scroller.status()) ? absl::OkStatus() : scroller.status();
 }
 
 absl::Status ScrollTo(Driver& driver, const v1::ScrollTo& scroll) {
-  ASSIGN_OR_RETURN(const Dom::Subject subject, scroll.has_target() ? driver.dom.Pick(scroll.target()) : driver.dom.PickPage());
+  ASSIGN_OR_RETURN(const Dom::Subject subject,
+                   scroll.has_target() ? driver.dom.Pick(scroll.target()) : driver.dom.PickPage());
   return driver.dom.Call(subject, "scrollTo", {scroll.position().x(), scroll.position().y()}).status();
 }
 
@@ -63,8 +65,9 @@ absl::Status WaitFor(Driver& driver, const v1::WaitFor& wait, v1::Step& step) {
     if (found.ok() != wait.hidden()) return found.ok() ? NoteElement(driver, *found, step) : absl::OkStatus();
     const int64_t left = end - driver.context.tick();
     if (left <= 0) {
-      return absl::NotFoundError(absl::StrCat(wait.hidden() ? Describe(wait.target()) + " is still visible" : found.status().message(),
-                                              " after ", limit, " ms"));
+      return absl::NotFoundError(
+          absl::StrCat(wait.hidden() ? Describe(wait.target()) + " is still visible" : found.status().message(),
+                       " after ", limit, " ms"));
     }
     RETURN_IF_ERROR(driver.settler.WaitForServers(std::min(left, kWaitForPeriodMs)));
   }
@@ -74,10 +77,11 @@ absl::Status Upload(Driver& driver, const v1::Upload& upload, v1::Step& step) {
   const int64_t now = absl::ToUnixMillis(FromTimestamp(driver.context.settings.start_time()));
   cdp::Array files;
   for (const v1::UploadFile& file : upload.files()) {
-    files.push_back(cdp::Object{{"name", file.name()},
-                                {"type", file.mime_type().empty() ? std::string(MediaTypeOf(file.name())) : file.mime_type()},
-                                {"data", absl::Base64Escape(file.data())},
-                                {"lastModified", now}});
+    files.push_back(
+        cdp::Object{{"name", file.name()},
+                    {"type", file.mime_type().empty() ? std::string(MediaTypeOf(file.name())) : file.mime_type()},
+                    {"data", absl::Base64Escape(file.data())},
+                    {"lastModified", now}});
   }
   const cdp::Array arguments({boost::json::value(std::move(files))});
   if (upload.has_target()) {
@@ -94,8 +98,9 @@ absl::Status Upload(Driver& driver, const v1::Upload& upload, v1::Step& step) {
   }
   const std::optional<Dialogs::Chooser> chooser = driver.dialogs.TakeChooser();
   if (!chooser) {
-    return absl::FailedPreconditionError(upload.has_target() ? "the target is not a file input, and opened no file chooser"
-                                                             : "no file chooser is open; name the file input as the target");
+    return absl::FailedPreconditionError(upload.has_target()
+                                             ? "the target is not a file input, and opened no file chooser"
+                                             : "no file chooser is open; name the file input as the target");
   }
   ASSIGN_OR_RETURN(const Dom::Subject input, driver.dom.PickNode(chooser->frame_id, chooser->backend_node));
   return driver.dom.Call(input, "setFiles", arguments).status();
@@ -152,7 +157,8 @@ absl::Status Perform(const v1::Action& action, Driver& driver, v1::Step& step) {
       *driver.context.settings.mutable_viewport() = action.resize().viewport();
       return driver.emulation.Resize();
     case v1::Action::kScreenshot:
-      return action.screenshot().has_target() ? Reveal(driver, action.screenshot().target()).status() : absl::OkStatus();
+      return action.screenshot().has_target() ? Reveal(driver, action.screenshot().target()).status()
+                                              : absl::OkStatus();
     case v1::Action::kClose:
     case v1::Action::KIND_NOT_SET:
       break;

@@ -29,9 +29,14 @@ absl::StatusOr<std::string> CaptureArea(Driver& driver, const v1::Rect& area, co
   const v1::Size& viewport = driver.context.settings.viewport();
   const bool in_view = area.x() >= 0 && area.y() >= 0 && area.x() + area.width() <= viewport.width() &&
                        area.y() + area.height() <= viewport.height();
-  const cdp::Object clip{{"x", area.x() - page.x()}, {"y", area.y() - page.y()}, {"width", area.width()}, {"height", area.height()}, {"scale", 1}};
-  const auto shot = driver.context.cdp.Send(driver.tabs.current()->session, "Page.captureScreenshot",
-                                            {{"clip", clip}, {"captureBeyondViewport", !in_view}, {"optimizeForSpeed", true}});
+  const cdp::Object clip{{"x", area.x() - page.x()},
+                         {"y", area.y() - page.y()},
+                         {"width", area.width()},
+                         {"height", area.height()},
+                         {"scale", 1}};
+  const auto shot =
+      driver.context.cdp.Send(driver.tabs.current()->session, "Page.captureScreenshot",
+                              {{"clip", clip}, {"captureBeyondViewport", !in_view}, {"optimizeForSpeed", true}});
   ASSIGN_OR_RETURN(const cdp::Json taken, driver.clock->AwaitDrawing(shot, [] {}));
   return taken["data"].bytes();
 }

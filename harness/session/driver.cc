@@ -12,7 +12,8 @@ Driver::Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, So
       frames(context, tabs),
       runtime(context, tabs, sources.confined()),
       console(context, tabs),
-      clock(context.is_virtual() ? MakeVirtualClock(context, tabs, runtime, console) : MakeRealClock(context, tabs, runtime)),
+      clock(context.is_virtual() ? MakeVirtualClock(context, tabs, runtime, console)
+                                 : MakeRealClock(context, tabs, runtime)),
       requests(context, tabs, runtime, sources),
       gate(context, requests, *clock),
       streams(context, tabs, runtime, *clock, sources),

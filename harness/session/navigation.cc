@@ -27,7 +27,9 @@ absl::Status Load(Driver& driver, const char* method, cdp::Object params, absl::
 
 }  // namespace
 
-absl::Status Navigate(Driver& driver, const std::string& url) { return Load(driver, "Page.navigate", {{"url", url}}, url); }
+absl::Status Navigate(Driver& driver, const std::string& url) {
+  return Load(driver, "Page.navigate", {{"url", url}}, url);
+}
 
 absl::Status Reload(Driver& driver) { return Load(driver, "Page.reload", {}, std::string(driver.tabs.current()->url)); }
 
@@ -39,9 +41,11 @@ absl::Status Traverse(Driver& driver, int distance) {
   // The first tab's first entry is the blank page from before the launch.
   const int64_t first = tab->number == 1 && !entries.empty() && entries[0]["url"].view() == "about:blank" ? 1 : 0;
   if (index < first || index >= std::ssize(entries)) {
-    return absl::FailedPreconditionError(distance < 0 ? "there is no page to go back to" : "there is no page to go forward to");
+    return absl::FailedPreconditionError(distance < 0 ? "there is no page to go back to"
+                                                      : "there is no page to go forward to");
   }
-  return Load(driver, "Page.navigateToHistoryEntry", {{"entryId", entries[index]["id"].integer()}}, entries[index]["url"].view());
+  return Load(driver, "Page.navigateToHistoryEntry", {{"entryId", entries[index]["id"].integer()}},
+              entries[index]["url"].view());
 }
 
 }  // namespace retake

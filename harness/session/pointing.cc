@@ -16,7 +16,8 @@ absl::StatusOr<v1::Point> Aim(Driver& driver, const v1::Target& target, v1::Step
     ASSIGN_OR_RETURN(const Dom::Subject subject, Reveal(driver, target));
     ASSIGN_OR_RETURN(const Dom::Placed placed, driver.dom.Place(subject));
     const v1::Rect& box = placed.element.box();
-    point = target.has_offset() ? MakePoint(box.x() + target.offset().x(), box.y() + target.offset().y()) : placed.center;
+    point =
+        target.has_offset() ? MakePoint(box.x() + target.offset().x(), box.y() + target.offset().y()) : placed.center;
     const v1::Size& viewport = driver.context.settings.viewport();
     if (point.x() < 0 || point.y() < 0 || point.x() >= viewport.width() || point.y() >= viewport.height()) {
       return absl::NotFoundError(placed.element.selector() + " cannot be brought into the viewport");
@@ -25,7 +26,8 @@ absl::StatusOr<v1::Point> Aim(Driver& driver, const v1::Target& target, v1::Step
     if (placed.reachable && !target.has_offset()) return point;
   }
   if (const absl::StatusOr<Dom::Subject> hit = driver.dom.PickAt(point); hit.ok()) {
-    if (const absl::StatusOr<Dom::Placed> placed = driver.dom.Place(*hit); placed.ok()) *step.mutable_element() = placed->element;
+    if (const absl::StatusOr<Dom::Placed> placed = driver.dom.Place(*hit); placed.ok())
+      *step.mutable_element() = placed->element;
   }
   return point;
 }
@@ -46,7 +48,8 @@ absl::Status PointAt(Driver& driver, const v1::Target& target, v1::Step& step) {
   v1::Target aimed = target;
   if (target.kind_case() == v1::Target::KIND_NOT_SET) {
     const v1::Size& viewport = driver.context.settings.viewport();
-    *aimed.mutable_point() = driver.mouse.position().value_or(MakePoint(viewport.width() / 2.0, viewport.height() / 2.0));
+    *aimed.mutable_point() =
+        driver.mouse.position().value_or(MakePoint(viewport.width() / 2.0, viewport.height() / 2.0));
   }
   ASSIGN_OR_RETURN(const v1::Point point, Aim(driver, aimed, step));
   return driver.mouse.Move(point);
@@ -77,7 +80,8 @@ absl::Status Drag(Driver& driver, const v1::Drag& drag, v1::Step& step) {
     for (int move = 1; move <= moves; ++move) {
       const double share = static_cast<double>(move) / moves;
       RETURN_IF_ERROR(driver.settler.Wait(kTickMs));
-      RETURN_IF_ERROR(driver.mouse.Move(MakePoint(std::lerp(from.x(), to.x(), share), std::lerp(from.y(), to.y(), share))));
+      RETURN_IF_ERROR(
+          driver.mouse.Move(MakePoint(std::lerp(from.x(), to.x(), share), std::lerp(from.y(), to.y(), share))));
     }
     return absl::OkStatus();
   };

@@ -17,7 +17,8 @@ namespace retake {
 
 class Session::State {
  public:
-  explicit State(SessionOptions given) : options(std::move(given)), sources(options.network, secrets), log(options, secrets) {
+  explicit State(SessionOptions given)
+      : options(std::move(given)), sources(options.network, secrets), log(options, secrets) {
     for (const std::string& secret : options.secrets) secrets.Add(secret);
   }
 
@@ -51,14 +52,17 @@ absl::Status Session::State::Admit(v1::Action& action) {
   if (finished) return absl::FailedPreconditionError("the session has ended");
   if (!driver && !action.has_launch() && action.kind_case() != v1::Action::KIND_NOT_SET) {
     const char* state = log.next_index() == 1 ? "no browser has been launched" : "the browser is closed";
-    return absl::FailedPreconditionError(absl::StrCat("cannot ", ActionName(action), ": ", state, "; launch comes first"));
+    return absl::FailedPreconditionError(
+        absl::StrCat("cannot ", ActionName(action), ": ", state, "; launch comes first"));
   }
   RETURN_IF_ERROR(ValidateAction(action, driver ? driver->context.settings.viewport() : v1::Size()));
   if (action.has_launch() || action.has_navigate()) {
-    std::string& url = action.has_launch() ? *action.mutable_launch()->mutable_url() : *action.mutable_navigate()->mutable_url();
+    std::string& url =
+        action.has_launch() ? *action.mutable_launch()->mutable_url() : *action.mutable_navigate()->mutable_url();
     const std::string served = options.network.served_folder.empty() ? "" : kServedOrigin;
     url = CompleteUrl(url, action.has_navigate() ? driver->tabs.current()->url : served);
-    if (SchemeOf(url).empty()) return absl::InvalidArgumentError("a URL that begins with / needs an open page or a served folder");
+    if (SchemeOf(url).empty())
+      return absl::InvalidArgumentError("a URL that begins with / needs an open page or a served folder");
     RETURN_IF_ERROR(sources.CheckUrl(url));
   }
   if (action.has_launch()) return absl::OkStatus();
@@ -78,7 +82,8 @@ BrowserRequest Session::State::RequestFor(const v1::Settings& settings) const {
 
 absl::Status Session::State::Launch(const BrowserRequest& request, v1::Settings& settings) {
   if (const absl::MutexLock lock(&mutex); cancelled) return absl::CancelledError("the session was cancelled");
-  ASSIGN_OR_RETURN(std::unique_ptr<Browser> browser, options.pool != nullptr ? options.pool->Take(request) : Browser::Open(request));
+  ASSIGN_OR_RETURN(std::unique_ptr<Browser> browser,
+                   options.pool != nullptr ? options.pool->Take(request) : Browser::Open(request));
   settings = WithDefaults(std::move(settings));
   settings.set_clock(browser->clock());
   const v1::Environment found = browser->environment();
@@ -86,7 +91,8 @@ absl::Status Session::State::Launch(const BrowserRequest& request, v1::Settings&
   next->BeginStep({});
   const absl::Status opened = next->Open(/*replaying=*/options.network.tape != nullptr);
   if (absl::IsInvalidArgument(opened)) return opened;
-  if (!opened.ok()) return absl::FailedPreconditionError(absl::StrCat("the browser did not open a page: ", opened.message()));
+  if (!opened.ok())
+    return absl::FailedPreconditionError(absl::StrCat("the browser did not open a page: ", opened.message()));
   RETURN_IF_ERROR(log.Open(found, settings));
   environment = found;
   SetDriver(std::move(next));

@@ -27,7 +27,8 @@ absl::Status Settler::Settle() {
 
   // On the real clock, the time spent waiting for servers is not the page's.
   const auto now = [&] {
-    return context_.tick() - (context_.is_virtual() ? 0 : absl::ToInt64Milliseconds(context_.timer.spent(StepTimer::kNetwork)));
+    return context_.tick() -
+           (context_.is_virtual() ? 0 : absl::ToInt64Milliseconds(context_.timer.spent(StepTimer::kNetwork)));
   };
   const int64_t limit = now() + rule.limit_ms();
   int64_t quiet_until = now() + rule.quiet_ms();
@@ -64,7 +65,8 @@ absl::Status Settler::Wait(int64_t ms) {
 absl::Status Settler::WaitForServers(int64_t ms) {
   if (context_.is_virtual() && (gate_.AwaitsServer() || streams_.AwaitsServer())) {
     const auto waiting = context_.timer.During(StepTimer::kNetwork);
-    RETURN_IF_ERROR(context_.cdp.WaitUntil([] { return false; }, absl::Now() + absl::Milliseconds(ms), "a server").status());
+    RETURN_IF_ERROR(
+        context_.cdp.WaitUntil([] { return false; }, absl::Now() + absl::Milliseconds(ms), "a server").status());
   }
   return Wait(ms);
 }
@@ -102,7 +104,8 @@ absl::Status Settler::EndStep(bool at_limit) {
   std::vector<std::string> busy = gate_.EndStep(at_limit);
   std::ranges::copy(streams_.EndStep(at_limit), std::back_inserter(busy));
   for (const std::shared_ptr<Tab>& tab : std::vector(tabs_.all())) {
-    ASSIGN_OR_RETURN(const auto answers, runtime_.EvaluateInFrames(*tab, cdp::CallExpression("__retake.endStep", {at_limit})));
+    ASSIGN_OR_RETURN(const auto answers,
+                     runtime_.EvaluateInFrames(*tab, cdp::CallExpression("__retake.endStep", {at_limit})));
     for (const auto& [world, names] : answers) {
       for (const cdp::Json& name : names.items()) {
         if (std::ranges::count(busy, name.view()) == 0) busy.push_back(name.text());
@@ -115,8 +118,8 @@ absl::Status Settler::EndStep(bool at_limit) {
     busy[kMaxBusyNames] = absl::StrCat(busy.size() - kMaxBusyNames, " more");
     busy.resize(kMaxBusyNames + 1);
   }
-  context_.journal.Note(v1::EVENT_KIND_STILL_BUSY,
-                        absl::StrCat("After ", context_.settling.limit_ms(), " ms of page time: ", absl::StrJoin(busy, "; ")));
+  context_.journal.Note(v1::EVENT_KIND_STILL_BUSY, absl::StrCat("After ", context_.settling.limit_ms(),
+                                                                " ms of page time: ", absl::StrJoin(busy, "; ")));
   return absl::OkStatus();
 }
 

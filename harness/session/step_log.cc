@@ -40,7 +40,8 @@ absl::StatusOr<v1::Step> StepLog::Begin(const v1::Action& action) {
   start.set_index(next_index());
   v1::Action& stored = *start.mutable_action() = action;
   if (!secrets_.empty()) RedactTexts(stored, secrets_);
-  if (stored.has_launch()) *stored.mutable_launch()->mutable_settings() = WithoutCredentials(action.launch().settings(), secrets_);
+  if (stored.has_launch())
+    *stored.mutable_launch()->mutable_settings() = WithoutCredentials(action.launch().settings(), secrets_);
   for (int index = 0; index < stored.upload().files_size(); ++index) {
     v1::UploadFile& file = *stored.mutable_upload()->mutable_files(index);
     ASSIGN_OR_RETURN(*file.mutable_blob_id(), Store(file.data(), /*compress=*/true));

@@ -27,7 +27,8 @@ std::string LogLine(const v1::LogEntry& entry) {
   std::string line = Shorten(Describe(entry), kMaxLine);
   if (entry.source() != v1::LOG_SOURCE_PAGE_ERROR) return line;
   std::vector<std::string> stack = absl::StrSplit(entry.stack(), '\n', absl::SkipEmpty());
-  if (stack.empty() && entry.line() > 0) stack.push_back(absl::StrCat("at ", entry.url(), ":", entry.line(), ":", entry.column()));
+  if (stack.empty() && entry.line() > 0)
+    stack.push_back(absl::StrCat("at ", entry.url(), ":", entry.line(), ":", entry.column()));
   stack.resize(std::min(stack.size(), kStackLines));
   for (const std::string& frame : stack) absl::StrAppend(&line, "\n    ", Shorten(frame, 200));
   return line;
@@ -67,13 +68,18 @@ void AddLogs(const v1::Step& step, std::vector<std::string>& lines) {
 }  // namespace
 
 std::string StepText(const v1::Step& step) {
-  const std::string action = Describe(step.action());
+  // A replay types a secret's stand-in as plain text, and must word it alike.
+  v1::Action plain = step.action();
+  if (plain.has_type()) plain.mutable_type()->clear_secret();
+  if (plain.has_fill()) plain.mutable_fill()->clear_secret();
+  const std::string action = Describe(plain);
   std::vector<std::string> lines = {absl::StrCat(step.has_error() ? "Failed: " : "Done: ", action)};
   if (step.has_error()) lines.push_back(absl::StrCat("[Error] ", step.error().message()));
   if (step.error().session_closed()) lines.emplace_back("The browser is closed. Launch it again to go on.");
   if (step.has_element()) {
     const v1::Element& element = step.element();
-    lines.push_back(absl::StrCat("Element: ", Shorten(element.selector(), 200), element.text().empty() ? "" : " \"" + element.text() + "\""));
+    lines.push_back(absl::StrCat("Element: ", Shorten(element.selector(), 200),
+                                 element.text().empty() ? "" : " \"" + element.text() + "\""));
   }
   if (!step.url().empty()) lines.push_back(absl::StrCat("URL: ", Shorten(step.url(), kMaxLine)));
   if (!step.title().empty()) lines.push_back(absl::StrCat("Title: ", step.title()));

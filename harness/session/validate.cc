@@ -57,32 +57,38 @@ absl::Status CheckViewport(const v1::Size& size) {
 absl::Status CheckSettling(const v1::Settling& rule) {
   RETURN_IF_ERROR(Require(rule.version() <= kSettlingVersion, "settling rule ", rule.version(),
                           " is newer than this Retake, which knows up to ", kSettlingVersion));
-  return Require(std::max(rule.quiet_ms(), rule.limit_ms()) <= kMaxWaitMs, "settling may take at most 24 hours of page time");
+  return Require(std::max(rule.quiet_ms(), rule.limit_ms()) <= kMaxWaitMs,
+                 "settling may take at most 24 hours of page time");
 }
 
 absl::Status CheckSettings(const v1::Settings& settings, const v1::Size& viewport) {
   RETURN_IF_ERROR(CheckViewport(viewport));
   RETURN_IF_ERROR(CheckSettling(settings.settling()));
   const double scale = settings.scale_factor();
-  RETURN_IF_ERROR(Require(scale == 0 || (scale >= 0.5 && scale <= 4), "the scale factor ", scale, " must be from 0.5 to 4"));
-  RETURN_IF_ERROR(Require(settings.seed().empty() || settings.seed().size() == kSeedSize, "a seed must have ", kSeedSize, " bytes"));
+  RETURN_IF_ERROR(
+      Require(scale == 0 || (scale >= 0.5 && scale <= 4), "the scale factor ", scale, " must be from 0.5 to 4"));
+  RETURN_IF_ERROR(Require(settings.seed().empty() || settings.seed().size() == kSeedSize, "a seed must have ",
+                          kSeedSize, " bytes"));
   RETURN_IF_ERROR(Require(v1::Clock_IsValid(settings.clock()), "unknown clock"));
   RETURN_IF_ERROR(Require(v1::ColorScheme_IsValid(settings.color_scheme()), "unknown colour scheme"));
   constexpr int64_t kYear10000 = 253'402'300'800;
   RETURN_IF_ERROR(Require(settings.start_time().seconds() >= 0 && settings.start_time().seconds() < kYear10000,
                           "the start time must be from the year 1970 to 9999"));
-  const auto is_line = [](absl::string_view text) { return text.find_first_of(absl::string_view("\r\n\0", 3)) == text.npos; };
+  const auto is_line = [](absl::string_view text) {
+    return text.find_first_of(absl::string_view("\r\n\0", 3)) == text.npos;
+  };
   const auto is_token = [](char c) { return absl::ascii_isalnum(c) || absl::StrContains("!#$%&'*+-.^_`|~", c); };
   RETURN_IF_ERROR(Require(is_line(settings.user_agent()), "the user agent must be one line"));
   RETURN_IF_ERROR(Require(std::ranges::all_of(settings.locale(), is_token), "a locale must be a tag such as en-US"));
   for (const v1::HttpHeader& header : settings.extra_headers()) {
     const std::string name = Printable(Shorten(header.name(), 60));
-    RETURN_IF_ERROR(Require(!name.empty() && std::ranges::all_of(header.name(), is_token), "\"", name, "\" is not a header's name"));
+    RETURN_IF_ERROR(Require(!name.empty() && std::ranges::all_of(header.name(), is_token), "\"", name,
+                            "\" is not a header's name"));
     RETURN_IF_ERROR(Require(is_line(header.value()), "the value of the header ", name, " must be one line"));
   }
   for (const v1::Cookie& cookie : settings.storage_state().cookies()) {
-    RETURN_IF_ERROR(Require(!cookie.domain().empty() || !cookie.url().empty(), "the cookie \"", Shorten(cookie.name(), 60),
-                            "\" needs a domain or a URL"));
+    RETURN_IF_ERROR(Require(!cookie.domain().empty() || !cookie.url().empty(), "the cookie \"",
+                            Shorten(cookie.name(), 60), "\" needs a domain or a URL"));
   }
   return absl::OkStatus();
 }
@@ -133,15 +139,18 @@ absl::Status CheckKind(const v1::Action& action, const v1::Size& viewport) {
     case v1::Action::kHover:
       return Require(action.hover().has_target(), "hover needs a point, a selector or a text");
     case v1::Action::kDrag:
-      RETURN_IF_ERROR(Require(action.drag().via_size() <= kMaxDragPoints, "a drag may pass at most ", kMaxDragPoints, " points"));
+      RETURN_IF_ERROR(
+          Require(action.drag().via_size() <= kMaxDragPoints, "a drag may pass at most ", kMaxDragPoints, " points"));
       for (const v1::Point& point : action.drag().via()) RETURN_IF_ERROR(CheckPoint(point, viewport));
       return Require(action.drag().has_from() && action.drag().has_to(), "drag needs both from and to");
     case v1::Action::kWheel:
-      return Require(std::isfinite(action.wheel().delta_x() + action.wheel().delta_y()), "a wheel's distance must be a finite number");
+      return Require(std::isfinite(action.wheel().delta_x() + action.wheel().delta_y()),
+                     "a wheel's distance must be a finite number");
     case v1::Action::kScrollTo:
       return Require(IsFinite(action.scroll_to().position()), "a scroll position must be a finite number");
     case v1::Action::kWaitFor:
-      return Require(action.wait_for().has_target() && !action.wait_for().target().has_point(), "wait_for needs a selector or a text");
+      return Require(action.wait_for().has_target() && !action.wait_for().target().has_point(),
+                     "wait_for needs a selector or a text");
     case v1::Action::kResize:
       return CheckViewport(action.resize().viewport());
     case v1::Action::kUpload:
@@ -159,16 +168,18 @@ absl::Status CheckKind(const v1::Action& action, const v1::Size& viewport) {
 absl::Status ValidateAction(const v1::Action& action, const v1::Size& viewport) {
   RETURN_IF_ERROR(CheckKind(action, viewport));
   for (const v1::Target* target : TargetsOf(action)) RETURN_IF_ERROR(CheckTarget(*target, viewport));
-  RETURN_IF_ERROR(Require(std::max({action.wait().duration_ms(), action.wait_for().limit_ms(), action.press().hold_ms()}) <= kMaxWaitMs,
-                          ActionName(action), " may take at most 24 hours of page time"));
+  RETURN_IF_ERROR(Require(
+      std::max({action.wait().duration_ms(), action.wait_for().limit_ms(), action.press().hold_ms()}) <= kMaxWaitMs,
+      ActionName(action), " may take at most 24 hours of page time"));
   return CheckSettling(action.settling());
 }
 
 std::vector<const v1::Target*> TargetsOf(const v1::Action& action) {
   std::vector<const v1::Target*> targets = {
-      &action.click().target(),     &action.fill().target(),       &action.hover().target(),    &action.drag().from(),
-      &action.drag().to(),          &action.mouse_down().target(), &action.mouse_up().target(), &action.wheel().target(),
-      &action.scroll_to().target(), &action.wait_for().target(),   &action.upload().target(),   &action.screenshot().target()};
+      &action.click().target(),    &action.fill().target(),   &action.hover().target(),
+      &action.drag().from(),       &action.drag().to(),       &action.mouse_down().target(),
+      &action.mouse_up().target(), &action.wheel().target(),  &action.scroll_to().target(),
+      &action.wait_for().target(), &action.upload().target(), &action.screenshot().target()};
   std::erase(targets, &v1::Target::default_instance());
   return targets;
 }

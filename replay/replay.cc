@@ -1,0 +1,153 @@
+#include "replay/replay.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/strip.h>
+#include <absl/time/clock.h>
+
+#include "base/text.h"
+#include "harness/network/url.h"
+#include "replay/verdict.h"
+
+namespace retake {
+namespace {
+
+absl::Status CheckKnown(const v1::Step& step) {
+  v1::Action known = step.action();
+  known.DiscardUnknownFields();
+  if (known.kind_case() != v1::Action::KIND_NOT_SET && known.ByteSizeLong() == step.action().ByteSizeLong())
+    return absl::OkStatus();
+  return absl::UnimplementedError(
+      absl::StrCat("step ", step.index(), " has an action that this version of Retake does not know; upgrade Retake"));
+}
+
+// Says where each answer comes from, and what the replay can therefore promise.
+absl::StatusOr<Standard> ChooseSources(const std::shared_ptr<const Recording>& recording, ReplayOptions& options) {
+  NetworkOptions& network = options.session.network;
+  Standard standard{.exact = options.exact};
+  const std::string first_origin(
+      OriginOf(recording->steps().empty() ? "" : recording->steps().front().action().launch().url()));
+  if (!options.base_url.empty()) {
+    const std::string base = CompleteUrl(options.base_url, "");
+    if (OriginOf(base).empty() || OriginOf(base) != absl::StripSuffix(base, "/")) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("the base URL must be an origin such as http://localhost:3000, not ", options.base_url));
+    }
+    if (first_origin.empty()) return absl::InvalidArgumentError("the recording's first page has no origin to move");
+    standard.recorded_origin = network.tape_origin = first_origin;
+    standard.moved_origin = network.moved_origin = absl::AsciiStrToLower(OriginOf(base));
+    if (network.live_globs.empty()) {
+      network.live_globs = {network.moved_origin + "/*",
+                            absl::StrCat("ws", absl::StripPrefix(network.moved_origin, "http"), "/*")};
+    }
+  } else if (first_origin == kServedOrigin && network.served_folder.empty() &&
+             (options.live || !network.live_globs.empty())) {
+    return absl::InvalidArgumentError(
+        "the recording is of a served folder; name today's with --serve DIR, or a server with --base-url");
+  }
+  if (!options.live) network.tape = recording;
+  standard.same_requests = !options.live && network.live_globs.empty() && options.session.clock != v1::CLOCK_REAL &&
+                           recording->header().settings().clock() == v1::CLOCK_VIRTUAL;
+  return standard;
+}
+
+void Adapt(v1::Action& action, const ReplayOptions& options, const Standard& standard) {
+  const auto moved = [&](const std::string& url) {
+    return MoveOrigin(url, standard.recorded_origin, standard.moved_origin);
+  };
+  if (action.has_navigate()) action.mutable_navigate()->set_url(moved(action.navigate().url()));
+  if (!action.has_launch()) return;
+  action.mutable_launch()->set_url(moved(action.launch().url()));
+  v1::Settings& settings = *action.mutable_launch()->mutable_settings();
+  if (options.session.clock != v1::CLOCK_UNSPECIFIED) settings.set_clock(options.session.clock);
+  // Their values were not recorded, and a server must not get empty ones.
+  if (options.live || !options.session.network.live_globs.empty()) settings.clear_extra_headers();
+  if (!settings.has_storage_state() || standard.moved_origin.empty()) return;
+  for (v1::OriginStorage& storage : *settings.mutable_storage_state()->mutable_origins())
+    storage.set_origin(moved(storage.origin()));
+  for (v1::Cookie& cookie : *settings.mutable_storage_state()->mutable_cookies()) {
+    if (cookie.domain() == HostOf(standard.recorded_origin)) cookie.set_domain(HostOf(standard.moved_origin));
+    cookie.set_url(moved(cookie.url()));
+  }
+}
+
+// What the reader should know before the verdict.
+void AddWarnings(const Recording& recording, const Session& session, const ReplayOptions& options,
+                 v1::RunResult& result) {
+  for (std::string& change : EnvironmentChanges(recording.header().environment(), session.environment())) {
+    result.add_warnings(std::move(change));
+  }
+  if (recording.header().settings().clock() == v1::CLOCK_REAL || options.session.clock == v1::CLOCK_REAL) {
+    result.add_warnings("on the real clock a replay is best effort: timers and animations may fall differently");
+  }
+  if (const std::string caveat = recording.Caveat(); !caveat.empty()) result.add_warnings(caveat);
+}
+
+}  // namespace
+
+absl::StatusOr<Replayed> Replay(const std::shared_ptr<const Recording>& recording, ReplayOptions options) {
+  const absl::Time start = absl::Now();
+  const std::vector<v1::Step>& steps = recording->steps();
+  if (steps.empty()) {
+    return absl::FailedPreconditionError(
+        absl::StrCat(recording->path().string(), " has no finished step. ", recording->Caveat()));
+  }
+  const size_t count = options.last_step.value_or(steps.size());
+  if (count < 1 || count > steps.size()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("there is no step ", count, ": the transcript has ", CountOf(steps.size(), "step")));
+  }
+  for (size_t index = 0; index < count; ++index) RETURN_IF_ERROR(CheckKnown(steps[index]));
+  if (std::error_code absent; std::filesystem::equivalent(options.session.transcript, recording->path(), absent)) {
+    return absl::InvalidArgumentError("a replay cannot be written over the transcript that it replays");
+  }
+  ASSIGN_OR_RETURN(const Standard standard, ChooseSources(recording, options));
+  options.session.parent.set_name(ValidUtf8(recording->path().filename().string()));
+  options.session.parent.set_steps(count);
+
+  Replayed replayed{.session = std::make_unique<Session>(options.session)};
+  Session& session = *replayed.session;
+  const std::stop_callback cancel(options.stop, [&session] { session.Cancel(); });
+  v1::RunResult& run = replayed.result;
+  run.set_name(options.session.parent.name());
+  run.set_outcome(v1::OUTCOME_PASSED);
+  for (size_t index = 0; index < count && (run.first_difference() == 0 || !options.stop_at_difference); ++index) {
+    v1::Step recorded = steps[index];
+    if (recorded.has_screenshot()) {
+      ASSIGN_OR_RETURN(*recorded.mutable_screenshot()->mutable_data(),
+                       recording->ReadBlob(recorded.screenshot().blob_id()));
+    }
+    ASSIGN_OR_RETURN(v1::Action action, RecordedAction(*recording, recorded));
+    Adapt(action, options, standard);
+    absl::StatusOr<v1::Step> step = session.Act(action);
+    if (options.stop.stop_requested()) return absl::CancelledError("the replay was cancelled");
+    // An earlier step, which has been judged, lost the browser.
+    if (absl::IsFailedPrecondition(step.status()) && !action.has_launch() && run.first_difference() != 0) continue;
+    RETURN_IF_ERROR(WithContext(step.status(), absl::StrCat("step ", recorded.index())));
+    if (index == 0) AddWarnings(*recording, session, options, run);
+
+    v1::StepResult& result = *run.add_steps();
+    ASSIGN_OR_RETURN(result, JudgeStep(recorded, *step, standard));
+    if (options.on_step) options.on_step(result, recorded.screenshot().data(), step->screenshot().data());
+    if (result.outcome() == v1::OUTCOME_PASSED || run.first_difference() != 0) continue;
+    run.set_outcome(v1::OUTCOME_DIFFERENT);
+    run.set_first_difference(result.index());
+  }
+  run.set_duration_ms(absl::ToDoubleMilliseconds(absl::Now() - start));
+  return replayed;
+}
+
+absl::StatusOr<v1::Action> RecordedAction(const Recording& recording, const v1::Step& step) {
+  v1::Action action = step.action();
+  // The text is the stand-in, which is no secret.
+  if (action.has_type()) action.mutable_type()->clear_secret();
+  if (action.has_fill()) action.mutable_fill()->clear_secret();
+  for (int index = 0; index < action.upload().files_size(); ++index) {
+    v1::UploadFile& file = *action.mutable_upload()->mutable_files(index);
+    ASSIGN_OR_RETURN(*file.mutable_data(), recording.ReadBlob(file.blob_id()));
+    file.clear_blob_id();
+  }
+  return action;
+}
+
+}  // namespace retake
