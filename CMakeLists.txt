@@ -18,4 +18,5 @@ add_subdirectory(cli)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

@@ -1,5 +1,6 @@
 # Each folder with *_test.cc files is one GoogleTest program, and each with test_*.py files is one pytest run.
 find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
 # Debian's Python, which has the python3-* packages that ./dev installs.
 find_program(SYSTEM_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
 add_compile_options(-O0)
@@ -7,7 +8,7 @@ add_compile_options(-O0)
 get_property(modules GLOBAL PROPERTY RETAKE_MODULES)
 file(GLOB support CONFIGURE_DEPENDS support/*.cc)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC ${modules} GTest::gmock)
+target_link_libraries(test_support PUBLIC ${modules} GTest::gmock opencv rapidcheck)
 
 file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 foreach(folder IN LISTS folders)

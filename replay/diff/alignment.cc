@@ -119,7 +119,7 @@ std::vector<Band> AlignRows(const Image& expected, const Image& actual) {
       if (source < 0 || source > expected.rows) continue;
       const auto consider = [&](int from_row, int from_offset, double cost) {
         cost += route(from_row, from_offset).cost;
-        if (cost < route(y, place).cost) route(y, place) = {cost, from_row, from_offset};
+        if (cost <= route(y, place).cost) route(y, place) = {cost, from_row, from_offset};
       };
       if (y > 0 && source > 0) consider(y - 1, place, Mismatch(before[source - 1], after[y - 1]));
       for (int other = 0; other < std::ssize(offsets); ++other) {

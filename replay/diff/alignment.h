@@ -10,9 +10,6 @@ namespace retake::diff {
 struct Band {
   cv::Range expected;
   cv::Range actual;
-
-  bool is_shared() const { return !expected.empty() && !actual.empty(); }
-  int offset() const { return actual.start - expected.start; }
 };
 
 // Splits two images of one width into bands, from the top down, as a text diff splits lines. It is not misled by noise,

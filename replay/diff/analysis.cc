@@ -9,53 +9,68 @@
 namespace retake::diff {
 namespace {
 
-// Describes the part of two images that holds their changes, a band at a time.
+// A band's place in each image.
+struct BandBoxes {
+  cv::Rect from;
+  cv::Rect to;
+};
+
+bool AreAlike(const Image& a, const Image& b) { return a.size() == b.size() && cv::norm(a, b, cv::NORM_INF) <= 2 * kRounding; }
+
+// Describes two images a band at a time.
 class BandReader {
  public:
   // `unaligned` holds the changes before alignment. The regions and the marks go into `analysis`.
   BandReader(const ImagePair& whole, const PixelSet& unaligned, const Sensitivity& sensitivity, Analysis& analysis)
       : whole_(whole), unaligned_(unaligned), sensitivity_(sensitivity), analysis_(analysis) {}
 
-  void Read(const cv::Rect& expected_area, const cv::Rect& actual_area) {
-    const std::vector<Band> bands = AlignRows(whole_.expected(expected_area), whole_.actual(actual_area));
-    const auto rows_of = [](const cv::Rect& area, cv::Range rows) {
-      return cv::Rect(area.x, area.y + rows.start, area.width, rows.size());
-    };
-    // How far the rows that were reported as added or removed have pushed what follows.
-    int explained = 0;
-    for (const Band& band : bands) {
-      const cv::Rect from = rows_of(expected_area, band.expected);
-      const cv::Rect to = rows_of(actual_area, band.actual);
-      if (band.is_shared()) {
-        if (band.offset() != explained && band.offset() != 0) AddMove(from, to);
-        ReadShared(from, to);
-        continue;
+  // Reads these columns, from row `top` to the end of each image.
+  void Read(cv::Range columns, int top) {
+    const auto part = [&](const Image& image) { return image(cv::Range(top, image.rows), columns); };
+    const auto box = [&](cv::Range rows) { return cv::Rect(columns.start, top + rows.start, columns.size(), rows.size()); };
+    std::vector<BandBoxes> bands;
+    for (const Band& band : AlignRows(part(whole_.expected), part(whole_.actual))) bands.push_back({box(band.expected), box(band.actual)});
+
+    for (size_t index = 0; index < bands.size(); ++index) {
+      const BandBoxes& band = bands[index];
+      if (!band.from.empty() && !band.to.empty()) {
+        ReadShared(band.from, band.to);
+      } else if (index + 2 < bands.size() && Undoes(bands[index + 2], band)) {
+        AddMove(bands[index + 1]);
+        ReadShared(bands[index + 1].from, bands[index + 1].to);
+        index += 2;
+      } else if (!IsSlack(band, index + 1 == bands.size())) {
+        AddGap(band);
       }
-      const bool last = &band == &bands.back();
-      const bool resized = whole_.expected.rows != whole_.actual.rows;
-      // What was pushed off the bottom of a viewport, or pulled into it, is no change of its own.
-      if (last && !resized && bands.size() > 2 && explained != 0) continue;
-      const bool blank = to.empty() ? IsBlank(whole_.expected, from) : IsBlank(whole_.actual, to);
-      if (blank && !(last && resized)) continue;
-      analysis_.regions.push_back(
-          {to.empty() ? v1::REGION_KIND_REMOVED : v1::REGION_KIND_ADDED, to, from, from.area() + to.area()});
-      if (!to.empty()) analysis_.marks(to) = 255;
-      explained += to.height - from.height;
     }
   }
 
  private:
-  // Whether the rows only lengthen the row above them or the one below.
-  static bool IsBlank(const Image& image, const cv::Rect& box) {
-    const auto repeats = [&](int model) {
-      if (model < 0 || model >= image.rows) return false;
-      const Image columns = image.colRange(box.x, box.br().x);
-      for (int y = box.y; y < box.br().y; ++y) {
-        if (cv::norm(columns.row(y), columns.row(model), cv::NORM_INF) > 2 * kRounding) return false;
-      }
-      return true;
-    };
-    return repeats(box.y - 1) || repeats(box.br().y);
+  // The rows of a band that only one image has.
+  Image Content(const BandBoxes& gap) const { return gap.to.empty() ? whole_.expected(gap.from) : whole_.actual(gap.to); }
+
+  // Whether the same rows came at one place and went at another, so that what lies between has moved.
+  bool Undoes(const BandBoxes& later, const BandBoxes& gap) const {
+    return later.from.size() == gap.to.size() && later.to.size() == gap.from.size() && AreAlike(Content(later), Content(gap));
+  }
+
+  // Whether a gap only takes up what an earlier one pushed along: by closing an empty space, by passing the bottom of
+  // the viewport, or by rounding a fraction of a pixel.
+  bool IsSlack(const BandBoxes& gap, bool last) const {
+    const int offset = gap.to.y - gap.from.y;
+    const int growth = gap.to.height - gap.from.height;
+    if (offset == 0) return false;
+    if (std::abs(growth) == 1 && std::abs(offset) > 1) return true;
+    if ((offset > 0) == (growth > 0)) return false;
+    const Image rows = Content(gap);
+    return (last && whole_.expected.rows == whole_.actual.rows) || rows.rows == 1 ||
+           AreAlike(rows.rowRange(1, rows.rows), rows.rowRange(0, rows.rows - 1));
+  }
+
+  void AddGap(const BandBoxes& gap) {
+    const v1::RegionKind kind = gap.to.empty() ? v1::REGION_KIND_REMOVED : v1::REGION_KIND_ADDED;
+    analysis_.regions.push_back({kind, gap.to, gap.from, gap.from.area() + gap.to.area()});
+    if (!gap.to.empty()) analysis_.marks(gap.to) = 255;
   }
 
   int CountUnaligned(const cv::Rect& box) const {
@@ -63,13 +78,18 @@ class BandReader {
     return box.area() - shared.area() + (shared.empty() ? 0 : cv::countNonZero(unaligned_(shared)));
   }
 
-  void AddMove(const cv::Rect& from, const cv::Rect& to) {
-    const int pixels = CountUnaligned(to);
-    if (pixels == 0) return;
-    analysis_.regions.push_back({v1::REGION_KIND_MOVED, to, from, pixels, to.tl() - from.tl()});
+  void AddMove(const BandBoxes& band) {
+    const cv::Rect span = (band.from | band.to) & Bounds(unaligned_);
+    if (band.from.empty() || band.to.empty() || span.empty()) return;
+    // The changed pixels span both places.
+    const cv::Point shift = band.to.tl() - band.from.tl();
+    const cv::Rect both = cv::boundingRect(unaligned_(span)) + span.tl();
+    const cv::Rect arrived = both & (both + shift);
+    if (!arrived.empty()) analysis_.regions.push_back({v1::REGION_KIND_MOVED, arrived, arrived - shift, CountUnaligned(both), shift});
   }
 
   void ReadShared(const cv::Rect& from, const cv::Rect& to) {
+    if (from.empty() || to.empty()) return;
     // Whole rows, since a pixel is judged by its neighbours. In place, so are the rows above and below.
     const bool in_place = from == to;
     const cv::Rect frame = in_place ? Bounds(unaligned_) : cv::Rect(0, to.y, unaligned_.cols, to.height);
@@ -107,12 +127,10 @@ Analysis Analyze(const Image& expected, const Image& actual, const Sensitivity& 
   // Leaving out the columns that did not change keeps a sidebar from hiding what moved beside it.
   const cv::Rect area =
       analysis.changed_pixels > 0 ? cv::boundingRect(changes) : cv::Rect(0, shared.height, shared.width, 0);
-  const auto area_in = [&](const Image& image) {
-    return expected.rows == actual.rows ? area : cv::Rect(area.x, area.y, area.width, image.rows - area.y);
-  };
-  const ImagePair whole{expected, actual};
   if (analysis.changed_pixels > 0 || expected.rows != actual.rows) {
-    BandReader(whole, changes, sensitivity, analysis).Read(area_in(expected), area_in(actual));
+    const ImagePair whole{expected, actual};
+    const cv::Range columns = expected.rows == actual.rows ? cv::Range(area.x, area.br().x) : cv::Range(0, shared.width);
+    BandReader(whole, changes, sensitivity, analysis).Read(columns, std::max(area.y - 1, 0));
   }
   if (analysis.regions.empty() && analysis.changed_pixels > 0) {
     analysis.regions = FindRegions({expected(shared), actual(shared)}, changes, area);

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
@@ -21,8 +22,11 @@ using Codec = std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)>;
 
 absl::Status Damaged(absl::string_view why) { return absl::InvalidArgumentError(absl::StrCat("a damaged PNG: ", why)); }
 
-absl::Status CheckChunks(absl::string_view png) {
+// The PNG with only the chunks that decide its pixels. libspng would unpack the others, and refuse too many of them.
+absl::StatusOr<std::string> EssentialChunks(absl::string_view png) {
   if (!absl::StartsWith(png, kSignature)) return absl::InvalidArgumentError(png.empty() ? "empty" : "not a PNG");
+  std::string kept(kSignature);
+  kept.reserve(png.size());
   for (size_t offset = kSignature.size(); png.size() - offset >= kChunkFrame;) {
     const auto* chunk = reinterpret_cast<const unsigned char*>(png.data() + offset);
     const size_t length = boost::endian::load_big_u32(chunk);
@@ -30,26 +34,25 @@ absl::Status CheckChunks(absl::string_view png) {
     if (crc32_z(0, chunk + 4, length + 4) != boost::endian::load_big_u32(chunk + 8 + length)) {
       return Damaged(absl::StrCat("the chunk at byte ", offset, " fails its checksum"));
     }
-    if (png.substr(offset + 4, 4) == "IEND") return absl::OkStatus();
+    const absl::string_view type = png.substr(offset + 4, 4);
+    if (absl::ascii_isupper(type[0]) || type == "tRNS") absl::StrAppend(&kept, png.substr(offset, kChunkFrame + length));
+    if (type == "IEND") return kept;
     offset += kChunkFrame + length;
   }
   return Damaged("it is cut short");
 }
 
-Codec OpenDecoder(absl::string_view png) {
-  // CheckChunks has vouched for the bytes, so neither of libspng's checksums is computed.
-  Codec decoder(spng_ctx_new(SPNG_CTX_IGNORE_ADLER32), spng_ctx_free);
+Codec OpenDecoder(const std::string& chunks) {
+  Codec decoder(spng_ctx_new(0), spng_ctx_free);
+  // The checksums have been verified already.
   spng_set_crc_action(decoder.get(), SPNG_CRC_USE, SPNG_CRC_USE);
-  spng_set_png_buffer(decoder.get(), png.data(), png.size());
+  spng_set_png_buffer(decoder.get(), chunks.data(), chunks.size());
   return decoder;
 }
 
-}  // namespace
-
-absl::StatusOr<cv::Size> InspectPng(absl::string_view png) {
-  RETURN_IF_ERROR(CheckChunks(png));
+absl::StatusOr<cv::Size> ReadSize(const Codec& decoder) {
   spng_ihdr header{};
-  if (const int error = spng_get_ihdr(OpenDecoder(png).get(), &header)) return Damaged(spng_strerror(error));
+  if (const int error = spng_get_ihdr(decoder.get(), &header)) return Damaged(spng_strerror(error));
   if (int64_t{header.width} * header.height > kMaxPixels) {
     return absl::ResourceExhaustedError(absl::StrFormat("%dx%d is past the limit of %d megapixels", header.width,
                                                         header.height, kMaxPixels / 1'000'000));
@@ -57,11 +60,19 @@ absl::StatusOr<cv::Size> InspectPng(absl::string_view png) {
   return cv::Size(static_cast<int>(header.width), static_cast<int>(header.height));
 }
 
+}  // namespace
+
+absl::StatusOr<cv::Size> InspectPng(absl::string_view png) {
+  ASSIGN_OR_RETURN(const std::string chunks, EssentialChunks(png));
+  return ReadSize(OpenDecoder(chunks));
+}
+
 absl::StatusOr<Image> DecodePng(absl::string_view png) {
-  ASSIGN_OR_RETURN(const cv::Size size, InspectPng(png));
+  ASSIGN_OR_RETURN(const std::string chunks, EssentialChunks(png));
+  const Codec decoder = OpenDecoder(chunks);
+  ASSIGN_OR_RETURN(const cv::Size size, ReadSize(decoder));
   Image image(size);
-  const int error = spng_decode_image(OpenDecoder(png).get(), image.data, image.total() * sizeof(Pixel), SPNG_FMT_RGBA8,
-                                      SPNG_DECODE_TRNS);
+  const int error = spng_decode_image(decoder.get(), image.data, image.total() * sizeof(Pixel), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
   if (error != 0) return Damaged(spng_strerror(error));
   return image;
 }

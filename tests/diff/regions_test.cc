@@ -1,0 +1,84 @@
+#include "tests/diff/drawing.h"
+
+namespace retake::diff {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::MatchesRegex;
+using ::testing::StartsWith;
+
+Image WithButton(cv::Point at, const cv::Scalar& color = kBlue) {
+  Image image = Blank();
+  cv::rectangle(image, {at, cv::Size(90, 30)}, color, cv::FILLED);
+  Write(image, "Buy now", at + cv::Point(12, 20), kWhite);
+  return image;
+}
+
+TEST(Regions, NameWhatCameAndWhatWent) {
+  EXPECT_THAT(Lines(Blank(), WithButton({20, 40})), ElementsAre("added 90x30 at 20,40"));
+  EXPECT_THAT(Lines(WithButton({20, 40}), Blank()), ElementsAre("removed 90x30 at 20,40"));
+}
+
+TEST(Regions, TellANewColourFromNewShapes) {
+  EXPECT_THAT(Lines(WithButton({20, 40}), WithButton({20, 40}, {61, 90, 254, 255})), ElementsAre("recolored 90x30 at 20,40"));
+  EXPECT_THAT(Lines(List({"38,410"}), List({"38,470"})), ElementsAre(StartsWith("changed")));
+}
+
+TEST(Regions, FollowAMove) {
+  const Image before = WithButton({20, 40});
+  EXPECT_THAT(Lines(before, WithButton({23, 40})), ElementsAre("moved by 3,0: 90x30 at 23,40"));
+  EXPECT_THAT(Lines(before, WithButton({20, 47})), ElementsAre("moved by 0,7: 90x30 at 20,47"));
+  EXPECT_THAT(Lines(before, WithButton({15, 44})), ElementsAre("moved by -5,4: 90x30 at 15,44"));
+  EXPECT_THAT(Lines(before, WithButton({200, 150})), ElementsAre("moved by 180,110: 90x30 at 200,150"));
+}
+
+TEST(Regions, ReportAnInsertedOrRemovedRowOnce) {
+  const Image few = List({"apples", "bread", "milk 2 l", "tea", "rice 500"});
+  const Image more = List({"apples", "bread", "WALNUTS", "milk 2 l", "tea", "rice 500"});
+  EXPECT_THAT(Lines(few, more), ElementsAre(MatchesRegex("added [0-9]+x30 at .*")));
+  EXPECT_THAT(Lines(more, few), ElementsAre(MatchesRegex("removed [0-9]+x30 at .*")));
+}
+
+TEST(Regions, IgnoreWhatARowPushedOutOfView) {
+  EXPECT_THAT(Lines(List({"apples", "bread", "milk 2 l", "tea", "rice 500"}, 150), List({"apples", "WALNUTS", "bread", "milk 2 l", "tea"}, 150)),
+              ElementsAre(StartsWith("added")));
+}
+
+TEST(Regions, FindAChangeBelowAnInsertedRow) {
+  EXPECT_THAT(Lines(List({"apples", "bread", "milk 2 l", "tea", "rice 500"}), List({"apples", "WALNUTS", "bread", "milk 2 l", "tea", "rice 700"})),
+              ElementsAre(StartsWith("added"), MatchesRegex("changed [0-9]+x[0-9]+ at 1[0-9]+,1[56].")));
+}
+
+TEST(Regions, AlignRowsBesideASidebarThatStaysPut) {
+  Image before = List({"apples", "bread", "milk 2 l", "tea"});
+  Image after = List({"WALNUTS", "apples", "bread", "milk 2 l", "tea"});
+  for (Image* image : {&before, &after}) {
+    for (int row = 0; row < 9; ++row) Write(*image, "Menu " + std::to_string(row), {4, 15 + 23 * row});
+  }
+  EXPECT_THAT(Lines(before, after), ElementsAre(StartsWith("added")));
+}
+
+TEST(Regions, CountAnotherSizeAsADifference) {
+  EXPECT_THAT(Lines(Blank(), Blank(330, 240)), ElementsAre("size 320x240 → 330x240", "added 10x240 at 320,0"));
+  EXPECT_THAT(Lines(Blank(), Blank(320, 200)), ElementsAre("size 320x240 → 320x200", StartsWith("removed 320x40")));
+  EXPECT_THAT(Lines(List({"apples", "bread", "tea"}, 90), List({"apples", "WALNUTS", "bread", "tea"}, 120)),
+              ElementsAre("size 320x90 → 320x120", StartsWith("added 320x30")));
+  EXPECT_FALSE(Compare(Blank(), Blank(321, 240), {.area_limit = 1'000'000}).same());
+}
+
+TEST(Regions, AreFewWhenChangesAreScattered) {
+  Image speckled = Blank(1000, 700);
+  for (int dot = 0; dot < 1000; ++dot) speckled(dot / 40 * 28, dot % 40 * 25) = Pixel(kInk);
+  const v1::Comparison comparison = Compare(Blank(1000, 700), speckled);
+  EXPECT_THAT(comparison.regions_size(), ::testing::AllOf(::testing::Ge(1), ::testing::Le(40)));
+}
+
+TEST(Picture, HoldsBothSizesAndMarksTheChange) {
+  const Image picture = Must(DecodePng(Must(DrawDifference(Must(EncodePng(Blank(400, 240))), Must(EncodePng(WithButton({20, 40})))))));
+  EXPECT_EQ(picture.size(), cv::Size(400, 240));
+  EXPECT_EQ(picture(150, 200), Pixel(254, 254, 254, 255));
+  EXPECT_GT(picture(43, 23)[1], picture(43, 23)[0] + 50) << "what was added is green";
+}
+
+}  // namespace
+}  // namespace retake::diff
