@@ -1,0 +1,77 @@
+#include "replay/baseline/check.h"
+
+#include <sched.h>
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+
+#include "cli/browser_arguments.h"
+#include "cli/check_report.h"
+#include "cli/interruption.h"
+#include "replay/baseline/results_folder.h"
+#include "replay/baseline/shard.h"
+#include "replay/baseline/summary.h"
+
+namespace retake::cli {
+namespace {
+
+// Those that this process may use, which under a scheduler are fewer than the machine has.
+int UsableCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+void PrintProgress(const v1::RunResult& run, size_t done, size_t total) {
+  const int width = static_cast<int>(absl::StrCat(total).size());
+  PrintLine(absl::StrFormat("[%*d/%d] %-9s %s (%.1f s)", width, done, total, OutcomeWord(run), run.name(),
+                            run.duration_ms() / 1000));
+}
+
+class CheckFlows : public Command {
+ public:
+  Usage Describe() override {
+    return {
+        "check", "Run flows, and compare each step with its golden", "retake check golden --out retake-results",
+        browser_.After({
+            {.names = "PATH", .value = &options_.paths, .help = "Flows, or folders of flows", .required = true},
+            {"-o,--out", &options_.out, "The folder for the results (default: retake-results)", "DIR"},
+            {"--base-url", &options_.base_url, "Run against this site instead of each flow's own", "URL"},
+            {"-j,--jobs", &options_.jobs, "How many flows run at once (default: one for each core)", "N"},
+            {"--repeat", &options_.repeat, "Run each flow N times, and fail one whose runs differ", "N"},
+            {"--shard", &shard_, "Run part I of N; auto takes I from Slurm or Kubernetes", "I/N"},
+            {"--exact", &options_.exact, "Count every pixel that differs, noise included"},
+            {"--live", &options_.live, "Use the real servers instead of the goldens' tapes, and record those again"},
+            {"--json", &json_, "Print results.json"},
+        })};
+  }
+
+  absl::StatusOr<Exit> Run() override {
+    if (options_.jobs < 1) return absl::InvalidArgumentError("--jobs must be at least 1");
+    if (options_.repeat < 1) return absl::InvalidArgumentError("--repeat must be at least 1");
+    if (!shard_.empty()) {
+      ASSIGN_OR_RETURN(options_.shard, ParseShard(shard_));
+    }
+    if (options_.out.empty()) {
+      options_.out = kDefaultResultsFolder;
+      if (options_.shard) options_.out /= absl::StrCat("shard-", options_.shard->index());
+    }
+    options_.session = browser_.Options();
+    options_.session.network.allow_local_schemes = true;
+    if (!json_) options_.on_run = PrintProgress;
+    const Interruption interruption;
+    options_.stop = interruption.token();
+    ASSIGN_OR_RETURN(const v1::Results results, Check(options_));
+    return ReportCheck(results, options_.out, json_);
+  }
+
+ private:
+  BrowserArguments browser_;
+  CheckOptions options_{.jobs = UsableCores()};
+  std::string shard_;
+  bool json_ = false;
+};
+
+const Registration<CheckFlows> kCheck;
+
+}  // namespace
+}  // namespace retake::cli

@@ -1,0 +1,43 @@
+#include <iostream>
+
+#include "base/protobuf.h"
+#include "cli/command.h"
+#include "replay/baseline/unused.h"
+#include "retake/v1/goldens.pb.h"
+
+namespace retake::cli {
+namespace {
+
+class Prune : public Command {
+ public:
+  Usage Describe() override {
+    return {"prune",
+            "Delete the goldens that no step uses",
+            "retake prune golden --dry-run",
+            {{.names = "PATH", .value = &paths_, .help = "Flows, or folders of flows", .required = true},
+             {"--dry-run", &dry_run_, "List them, and delete nothing"},
+             {"--json", &json_, "Print them as JSON"}}};
+  }
+
+  absl::StatusOr<Exit> Run() override {
+    ASSIGN_OR_RETURN(const auto files, PruneGoldens(paths_, dry_run_));
+    v1::GoldenChanges changes;
+    for (const std::filesystem::path& file : files) {
+      changes.add_removed(file);
+      if (!json_) PrintLine((dry_run_ ? "unused " : "removed ") + file.string());
+    }
+    if (json_) std::cout << ToJson(changes);
+    if (!json_ && files.empty()) PrintLine("Every golden is in use");
+    return Exit::kFine;
+  }
+
+ private:
+  std::vector<std::filesystem::path> paths_;
+  bool dry_run_ = false;
+  bool json_ = false;
+};
+
+const Registration<Prune> kPrune;
+
+}  // namespace
+}  // namespace retake::cli

@@ -1,0 +1,3 @@
+retake_module(baseline .
+  PUBLIC retake_flow
+  PRIVATE retake_diff retake_report pugixml::pugixml)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "base/status.h"
+#include "retake/v1/results.pb.h"
+
+namespace retake {
+
+// Joins the results of a check's shards into the folder `out`, as if one check had left it. Each of `folders` is a
+// shard's results folder, or a folder of those. A shard that is missing, repeated or from another suite is an error.
+absl::StatusOr<v1::Results> MergeResults(const std::vector<std::filesystem::path>& folders,
+                                         const std::filesystem::path& out);
+
+}  // namespace retake

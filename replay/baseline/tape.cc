@@ -1,0 +1,44 @@
+#include "replay/baseline/tape.h"
+
+#include <set>
+
+#include "harness/network/url.h"
+#include "recorder/transcript_writer.h"
+
+namespace retake {
+
+absl::StatusOr<size_t> ExtractTape(const Recording& recording, const std::vector<std::string>& globs,
+                                   const std::filesystem::path& path) {
+  v1::Header header = recording.header();
+  header.mutable_settings()->clear_storage_state();  // The file is meant to be committed.
+  ASSIGN_OR_RETURN(const auto writer, TranscriptWriter::Create(path, header));
+  const auto copy_blob = [&](const std::string& id) -> absl::Status {
+    if (id.empty()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const std::string content, recording.ReadBlob(id));
+    return writer->AddBlob(content, /*compress=*/true).status();
+  };
+
+  size_t count = 0;
+  v1::Record record;
+  for (const v1::Exchange& exchange : recording.exchanges()) {
+    if (!MatchesAnyUrl(exchange.url(), globs)) continue;
+    RETURN_IF_ERROR(copy_blob(exchange.request_body_id()));
+    RETURN_IF_ERROR(copy_blob(exchange.response_body_id()));
+    *record.mutable_exchange() = exchange;
+    RETURN_IF_ERROR(writer->Append(record));
+    ++count;
+  }
+  std::set<uint32_t> streams;
+  for (const v1::StreamEvent& event : recording.stream_events()) {
+    if (event.kind() == v1::STREAM_EVENT_KIND_CONNECT && MatchesAnyUrl(event.data(), globs))
+      streams.insert(event.stream());
+    if (!streams.contains(event.stream())) continue;
+    RETURN_IF_ERROR(copy_blob(event.data_id()));
+    *record.mutable_stream_event() = event;
+    RETURN_IF_ERROR(writer->Append(record));
+  }
+  RETURN_IF_ERROR(writer->Finish(""));
+  return count + streams.size();
+}
+
+}  // namespace retake

@@ -1,0 +1,43 @@
+import shutil
+
+import pytest
+
+
+def slurm(task, first, last, count, step=1):
+    values = {"ID": task, "MIN": first, "MAX": last, "COUNT": count, "STEP": step}
+    return {f"SLURM_ARRAY_TASK_{name}": str(value) for name, value in values.items()}
+
+
+def test_shards_cover_the_suite_and_merge_into_one_result(project, retake):
+    for name in ["a", "b/cart", "z"]:
+        project.write(f"{name}.yaml", "steps: [launch: /]")
+    project.check("--shard", "1/3", status=1)
+    project.check("--shard", "auto", env=slurm(10, 0, 20, 3, step=10), status=1)
+    assert "shard 3/3 is missing" in retake("merge", status=2).stderr
+    project.check("--shard", "auto/3", env={"JOB_COMPLETION_INDEX": "2"}, status=1)
+    assert "too" in retake("merge", "retake-results", "retake-results/shard-2", status=2).stderr
+
+    assert "4 new" in retake("merge", "retake-results", "--out", "all", status=1).stdout
+    assert [run["name"] for run in project.results("all")["runs"]] == ["a.yaml", "b/cart.yaml", "cart.yaml", "z.yaml"]
+    shutil.rmtree(project.folder / "retake-results")
+    retake("approve", ".", "--out", "all")
+    project.check()
+
+
+def test_shards_of_different_suites_do_not_merge(project, retake):
+    assert "Nothing ran" in project.check("--shard", "2/2")
+    project.append("cart.yaml", "  - reload\n")
+    project.check("--shard", "1/2", status=1)
+    assert "its flows or its number of shards" in retake("merge", status=2).stderr
+
+
+@pytest.mark.parametrize("shard, env, message", [
+    ("0/2", {}, "not between 1 and 2"),
+    ("2", {}, "expected I/N"),
+    ("auto", {"SLURM_ARRAY_TASK_ID": "", "JOB_COMPLETION_INDEX": ""}, "neither"),
+    ("auto", {"SLURM_ARRAY_TASK_ID": "", "JOB_COMPLETION_INDEX": "0"}, "as in auto/4"),
+    ("auto", slurm(3, 1, 7, 3), "has gaps"),
+    ("auto/4", slurm(1, 1, 2, 2), "size is 2"),
+])
+def test_a_bad_shard_is_refused(project, retake, shard, env, message):
+    assert message in retake("check", ".", "--shard", shard, env=env, status=2).stderr
