@@ -1,5 +1,7 @@
-foreach(folder IN ITEMS http)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+add_subdirectory(sessions)
+add_subdirectory(grpc)
+add_subdirectory(http)
+add_subdirectory(mcp)
+
+retake_module(service .
+  PUBLIC retake_grpc retake_http)

@@ -1,0 +1,78 @@
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "cli/service_arguments.h"
+#include "cli/stop_signals.h"
+#include "cli/viewport_argument.h"
+#include "service/mcp/mcp_server.h"
+
+namespace retake::cli {
+namespace {
+
+// An MCP host starts its servers in a folder of its own choosing, often one that cannot be written to.
+std::filesystem::path UsersTranscriptFolder() {
+  for (const auto& [variable, rest] :
+       {std::pair{"XDG_STATE_HOME", "retake"}, std::pair{"HOME", ".local/state/retake"}}) {
+    const char* base = std::getenv(variable);
+    if (base != nullptr && *base == '/') return std::filesystem::path(base) / rest / "transcripts";
+  }
+  return "retake-transcripts";
+}
+
+class Mcp : public Command {
+ public:
+  Usage Describe() override {
+    return {"mcp", "Give a model the tool browser_action, as an MCP server on the standard input and output",
+            "retake mcp --format webp",
+            arguments_.After(
+                {{"--dir", &folder_, "Where sessions are recorded (default: ~/.local/state/retake/transcripts)", "DIR"},
+                 {"--viewport", &viewport_, "The page's size (default: 1024x720)", "WxH"},
+                 {.names = "--format",
+                  .value = &format_,
+                  .help = "How screenshots are sent (default: png)",
+                  .choices = {"png", "jpeg", "webp"}}})};
+  }
+
+  absl::StatusOr<Exit> Run() override {
+    const StopSignals signals;
+    mcp::BrowserTool::Options tool;
+    ASSIGN_OR_RETURN(tool.settings, SettingsWithViewport(viewport_));
+    tool.picture.set_format(format_ == "jpeg"   ? v1::PICTURE_FORMAT_JPEG
+                            : format_ == "webp" ? v1::PICTURE_FORMAT_WEBP
+                                                : v1::PICTURE_FORMAT_PNG);
+    ASSIGN_OR_RETURN(RegistryOptions options, arguments_.Options(folder_.empty() ? UsersTranscriptFolder() : folder_));
+    ASSIGN_OR_RETURN(const auto registry, Registry::Create(std::move(options)));
+    // A client that no longer reads will close the input too.
+    mcp::Server server(*registry, tool,
+                       [](const std::string& line) { WriteAll(STDOUT_FILENO, line, "").IgnoreError(); });
+    if (!ServeToEndOfInput(server, signals)) registry->Stop();
+    return Exit::kFine;
+  }
+
+ private:
+  // False if a signal came first.
+  static bool ServeToEndOfInput(mcp::Server& server, const StopSignals& signals) {
+    std::array<char, 65536> buffer;
+    for (ssize_t count = 1; count > 0;) {
+      if (signals.Wait(absl::InfiniteDuration(), STDIN_FILENO) == StopSignals::Event::kStop) return false;
+      count = read(STDIN_FILENO, buffer.data(), buffer.size());
+      server.Receive(count > 0 ? absl::string_view(buffer.data(), count) : "\n");
+    }
+    while (server.busy()) {
+      if (signals.Wait(absl::Milliseconds(20)) == StopSignals::Event::kStop) return false;
+    }
+    return true;
+  }
+
+  ServiceArguments arguments_;
+  std::filesystem::path folder_;
+  std::string viewport_;
+  std::string format_;
+};
+
+const Registration<Mcp> kMcp;
+
+}  // namespace
+}  // namespace retake::cli

@@ -1,0 +1,4 @@
+find_library(GRPC_REFLECTION grpc++_reflection REQUIRED)
+retake_module(grpc .
+  PUBLIC retake_sessions
+  PRIVATE retake_diff OpenSSL::Crypto ${GRPC_REFLECTION})

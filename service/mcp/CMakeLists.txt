@@ -1,0 +1,2 @@
+retake_module(mcp .
+  PUBLIC retake_sessions Boost::json)

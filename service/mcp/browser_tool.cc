@@ -1,0 +1,75 @@
+#include "service/mcp/browser_tool.h"
+
+#include <absl/strings/escaping.h>
+#include <absl/strings/substitute.h>
+
+#include "harness/session/validate.h"
+
+namespace retake::mcp {
+namespace {
+
+constexpr char kDescription[] =
+    R"(Use a web browser, one action at a time. Every action but close answers with a screenshot, the current URL and the new console logs. The page has settled by then, so there is no need to wait.
+
+Rules:
+- Start with launch, and end with close. Another launch starts afresh: use it for a new URL, and to see a page again after you have changed its code.
+- The viewport is $0x$1 pixels. A coordinate is "x,y" from its top left corner, and must be inside it.
+- Aim at the centre of an element, as the latest screenshot shows it. Scroll to what is out of sight.
+- To fill in a field, click it and then type.
+- Read the logs: [Page Error] and [error] lines are the page's faults, and [Error] means that the action itself failed.)";
+
+constexpr char kActionHelp[] =
+    "launch: open url. click, hover: at coordinate. type: text, into what has the focus. press: the key named in text. "
+    "scroll_down, scroll_up: by most of a screen. screenshot: look again. close: close the browser.";
+
+cdp::Object StringProperty(const char* description) { return {{"type", "string"}, {"description", description}}; }
+
+cdp::Object TextContent(const std::string& text) { return {{"type", "text"}, {"text", text}}; }
+
+}  // namespace
+
+BrowserTool::BrowserTool(Registry& registry, Options options)
+    : options_(std::move(options)), conversation_(registry, [] { return false; }) {}
+
+cdp::Object BrowserTool::Definition(const Options& options) {
+  const v1::Size& viewport = options.settings.viewport();
+  const bool sized = options.settings.has_viewport();
+  cdp::Object action = StringProperty(kActionHelp);
+  action["enum"] = {"launch", "click", "hover", "type", "press", "scroll_down", "scroll_up", "screenshot", "close"};
+  const cdp::Object properties = {
+      {"action", action},
+      {"url", StringProperty("For launch: the page, such as http://localhost:3000.")},
+      {"coordinate", StringProperty("For click and hover: \"x,y\", such as \"450,300\".")},
+      {"text", StringProperty("For type: the text, in which a newline presses Enter. For press: a key or a chord, "
+                              "such as Escape or Control+a.")}};
+  return {
+      {"name", kBrowserTool},
+      {"description", absl::Substitute(kDescription, sized ? viewport.width() : kDefaultViewportWidth,
+                                       sized ? viewport.height() : kDefaultViewportHeight)},
+      {"inputSchema", cdp::Object{{"type", "object"}, {"properties", properties}, {"required", cdp::Array{"action"}}}}};
+}
+
+cdp::Object BrowserTool::Call(const cdp::Json& arguments) {
+  v1::ActRequest request;
+  request.mutable_tool_call()->set_input(arguments.exists() ? cdp::Serialize(arguments.value()) : "{}");
+  *request.mutable_tool_call()->mutable_settings() = options_.settings;
+  *request.mutable_picture() = options_.picture;
+  const absl::StatusOr<v1::Step> step = conversation_.Act(request, /*reopen=*/true);
+
+  cdp::Array content;
+  if (!step.ok()) {
+    content.emplace_back(TextContent("[Error] " + std::string(step.status().message())));
+  } else {
+    content.emplace_back(TextContent(step->index() == 0 ? "No browser is open." : step->text()));
+    const v1::Screenshot& screenshot = step->screenshot();
+    if (!screenshot.data().empty()) {
+      content.emplace_back(cdp::Object{
+          {"type", "image"}, {"mimeType", screenshot.mime_type()}, {"data", absl::Base64Escape(screenshot.data())}});
+    } else if (step->has_screenshot()) {
+      content.emplace_back(TextContent("The screenshot is too large to send. Launch again with a smaller viewport."));
+    }
+  }
+  return {{"content", std::move(content)}, {"isError", !step.ok() || step->has_error()}};
+}
+
+}  // namespace retake::mcp

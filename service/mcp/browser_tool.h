@@ -1,0 +1,32 @@
+#pragma once
+
+#include "harness/cdp/json.h"
+#include "service/sessions/conversation.h"
+
+namespace retake::mcp {
+
+// The tool browser_action, in MCP's terms. Not thread-safe.
+class BrowserTool {
+ public:
+  struct Options {
+    // For every launch.
+    v1::Settings settings;
+    v1::PictureOptions picture;
+  };
+
+  BrowserTool(Registry& registry, Options options);
+
+  // Its entry in the answer to tools/list.
+  static cdp::Object Definition(const Options& options);
+
+  // The answer to tools/call. A refusal is an answer too, so that the model can mend its call.
+  cdp::Object Call(const cdp::Json& arguments);
+
+  void Close(absl::string_view reason) { conversation_.End(reason); }
+
+ private:
+  Options options_;
+  Conversation conversation_;
+};
+
+}  // namespace retake::mcp

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "service/grpc/grpc_server.h"
+#include "service/http/session_pages.h"
+
+namespace retake {
+
+struct ServiceOptions {
+  RegistryOptions sessions;
+  // Its token, its TLS files and its leave to be insecure hold for HTTP too.
+  GrpcServerOptions grpc;
+  // Empty: no HTTP.
+  std::string http_address;
+};
+
+// What `retake serve` runs: the registry of sessions, and its gRPC and HTTP front doors.
+class Service {
+ public:
+  static absl::StatusOr<std::unique_ptr<Service>> Start(ServiceOptions options);
+
+  // Ends the open sessions and finishes their transcripts, and then stops listening.
+  ~Service();
+
+  // Fails health checks, and opens no new session. Those that are open go on.
+  void Drain();
+
+  // Whether any session or replay has a browser open.
+  bool busy() const { return registry_->capacity().used() > 0; }
+
+  const std::string& grpc_address() const { return grpc_->address(); }
+  std::string http_url() const { return http_ ? http_->url() : ""; }
+
+ private:
+  Service() = default;
+
+  absl::Status StartHttp(const ServiceOptions& options);
+
+  std::unique_ptr<http::SessionPages> pages_;
+  std::unique_ptr<Registry> registry_;
+  std::unique_ptr<GrpcServer> grpc_;
+  std::unique_ptr<http::Server> http_;
+};
+
+}  // namespace retake

@@ -1,0 +1,113 @@
+"""What callers in other languages install or copy."""
+
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+
+import psutil
+import pytest
+
+from serving import Recorded, alive, png_size, until
+
+
+@pytest.fixture(scope="module")
+def installed(root, tmp_path_factory):
+    """The folder into which pip has installed the Python client."""
+    folder = tmp_path_factory.mktemp("python")
+    for part in ["clients/python", "proto"]:  # pip leaves its build files in the source.
+        shutil.copytree(root / part, folder / part)
+    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-deps",
+                    "--no-build-isolation", "--target", folder / "installed", folder / "clients/python"], check=True)
+    return folder / "installed"
+
+
+@pytest.fixture
+def python(installed, program, site, tmp_path):
+    """Starts a script that has `retake` imported and the site's address in `url`."""
+    def start(script, **env):
+        return subprocess.Popen([sys.executable, "-c", f"import retake\nurl = {site.url!r}\n{textwrap.dedent(script)}"],
+                                env={**os.environ, "PYTHONPATH": str(installed), "RETAKE": str(program), **env},
+                                cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+    return start
+
+
+def lines(process):
+    output, _ = process.communicate(timeout=120)
+    assert process.returncode == 0
+    return output.splitlines()
+
+
+def test_python_starts_a_private_service(python, tmp_path):
+    assert lines(python("""
+        with retake.launch(url, viewport=(800, 600)) as page:
+            step = page.click(450, 300)
+            print(step.logs[0].text, step.screenshot.width)
+            page.click(selector="input")
+            print(page.type("abc\\n").logs[0].text)
+            try:
+                page.click(text="Nowhere")
+            except retake.StepFailed as failure:
+                print(failure.step.index)
+            try:
+                page.click(900, 1)
+            except retake.Refused as refusal:
+                print(refusal.code.name)
+        page.close()""")) == ["click 1 800", "typed abc", "5", "INVALID_ARGUMENT"]
+    [transcript] = (tmp_path / "retake-transcripts").iterdir()
+    assert len(Recorded(transcript.read_bytes()).steps) == 6
+
+
+def test_a_private_service_ends_when_python_is_killed(python, tmp_path):
+    with python("page = retake.launch(url); print(flush=True); input()", TMPDIR=str(tmp_path)) as script:
+        script.stdout.readline()
+        started = psutil.Process(script.pid).children(recursive=True)
+        script.kill()
+    assert started and until(lambda: not alive(started))
+    assert Recorded(next((tmp_path / "retake-transcripts").iterdir()).read_bytes()).end
+
+
+def test_python_uses_a_named_service_for_a_model_and_takes_over(python, serve, tmp_path):
+    service = serve(env={"RETAKE_TOKEN": "secret"})
+    assert lines(python("""
+        with retake.Client(picture={"format": "PICTURE_FORMAT_JPEG"}) as client:
+            with client.page() as page:
+                page.call_tool("read_file", {"path": "a"})
+                print(page.call_tool("browser_action", {"action": "launch", "url": url}).screenshot.mime_type)
+                page.call_tool("browser_action", '<browser_action action="click" coordinate="450,300"/>')
+            print([step.outcome for step in client.replay(page.session_id).steps])
+            print(len(client.fetch(page.session_id)) > 0)
+            with client.take_over(page.session_id, step=2) as again:
+                print(again.click(450, 300).logs[0].text)
+        """, RETAKE_ADDRESS=service.address, RETAKE_TOKEN="secret")) == ["image/jpeg", "[1, 1, 1]", "True", "click 2"]
+    assert len(list(service.folder.iterdir())) == 3 and list(tmp_path.iterdir()) == []
+
+
+def test_python_says_why_no_service_starts(python):
+    script = """
+        try:
+            retake.launch(url)
+        except retake.RetakeError as error:
+            print(error)"""
+    assert "Put retake on PATH" in lines(python(script, RETAKE="./missing"))[0]
+    assert "no-such-browser" in lines(python(script, RETAKE_BROWSER="./no-such-browser"))[0]
+
+
+def test_the_node_example(root, service, site, tmp_path):
+    said = subprocess.check_output(["node", root / "clients/node/example.mjs", service.address, site.url], cwd=tmp_path)
+    assert b"click 1" in said and png_size((tmp_path / "click.png").read_bytes()) == (1024, 720)
+
+
+@pytest.mark.skipif(not shutil.which("grpcurl"), reason="grpcurl is not on PATH, and Debian 12 has no package of it")
+def test_the_grpcurl_example(root, service, site):
+    said = subprocess.check_output([root / "clients/grpcurl/example.sh", service.address, site.url], text=True)
+    assert "click 1" in said and '"blobId"' in said.replace("blob_id", "blobId") and '"data"' not in said
+
+
+def test_reflection_lists_the_services(service):
+    list_services = b"\x3a\x00"
+    ask = service.channel.stream_stream("/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo")
+    [reply] = ask(iter([list_services]))
+    assert b"retake.v1.BrowserService" in reply and b"retake.v1.ReplayService" in reply
