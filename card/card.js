@@ -1,15 +1,15 @@
-import { cardSheet } from "./card_style.js";
-import { Comparison } from "./comparison.js";
-import { comparisonSheet } from "./comparison_style.js";
-import { fill, h } from "./dom.js";
-import { Filmstrip } from "./filmstrip.js";
-import { Inspector } from "./inspector.js";
-import { inspectorSheet } from "./inspector_style.js";
-import { StepNavigation } from "./navigation.js";
-import { Stage } from "./stage.js";
-import { themeSheet } from "./theme.js";
-import { Toolbar } from "./toolbar.js";
-import { findingsOf, sidesOf } from "./verdict.js";
+import { cardSheet } from './card_style.js';
+import { Comparison } from './comparison.js';
+import { comparisonSheet } from './comparison_style.js';
+import { fill, h } from './dom.js';
+import { Filmstrip } from './filmstrip.js';
+import { Inspector } from './inspector.js';
+import { inspectorSheet } from './inspector_style.js';
+import { StepNavigation } from './navigation.js';
+import { Stage } from './stage.js';
+import { themeSheet } from './theme.js';
+import { Toolbar } from './toolbar.js';
+import { findingsOf, sidesOf } from './verdict.js';
 /** @import { Frame, PictureUrl, Step, StepResult, StepStart } from "./types.js" */
 
 /** <retake-card>: a browser session, a step at a time. docs/card.md describes its interface. */
@@ -20,9 +20,9 @@ export class RetakeCard extends HTMLElement {
    * The address of a step, or "" for no link.
    * @type {(index: number) => string}
    */
-  stepLink = () => "";
+  stepLink = () => '';
   /** What the picture that a verdict compares with is called. */
-  expectedCaption = "Golden";
+  expectedCaption = 'Golden';
 
   /** @type {Frame[]} */
   #frames = [];
@@ -37,15 +37,15 @@ export class RetakeCard extends HTMLElement {
   #toolbar = new Toolbar();
   #stage = new Stage();
   #comparison = new Comparison();
-  #findings = h("ol", { class: "findings" });
+  #findings = h('ol', { class: 'findings' });
   #inspector = new Inspector();
   #navigation = new StepNavigation((position) => this.#go(position));
   #filmstrip = new Filmstrip((position) => this.#go(position));
-  #view = h("div", { class: "view" }, this.#stage.element, this.#comparison.element, this.#findings);
-  #transport = h("div", { class: "transport" }, this.#navigation.element, this.#filmstrip.element);
+  #view = h('div', { class: 'view' }, this.#stage.element, this.#comparison.element, this.#findings);
+  #transport = h('div', { class: 'transport' }, this.#navigation.element, this.#filmstrip.element);
   #card = h(
-    "section",
-    { class: "card", part: "card", tabindex: "0", "aria-label": "Browser session" },
+    'section',
+    { class: 'card', part: 'card', tabindex: '0', 'aria-label': 'Browser session' },
     this.#toolbar.element,
     this.#view,
     this.#transport,
@@ -54,10 +54,10 @@ export class RetakeCard extends HTMLElement {
 
   constructor() {
     super();
-    const root = this.attachShadow({ mode: "open" });
+    const root = this.attachShadow({ mode: 'open' });
     root.adoptedStyleSheets = [themeSheet, cardSheet, comparisonSheet, inspectorSheet];
     root.append(this.#card);
-    this.#card.addEventListener("keydown", (event) => this.handleKey(event));
+    this.#card.addEventListener('keydown', (event) => this.handleKey(event));
   }
 
   connectedCallback() {
@@ -123,14 +123,14 @@ export class RetakeCard extends HTMLElement {
    */
   handleKey(event) {
     const moves = new Map([
-      ["ArrowLeft", -1],
-      ["ArrowRight", 1],
-      ["Home", -Infinity],
-      ["End", Infinity],
+      ['ArrowLeft', -1],
+      ['ArrowRight', 1],
+      ['Home', -Infinity],
+      ['End', Infinity],
     ]);
     const move = moves.get(event.key);
     const [target] = event.composedPath();
-    const hasOwnUse = target instanceof Element && target.matches("[type=range], .zoomed .window");
+    const hasOwnUse = target instanceof Element && target.matches('[type=range], .zoomed .window');
     if (!move || hasOwnUse || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     this.#go(this.#position + move * (event.shiftKey ? 10 : 1));
@@ -153,7 +153,7 @@ export class RetakeCard extends HTMLElement {
     if (position === this.#position) return;
     this.#position = position;
     this.#draw();
-    this.dispatchEvent(new CustomEvent("stepchange", { detail: { index: this.index }, bubbles: true }));
+    this.dispatchEvent(new CustomEvent('stepchange', { detail: { index: this.index }, bubbles: true }));
   }
 
   /** Steps can come by the thousand, so those of one frame are drawn together. */
@@ -173,15 +173,15 @@ export class RetakeCard extends HTMLElement {
     const position = this.#position;
     const frame = frames[position];
     this.#toolbar.show(frame, position >= frames.length - 1 ? this.#running : undefined);
-    this.#navigation.show(frames, position, { link: frame ? this.stepLink(this.index) : "", live: this.#live });
+    this.#navigation.show(frames, position, { link: frame ? this.stepLink(this.index) : '', live: this.#live });
     this.#filmstrip.show(frames, position, this.pictureUrl);
     if (frame && frame === this.#drawn) return;
     this.#drawn = frame;
 
-    const hadFocus = this.matches(":focus-within");
+    const hadFocus = this.matches(':focus-within');
     const sides = frame ? sidesOf(frame, this.pictureUrl, this.expectedCaption) : [];
     const comparing = sides.length > 0;
-    this.#card.classList.toggle("comparing", comparing);
+    this.#card.classList.toggle('comparing', comparing);
     this.#stage.element.hidden = comparing;
     this.#comparison.element.hidden = !comparing;
     if (comparing) this.#comparison.show(sides);
@@ -197,4 +197,4 @@ export class RetakeCard extends HTMLElement {
   }
 }
 
-if (!customElements.get("retake-card")) customElements.define("retake-card", RetakeCard);
+if (!customElements.get('retake-card')) customElements.define('retake-card', RetakeCard);

@@ -1,4 +1,4 @@
-import { styleSheet } from "./dom.js";
+import { styleSheet } from './dom.js';
 
 export const cardSheet = styleSheet(`
 :host { display: block; container-type: inline-size; }

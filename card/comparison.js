@@ -1,8 +1,8 @@
-import { button, fill, h, percent } from "./dom.js";
+import { button, fill, h, percent } from './dom.js';
 /** @import { Rect, Side } from "./types.js" */
 
-const VIEWS = ["Side by side", "Slider", "Blink"];
-const ZOOMS = ["Fit", "1×", "2×", "4×", "8×"];
+const VIEWS = ['Side by side', 'Slider', 'Blink'];
+const ZOOMS = ['Fit', '1×', '2×', '4×', '8×'];
 
 /** A row of buttons of which one is pressed. */
 class Choice {
@@ -12,15 +12,15 @@ class Choice {
    * @param {() => void} onChange
    */
   constructor(label, options, onChange) {
-    this.value = "";
+    this.value = '';
     /** @param {string} option */
     const choose = (option) => {
       this.set(option);
       onChange();
     };
     this.buttons = options.map((option) => button({}, () => choose(option), option));
-    this.element = h("div", { class: "choice", role: "group", "aria-label": label }, ...this.buttons);
-    this.set(options[0] ?? "");
+    this.element = h('div', { class: 'choice', role: 'group', 'aria-label': label }, ...this.buttons);
+    this.set(options[0] ?? '');
   }
 
   /** @param {string} value */
@@ -32,19 +32,19 @@ class Choice {
 
 /** Two pictures, and perhaps their difference, drawn at one scale and scrolled together. */
 export class Comparison {
-  #view = new Choice("View", VIEWS, () => this.#keepingCentre(() => this.#draw()));
-  #zoom = new Choice("Zoom", ZOOMS, () => this.#keepingCentre(() => this.#scale()));
-  #outlines = h("input", { type: "checkbox", checked: "" });
-  #outlinesLabel = h("label", { class: "row muted" }, this.#outlines, "Outlines");
-  #panes = h("div", { class: "panes" });
+  #view = new Choice('View', VIEWS, () => this.#keepingCentre(() => this.#draw()));
+  #zoom = new Choice('Zoom', ZOOMS, () => this.#keepingCentre(() => this.#scale()));
+  #outlines = h('input', { type: 'checkbox', checked: '' });
+  #outlinesLabel = h('label', { class: 'row muted' }, this.#outlines, 'Outlines');
+  #panes = h('div', { class: 'panes' });
   element = h(
-    "div",
-    { class: "comparison" },
+    'div',
+    { class: 'comparison' },
     h(
-      "div",
-      { class: "tools" },
+      'div',
+      { class: 'tools' },
       this.#view.element,
-      h("span", { class: "grow" }),
+      h('span', { class: 'grow' }),
       this.#outlinesLabel,
       this.#zoom.element,
     ),
@@ -75,10 +75,10 @@ export class Comparison {
     const [first] = this.#windows;
     if (!first) return;
     const room = Math.min(first.clientWidth / (width + 24), first.clientHeight / (height + 24));
-    this.#zoom.set(ZOOMS.slice(0, 4).findLast((zoom) => parseInt(zoom) <= room) ?? "Fit");
+    this.#zoom.set(ZOOMS.slice(0, 4).findLast((zoom) => parseInt(zoom) <= room) ?? 'Fit');
     this.#scale();
     this.#centreOn((x + width / 2) / this.#extent.width, (y + height / 2) / this.#extent.height);
-    this.#panes.scrollIntoView({ block: "nearest" });
+    this.#panes.scrollIntoView({ block: 'nearest' });
   }
 
   #draw() {
@@ -86,8 +86,8 @@ export class Comparison {
     if (!before || !now) return;
     this.#windows = [];
     const view = this.#view.value;
-    this.#panes.className = `panes ${view === "Slider" ? "slider" : view === "Blink" ? "blink" : "apart"}`;
-    const panes = view === "Side by side" ? this.#sides.map((side) => [side]) : [[before, now]];
+    this.#panes.className = `panes ${view === 'Slider' ? 'slider' : view === 'Blink' ? 'blink' : 'apart'}`;
+    const panes = view === 'Side by side' ? this.#sides.map((side) => [side]) : [[before, now]];
     fill(
       this.#panes,
       panes.map((sides) => this.#pane(sides)),
@@ -97,31 +97,31 @@ export class Comparison {
 
   /** @param {Side[]} sides Drawn on top of each other. */
   #pane(sides) {
-    const canvas = h("div", { class: "canvas" }, ...sides.map((side) => this.#layer(side)));
-    const name = sides.map((side) => side.caption).join(" and ");
-    const window = h("div", { class: "window", tabindex: "0", role: "group", "aria-label": name }, canvas);
-    window.addEventListener("scroll", () => {
+    const canvas = h('div', { class: 'canvas' }, ...sides.map((side) => this.#layer(side)));
+    const name = sides.map((side) => side.caption).join(' and ');
+    const window = h('div', { class: 'window', tabindex: '0', role: 'group', 'aria-label': name }, canvas);
+    window.addEventListener('scroll', () => {
       for (const other of this.#windows) other.scrollTo(window.scrollLeft, window.scrollTop);
     });
     this.#windows.push(window);
-    if (this.#view.value === "Slider") canvas.append(...divider(canvas));
+    if (this.#view.value === 'Slider') canvas.append(...divider(canvas));
     else dragToPan(window);
     const captions = sides.map(({ caption, size }) =>
-      h("span", {}, caption, size && h("span", { class: "figure" }, ` ${size.width} × ${size.height}`)),
+      h('span', {}, caption, size && h('span', { class: 'figure' }, ` ${size.width} × ${size.height}`)),
     );
-    return h("figure", {}, h("figcaption", {}, ...captions), window);
+    return h('figure', {}, h('figcaption', {}, ...captions), window);
   }
 
   /** @param {Side} side */
   #layer({ caption, url, size, boxes }) {
     const picture = url
-      ? h("img", { src: url, alt: caption, draggable: "false" })
-      : h("p", {}, "The picture is missing");
+      ? h('img', { src: url, alt: caption, draggable: 'false' })
+      : h('p', {}, 'The picture is missing');
     if (size) this.#place(picture, size);
     const outlines = boxes.map(
-      (box, index) => box && this.#place(h("div", { class: "outline" }, h("b", {}, String(index + 1))), box),
+      (box, index) => box && this.#place(h('div', { class: 'outline' }, h('b', {}, String(index + 1))), box),
     );
-    return h("div", { class: "layer" }, picture, ...outlines);
+    return h('div', { class: 'layer' }, picture, ...outlines);
   }
 
   /**
@@ -139,9 +139,9 @@ export class Comparison {
 
   #scale() {
     const zoom = parseInt(this.#zoom.value);
-    this.#panes.classList.toggle("zoomed", zoom > 0);
-    this.#panes.style.setProperty("--ratio", String(this.#extent.width / this.#extent.height));
-    this.#panes.style.setProperty("--width", `${this.#extent.width * (zoom || 1)}px`);
+    this.#panes.classList.toggle('zoomed', zoom > 0);
+    this.#panes.style.setProperty('--ratio', String(this.#extent.width / this.#extent.height));
+    this.#panes.style.setProperty('--width', `${this.#extent.width * (zoom || 1)}px`);
   }
 
   /** @param {() => void} change */
@@ -172,14 +172,14 @@ export class Comparison {
  * @param {HTMLElement} canvas
  */
 function divider(canvas) {
-  const range = h("input", { type: "range", step: "0.5", "aria-label": "Divider" });
-  range.addEventListener("input", () => canvas.style.setProperty("--split", `${range.value}%`));
-  return [range, h("div", { class: "divider" })];
+  const range = h('input', { type: 'range', step: '0.5', 'aria-label': 'Divider' });
+  range.addEventListener('input', () => canvas.style.setProperty('--split', `${range.value}%`));
+  return [range, h('div', { class: 'divider' })];
 }
 
 /** @param {HTMLElement} window */
 function dragToPan(window) {
-  window.addEventListener("pointermove", (event) => {
-    if (event.buttons === 1 && event.pointerType === "mouse") window.scrollBy(-event.movementX, -event.movementY);
+  window.addEventListener('pointermove', (event) => {
+    if (event.buttons === 1 && event.pointerType === 'mouse') window.scrollBy(-event.movementX, -event.movementY);
   });
 }

@@ -1,4 +1,4 @@
-import { styleSheet } from "./dom.js";
+import { styleSheet } from './dom.js';
 
 export const comparisonSheet = styleSheet(`
 .comparison { --limit: var(--retake-stage-height, 70vh); background: var(--stage); }

@@ -33,8 +33,8 @@ export function fill(parent, children) {
  * @param {...Child} children
  */
 export function button(attributes, onClick, ...children) {
-  const element = h("button", { type: "button", ...attributes }, ...children);
-  element.addEventListener("click", onClick);
+  const element = h('button', { type: 'button', ...attributes }, ...children);
+  element.addEventListener('click', onClick);
   return element;
 }
 

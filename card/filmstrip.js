@@ -1,7 +1,7 @@
-import { fill, h, percent } from "./dom.js";
-import { icon } from "./icons.js";
-import { frameUrl } from "./picture.js";
-import { actionLabel, troubleTone } from "./words.js";
+import { fill, h, percent } from './dom.js';
+import { icon } from './icons.js';
+import { frameUrl } from './picture.js';
+import { actionLabel, troubleTone } from './words.js';
 /** @import { Frame, PictureUrl } from "./types.js" */
 
 /** From one thumbnail's left edge to the next one's, in pixels. */
@@ -11,26 +11,26 @@ const MARK_PLACES = 200;
 
 /** The thumbnails. Only those in view exist, so a long transcript costs no more than a short one. */
 export class Filmstrip {
-  #track = h("div", { class: "track" });
+  #track = h('div', { class: 'track' });
   // The scrubber offers the same to the keyboard and to screen readers.
-  element = h("div", { class: "filmstrip", part: "filmstrip", "aria-hidden": "true", tabindex: "-1" }, this.#track);
+  element = h('div', { class: 'filmstrip', part: 'filmstrip', 'aria-hidden': 'true', tabindex: '-1' }, this.#track);
   /** @type {Map<Frame, HTMLElement>} */
   #thumbnails = new Map();
   /** @type {Frame[]} */
   #frames = [];
   /** @type {PictureUrl} */
-  #pictureUrl = () => "";
+  #pictureUrl = () => '';
   #position = 0;
 
   /** @param {(position: number) => void} onChoose */
   constructor(onChoose) {
     /** @param {MouseEvent} event */
     const choose = (event) => onChoose(Math.floor((event.clientX - this.#track.getBoundingClientRect().left) / PITCH));
-    this.#track.addEventListener("click", choose);
-    this.#track.addEventListener("pointermove", (event) => {
-      if (event.buttons === 1 && event.pointerType === "mouse") choose(event);
+    this.#track.addEventListener('click', choose);
+    this.#track.addEventListener('pointermove', (event) => {
+      if (event.buttons === 1 && event.pointerType === 'mouse') choose(event);
     });
-    this.element.addEventListener("scroll", () => this.#draw());
+    this.element.addEventListener('scroll', () => this.#draw());
     new ResizeObserver(() => this.#reveal()).observe(this.element);
   }
 
@@ -73,7 +73,7 @@ export class Filmstrip {
       const thumbnail = this.#thumbnails.get(frame) ?? this.#track.appendChild(this.#thumbnail(frame));
       this.#thumbnails.set(frame, thumbnail);
       thumbnail.style.left = `${(first + offset) * PITCH}px`;
-      thumbnail.classList.toggle("current", first + offset === this.#position);
+      thumbnail.classList.toggle('current', first + offset === this.#position);
     });
   }
 
@@ -82,10 +82,10 @@ export class Filmstrip {
     const label = actionLabel(frame.step.action);
     const url = frameUrl(frame, this.#pictureUrl);
     return h(
-      "div",
+      'div',
       { class: `thumbnail ${troubleTone(frame)}`, title: `${label.verb} ${label.detail}` },
-      h("div", {}, url ? h("img", { src: url, alt: "", decoding: "async", draggable: "false" }) : icon(label.icon)),
-      h("p", { class: "clip" }, h("b", {}, String(frame.step.index ?? "")), ` ${frame.verdict?.name ?? label.verb}`),
+      h('div', {}, url ? h('img', { src: url, alt: '', decoding: 'async', draggable: 'false' }) : icon(label.icon)),
+      h('p', { class: 'clip' }, h('b', {}, String(frame.step.index ?? '')), ` ${frame.verdict?.name ?? label.verb}`),
     );
   }
 }
@@ -100,10 +100,10 @@ export function troubleMarks(frames) {
   frames.forEach((frame, position) => {
     const place = Math.round((MARK_PLACES * position) / Math.max(1, frames.length - 1));
     const tone = troubleTone(frame);
-    if (tone && tones.get(place) !== "bad") tones.set(place, tone);
+    if (tone && tones.get(place) !== 'bad') tones.set(place, tone);
   });
   return [...tones].map(([place, tone]) => {
-    const mark = h("i", { class: tone });
+    const mark = h('i', { class: tone });
     mark.style.left = percent(place, MARK_PLACES);
     return mark;
   });

@@ -1,22 +1,22 @@
-import { fill, h, percent } from "./dom.js";
-import { icon } from "./icons.js";
-import { byteSize, capitalized, countOf, duration, enumWords, errorCount } from "./words.js";
+import { fill, h, percent } from './dom.js';
+import { icon } from './icons.js';
+import { byteSize, capitalized, countOf, duration, enumWords, errorCount } from './words.js';
 /** @import { LogEntry, RequestSummary, Step } from "./types.js" */
 /** @import { Child } from "./dom.js" */
 
 const LEVEL_TONES = new Map([
-  ["LOG_LEVEL_DEBUG", "muted"],
-  ["LOG_LEVEL_INFO", "info"],
-  ["LOG_LEVEL_WARNING", "warn"],
-  ["LOG_LEVEL_ERROR", "bad"],
+  ['LOG_LEVEL_DEBUG', 'muted'],
+  ['LOG_LEVEL_INFO', 'info'],
+  ['LOG_LEVEL_WARNING', 'warn'],
+  ['LOG_LEVEL_ERROR', 'bad'],
 ]);
 
-const TIMING_PARTS = ["queue", "input", "network", "page", "capture", "write"];
+const TIMING_PARTS = ['queue', 'input', 'network', 'page', 'capture', 'write'];
 
 /** An expandable section. Its rows are made only while it is open. */
 class Section {
-  #badges = h("span", { class: "row" });
-  #rows = h("ul", { class: "rows" });
+  #badges = h('span', { class: 'row' });
+  #rows = h('ul', { class: 'rows' });
   /** @type {() => Child[]} */
   #makeRows = () => [];
   #empty;
@@ -27,9 +27,9 @@ class Section {
    */
   constructor(title, empty) {
     this.#empty = empty;
-    const summary = h("summary", { class: "row" }, icon("next"), h("span", { class: "grow" }, title), this.#badges);
-    this.element = h("details", {}, summary, this.#rows);
-    this.element.addEventListener("toggle", () => this.#draw());
+    const summary = h('summary', { class: 'row' }, icon('next'), h('span', { class: 'grow' }, title), this.#badges);
+    this.element = h('details', {}, summary, this.#rows);
+    this.element.addEventListener('toggle', () => this.#draw());
   }
 
   /**
@@ -44,18 +44,18 @@ class Section {
 
   #draw() {
     const rows = this.element.open ? this.#makeRows().filter(Boolean) : [];
-    fill(this.#rows, rows.length > 0 ? rows : [h("li", { class: "muted" }, this.#empty)]);
+    fill(this.#rows, rows.length > 0 ? rows : [h('li', { class: 'muted' }, this.#empty)]);
   }
 }
 
 /** What a step's picture does not show: its console, events, requests and timing. */
 export class Inspector {
-  #console = new Section("Console Logs", "No new logs");
-  #events = new Section("Events", "No events");
-  #requests = new Section("Requests", "No requests");
-  #timing = new Section("Timing", "Not measured");
+  #console = new Section('Console Logs', 'No new logs');
+  #events = new Section('Events', 'No events');
+  #requests = new Section('Requests', 'No requests');
+  #timing = new Section('Timing', 'Not measured');
   #sections = [this.#console, this.#events, this.#requests, this.#timing].map((section) => section.element);
-  element = h("aside", { class: "inspector", part: "inspector" }, ...this.#sections);
+  element = h('aside', { class: 'inspector', part: 'inspector' }, ...this.#sections);
 
   /** @param {boolean} open */
   expand(open) {
@@ -66,32 +66,32 @@ export class Inspector {
   show(step) {
     const { logs = [], events = [], requests = [], element, error, timing, dropped_logs: dropped } = step;
     const errors = errorCount(step);
-    const warnings = logs.filter((entry) => entry.level === "LOG_LEVEL_WARNING").length;
+    const warnings = logs.filter((entry) => entry.level === 'LOG_LEVEL_WARNING').length;
     this.#console.show(
       [
-        errors > 0 && h("span", { class: "badge bad" }, countOf(errors, "error")),
-        warnings > 0 && h("span", { class: "badge warn" }, countOf(warnings, "warning")),
+        errors > 0 && h('span', { class: 'badge bad' }, countOf(errors, 'error')),
+        warnings > 0 && h('span', { class: 'badge warn' }, countOf(warnings, 'warning')),
         tally(logs.length + (error ? 1 : 0)),
       ],
       () => [
-        !!dropped && h("li", { class: "muted" }, `${countOf(dropped, "more line")} did not fit`),
+        !!dropped && h('li', { class: 'muted' }, `${countOf(dropped, 'more line')} did not fit`),
         ...logs.map(logRow),
-        error && logRow({ level: "LOG_LEVEL_ERROR", text: `[Error] ${error.message}` }),
+        error && logRow({ level: 'LOG_LEVEL_ERROR', text: `[Error] ${error.message}` }),
       ],
     );
 
     this.#events.show([tally(events.length + (element ? 1 : 0))], () => [
-      element && eventRow("Target", h("code", {}, element.selector), element.text && ` “${element.text}”`),
-      ...events.map((event) => eventRow(capitalized(enumWords(event.kind, "EVENT_KIND_") || "event"), event.text)),
+      element && eventRow('Target', h('code', {}, element.selector), element.text && ` “${element.text}”`),
+      ...events.map((event) => eventRow(capitalized(enumWords(event.kind, 'EVENT_KIND_') || 'event'), event.text)),
     ]);
 
     const failed = requests.filter(hasFailed).length;
     this.#requests.show(
-      [failed > 0 && h("span", { class: "badge bad" }, `${failed} failed`), tally(requests.length)],
+      [failed > 0 && h('span', { class: 'badge bad' }, `${failed} failed`), tally(requests.length)],
       () => requests.map((request) => requestRow(request, step.url)),
     );
 
-    this.#timing.show([timing && h("span", { class: "figure" }, duration(timing.total_ms))], () => [
+    this.#timing.show([timing && h('span', { class: 'figure' }, duration(timing.total_ms))], () => [
       timing && timingRow(timing),
     ]);
   }
@@ -99,24 +99,24 @@ export class Inspector {
 
 /** @param {number} count */
 function tally(count) {
-  return h("span", { class: "figure" }, String(count));
+  return h('span', { class: 'figure' }, String(count));
 }
 
 /** @param {LogEntry} entry */
-function logRow({ level = "", source, text, url, line, stack }) {
+function logRow({ level = '', source, text, url, line, stack }) {
   const file =
     line && url
       ? url
-          .replace(/[?#].*/s, "")
-          .split("/")
-          .pop() || "(index)"
-      : "";
+          .replace(/[?#].*/s, '')
+          .split('/')
+          .pop() || '(index)'
+      : '';
   return h(
-    "li",
-    { class: `log mono ${LEVEL_TONES.get(level) ?? ""}`, title: enumWords(level, "LOG_LEVEL_") },
-    file && h("span", { class: "origin clip", title: url ?? "" }, `${file}:${line}`),
-    h("span", { class: "wrap" }, source === "LOG_SOURCE_PAGE_ERROR" && "[Page Error] ", text),
-    stack && h("pre", { class: "wrap stack" }, stack),
+    'li',
+    { class: `log mono ${LEVEL_TONES.get(level) ?? ''}`, title: enumWords(level, 'LOG_LEVEL_') },
+    file && h('span', { class: 'origin clip', title: url ?? '' }, `${file}:${line}`),
+    h('span', { class: 'wrap' }, source === 'LOG_SOURCE_PAGE_ERROR' && '[Page Error] ', text),
+    stack && h('pre', { class: 'wrap stack' }, stack),
   );
 }
 
@@ -125,7 +125,7 @@ function logRow({ level = "", source, text, url, line, stack }) {
  * @param {...Child} words
  */
 function eventRow(kind, ...words) {
-  return h("li", { class: "event" }, h("span", { class: "badge" }, kind), h("span", { class: "wrap" }, ...words));
+  return h('li', { class: 'event' }, h('span', { class: 'badge' }, kind), h('span', { class: 'wrap' }, ...words));
 }
 
 /** @param {RequestSummary} request */
@@ -137,40 +137,40 @@ function hasFailed({ status = 0 }) {
  * @param {RequestSummary} request
  * @param {string} [pageUrl] A request to the page's own origin is shown by its path.
  */
-function requestRow(request, pageUrl = "") {
-  const { method, url = "", status, failure, resource_type: type } = request;
+function requestRow(request, pageUrl = '') {
+  const { method, url = '', status, failure, resource_type: type } = request;
   const origin = /^https?:\/\/[^/]+\//.exec(pageUrl)?.[0];
   const short = origin && url.startsWith(origin) ? url.slice(origin.length - 1) : url;
   return h(
-    "li",
-    { class: `request row ${hasFailed(request) ? "bad" : "good"}`, title: `${type ?? ""} ${url}` },
-    h("code", { class: "status" }, String(status ?? "ERR")),
-    h("code", { class: "grow clip" }, h("span", { class: "muted" }, `${method ?? ""} `), short),
-    h("span", { class: "figure" }, failure ?? `${byteSize(request.body_size)} · ${duration(request.duration_ms)}`),
+    'li',
+    { class: `request row ${hasFailed(request) ? 'bad' : 'good'}`, title: `${type ?? ''} ${url}` },
+    h('code', { class: 'status' }, String(status ?? 'ERR')),
+    h('code', { class: 'grow clip' }, h('span', { class: 'muted' }, `${method ?? ''} `), short),
+    h('span', { class: 'figure' }, failure ?? `${byteSize(request.body_size)} · ${duration(request.duration_ms)}`),
   );
 }
 
 /** @param {Record<string, number>} timing */
 function timingRow(timing) {
   const bars = TIMING_PARTS.map((part) => {
-    const bar = h("i", { class: part });
+    const bar = h('i', { class: part });
     bar.style.width = percent(timing[`${part}_ms`], timing.total_ms);
     return bar;
   });
   const legend = TIMING_PARTS.map((part) =>
     h(
-      "span",
-      { class: "row" },
-      h("i", { class: part }),
-      h("span", { class: "grow" }, capitalized(part)),
-      h("span", { class: "figure" }, duration(timing[`${part}_ms`])),
+      'span',
+      { class: 'row' },
+      h('i', { class: part }),
+      h('span', { class: 'grow' }, capitalized(part)),
+      h('span', { class: 'figure' }, duration(timing[`${part}_ms`])),
     ),
   );
   return h(
-    "li",
-    { class: "timing" },
-    h("div", { class: "bars" }, ...bars),
-    h("div", { class: "legend" }, ...legend),
-    h("p", { class: "muted" }, `The page's clock moved ${duration(timing.page_clock_ms)}.`),
+    'li',
+    { class: 'timing' },
+    h('div', { class: 'bars' }, ...bars),
+    h('div', { class: 'legend' }, ...legend),
+    h('p', { class: 'muted' }, `The page's clock moved ${duration(timing.page_clock_ms)}.`),
   );
 }

@@ -1,4 +1,4 @@
-import { styleSheet } from "./dom.js";
+import { styleSheet } from './dom.js';
 
 export const inspectorSheet = styleSheet(`
 .inspector { min-width: 0; }

@@ -1,19 +1,19 @@
-import { button, fill, h, percent } from "./dom.js";
-import { troubleMarks } from "./filmstrip.js";
-import { icon } from "./icons.js";
+import { button, fill, h, percent } from './dom.js';
+import { troubleMarks } from './filmstrip.js';
+import { icon } from './icons.js';
 /** @import { Frame } from "./types.js" */
 
 /** "Step N of M", with previous, next, the scrubber and the step's link. */
 export class StepNavigation {
   #position = 0;
   #last = 0;
-  #words = h("span", { class: "position" });
-  #range = h("input", { type: "range", min: "0", "aria-label": "Step" });
-  #marks = h("div", { class: "marks" });
+  #words = h('span', { class: 'position' });
+  #range = h('input', { type: 'range', min: '0', 'aria-label': 'Step' });
+  #marks = h('div', { class: 'marks' });
   #link = h(
-    "a",
-    { class: "button square", title: "Link to this step", "aria-label": "Link to this step" },
-    icon("link"),
+    'a',
+    { class: 'button square', title: 'Link to this step', 'aria-label': 'Link to this step' },
+    icon('link'),
   );
   #previous;
   #next;
@@ -22,21 +22,21 @@ export class StepNavigation {
   /** @param {(position: number) => void} onChoose */
   constructor(onChoose) {
     this.#previous = button(
-      { class: "square", "aria-label": "Previous step" },
+      { class: 'square', 'aria-label': 'Previous step' },
       () => onChoose(this.#position - 1),
-      icon("previous"),
+      icon('previous'),
     );
     this.#next = button(
-      { class: "square", "aria-label": "Next step" },
+      { class: 'square', 'aria-label': 'Next step' },
       () => onChoose(this.#position + 1),
-      icon("next"),
+      icon('next'),
     );
-    this.#latest = button({}, () => onChoose(this.#last), "Follow");
-    this.#range.addEventListener("input", () => onChoose(this.#range.valueAsNumber));
-    const scrubber = h("div", { class: "scrubber" }, this.#range, this.#marks);
+    this.#latest = button({}, () => onChoose(this.#last), 'Follow');
+    this.#range.addEventListener('input', () => onChoose(this.#range.valueAsNumber));
+    const scrubber = h('div', { class: 'scrubber' }, this.#range, this.#marks);
     this.element = h(
-      "nav",
-      { class: "row", part: "navigation", "aria-label": "Steps" },
+      'nav',
+      { class: 'row', part: 'navigation', 'aria-label': 'Steps' },
       this.#previous,
       this.#next,
       this.#words,
@@ -71,7 +71,7 @@ export class StepNavigation {
     this.#range.max = String(this.#last);
     this.#range.value = String(position);
     this.#range.ariaValueText = words;
-    this.#range.style.setProperty("--progress", percent(position, this.#last));
+    this.#range.style.setProperty('--progress', percent(position, this.#last));
     this.#link.hidden = !link;
     this.#link.href = link;
   }

@@ -6,11 +6,11 @@
  * @param {PictureUrl} pictureUrl
  */
 export function frameUrl({ step, verdict }, pictureUrl) {
-  const { data, mime_type: type = "image/png", blob_id: blob } = step.screenshot ?? {};
+  const { data, mime_type: type = 'image/png', blob_id: blob } = step.screenshot ?? {};
   if (data) return `data:${type};base64,${data}`;
-  const golden = verdict?.outcome === "OUTCOME_PASSED" ? verdict.expected_path : undefined;
+  const golden = verdict?.outcome === 'OUTCOME_PASSED' ? verdict.expected_path : undefined;
   const id = verdict ? (verdict.actual_path ?? golden) : blob;
-  return id ? pictureUrl(id) : "";
+  return id ? pictureUrl(id) : '';
 }
 
 /**

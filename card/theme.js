@@ -1,4 +1,4 @@
-import { styleSheet } from "./dom.js";
+import { styleSheet } from './dom.js';
 
 /** The colours, which a host page may set as --retake-*, and the small parts that the card and the pages share. */
 export const themeSheet = styleSheet(`

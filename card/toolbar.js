@@ -1,14 +1,14 @@
-import { fill, h } from "./dom.js";
-import { icon } from "./icons.js";
-import { actionLabel, outcomeLabel } from "./words.js";
+import { fill, h } from './dom.js';
+import { icon } from './icons.js';
+import { actionLabel, outcomeLabel } from './words.js';
 /** @import { Frame, StepStart } from "./types.js" */
 
 /** The top of the card: the action, the address bar, and the step's error if it has one. */
 export class Toolbar {
-  #header = h("header", { class: "row", part: "header", "aria-live": "polite" });
-  #address = h("div", { class: "address row", part: "address" });
-  #error = h("div", { class: "notice bad" });
-  element = h("div", {}, this.#header, this.#address, this.#error);
+  #header = h('header', { class: 'row', part: 'header', 'aria-live': 'polite' });
+  #address = h('div', { class: 'address row', part: 'address' });
+  #error = h('div', { class: 'notice bad' });
+  element = h('div', {}, this.#header, this.#address, this.#error);
 
   /**
    * @param {Frame | undefined} frame
@@ -21,24 +21,24 @@ export class Toolbar {
     const error = running ? undefined : step.error;
     this.#header.ariaBusy = String(!!running);
     fill(this.#header, [
-      h("span", { class: `tile ${error ? "bad" : "info"}` }, running ? h("i", { class: "spinner" }) : icon(label.icon)),
-      h("span", { class: "verb" }, running || frame ? label.verb : "Waiting"),
-      h("code", { class: "grow clip muted", title: label.detail }, label.detail),
-      verdict?.name && h("span", { class: "clip muted" }, verdict.name),
-      outcome && h("span", { class: `badge ${outcome.tone}` }, outcome.word),
-      running && h("span", { class: "badge info" }, "Running"),
+      h('span', { class: `tile ${error ? 'bad' : 'info'}` }, running ? h('i', { class: 'spinner' }) : icon(label.icon)),
+      h('span', { class: 'verb' }, running || frame ? label.verb : 'Waiting'),
+      h('code', { class: 'grow clip muted', title: label.detail }, label.detail),
+      verdict?.name && h('span', { class: 'clip muted' }, verdict.name),
+      outcome && h('span', { class: `badge ${outcome.tone}` }, outcome.word),
+      running && h('span', { class: 'badge info' }, 'Running'),
     ]);
 
     // The address is never a link: a page can make it anything.
-    const [, scheme = "", host = "", rest = step.url ?? ""] = /^(\w+:\/\/)([^/?#]*)(.*)$/s.exec(step.url ?? "") ?? [];
+    const [, scheme = '', host = '', rest = step.url ?? ''] = /^(\w+:\/\/)([^/?#]*)(.*)$/s.exec(step.url ?? '') ?? [];
     fill(this.#address, [
-      icon(scheme === "https://" ? "lock" : "globe"),
-      h("span", { class: "url clip", title: step.url ?? "" }, scheme, h("b", {}, host), rest),
-      h("span", { class: "title clip" }, step.title),
-      step.viewport && h("span", { class: "figure" }, `${step.viewport.width} × ${step.viewport.height}`),
+      icon(scheme === 'https://' ? 'lock' : 'globe'),
+      h('span', { class: 'url clip', title: step.url ?? '' }, scheme, h('b', {}, host), rest),
+      h('span', { class: 'title clip' }, step.title),
+      step.viewport && h('span', { class: 'figure' }, `${step.viewport.width} × ${step.viewport.height}`),
     ]);
 
     this.#error.hidden = !error;
-    fill(this.#error, [icon("alert"), h("span", { class: "wrap" }, error?.message)]);
+    fill(this.#error, [icon('alert'), h('span', { class: 'wrap' }, error?.message)]);
   }
 }

@@ -127,7 +127,7 @@ export interface SessionSummary {
 
 /** What replay/report/page.h puts into a page. Each kind of page has some of it. */
 export interface PageData {
-  kind: "transcript" | "report" | "live" | "list";
+  kind: 'transcript' | 'report' | 'live' | 'list';
   name: string;
   header: Header;
   steps: Step[];

@@ -1,8 +1,8 @@
 // What a frame is compared with, and what was found.
 
-import { button, h } from "./dom.js";
-import { frameUrl, viewportOf } from "./picture.js";
-import { capitalized, enumWords } from "./words.js";
+import { button, h } from './dom.js';
+import { frameUrl, viewportOf } from './picture.js';
+import { capitalized, enumWords } from './words.js';
 /** @import { Difference, Frame, PictureUrl, Rect, Region, Side, StepResult } from "./types.js" */
 
 /**
@@ -19,16 +19,16 @@ export function sidesOf(frame, pictureUrl, expectedCaption) {
   const size = verdict?.comparison?.actual_size ?? { width, height };
   if (seen && url) {
     return [
-      { caption: "The agent saw", url: pictureUrl(seen), boxes: [] },
-      { caption: "Now", url, size, boxes: [] },
+      { caption: 'The agent saw', url: pictureUrl(seen), boxes: [] },
+      { caption: 'Now', url, size, boxes: [] },
     ];
   }
-  const differs = verdict?.differences?.some((difference) => difference.aspect === "ASPECT_PIXELS");
+  const differs = verdict?.differences?.some((difference) => difference.aspect === 'ASPECT_PIXELS');
   if (!verdict?.expected_path || !differs) return [];
 
   const regions = verdict.comparison?.regions ?? [];
   const before = regions.map((region) =>
-    region.kind === "REGION_KIND_ADDED" ? undefined : (region.expected_box ?? region.box),
+    region.kind === 'REGION_KIND_ADDED' ? undefined : (region.expected_box ?? region.box),
   );
   const now = regions.map((region) => region.box);
   /** @type {Side[]} */
@@ -39,10 +39,10 @@ export function sidesOf(frame, pictureUrl, expectedCaption) {
       size: verdict.comparison?.expected_size ?? size,
       boxes: before,
     },
-    { caption: "Actual", url, size, boxes: now },
+    { caption: 'Actual', url, size, boxes: now },
   ];
   if (verdict.difference_path)
-    sides.push({ caption: "Difference", url: pictureUrl(verdict.difference_path), boxes: [] });
+    sides.push({ caption: 'Difference', url: pictureUrl(verdict.difference_path), boxes: [] });
   return sides;
 }
 
@@ -55,9 +55,9 @@ export function findingsOf(verdict, reveal) {
   const { regions = [], expected_size: expected, actual_size: actual } = verdict?.comparison ?? {};
   const resized = expected?.width !== actual?.width || expected?.height !== actual?.height;
   const toldByRegions = regions.length > 0 && !resized;
-  const others = (verdict?.differences ?? []).filter(({ aspect }) => aspect !== "ASPECT_PIXELS" || !toldByRegions);
+  const others = (verdict?.differences ?? []).filter(({ aspect }) => aspect !== 'ASPECT_PIXELS' || !toldByRegions);
   const rows = [...regions.map((region, index) => regionRow(region, index + 1, reveal)), ...others.map(differenceRow)];
-  return rows.map((row) => h("li", {}, row));
+  return rows.map((row) => h('li', {}, row));
 }
 
 /**
@@ -66,15 +66,15 @@ export function findingsOf(verdict, reveal) {
  * @param {(box: Rect) => void} reveal
  */
 function regionRow(region, number, reveal) {
-  const box = (region.kind === "REGION_KIND_REMOVED" && region.expected_box) || region.box || {};
-  const shift = region.dx || region.dy ? `by ${region.dx ?? 0}, ${region.dy ?? 0} · ` : "";
+  const box = (region.kind === 'REGION_KIND_REMOVED' && region.expected_box) || region.box || {};
+  const shift = region.dx || region.dy ? `by ${region.dx ?? 0}, ${region.dy ?? 0} · ` : '';
   return button(
-    { class: "finding", title: "Zoom to this change" },
+    { class: 'finding', title: 'Zoom to this change' },
     () => reveal(box),
-    h("span", { class: "number" }, String(number)),
-    h("strong", {}, capitalized(enumWords(region.kind, "REGION_KIND_") || "changed")),
-    h("span", { class: "grow" }, ...(region.explanations ?? []).map(withSwatches)),
-    h("span", { class: "figure" }, `${shift}${box.width ?? 0} × ${box.height ?? 0} at ${box.x ?? 0}, ${box.y ?? 0}`),
+    h('span', { class: 'number' }, String(number)),
+    h('strong', {}, capitalized(enumWords(region.kind, 'REGION_KIND_') || 'changed')),
+    h('span', { class: 'grow' }, ...(region.explanations ?? []).map(withSwatches)),
+    h('span', { class: 'figure' }, `${shift}${box.width ?? 0} × ${box.height ?? 0} at ${box.x ?? 0}, ${box.y ?? 0}`),
   );
 }
 
@@ -85,25 +85,25 @@ function regionRow(region, number, reveal) {
 function withSwatches(text) {
   const parts = text.split(/(?<= )(#[0-9a-f]{6}(?:[0-9a-f]{2})?)\b/).flatMap((part, index) => {
     if (index % 2 === 0) return [part];
-    const swatch = h("i", { class: "swatch" });
+    const swatch = h('i', { class: 'swatch' });
     swatch.style.background = part;
     return [swatch, part];
   });
-  return h("code", { class: "wrap" }, ...parts);
+  return h('code', { class: 'wrap' }, ...parts);
 }
 
 /** @param {Difference} difference */
 function differenceRow({ aspect, summary, missing = [], unexpected = [] }) {
   return h(
-    "div",
-    { class: "finding" },
-    h("strong", {}, aspect === "ASPECT_URL" ? "URL" : capitalized(enumWords(aspect, "ASPECT_"))),
+    'div',
+    { class: 'finding' },
+    h('strong', {}, aspect === 'ASPECT_URL' ? 'URL' : capitalized(enumWords(aspect, 'ASPECT_'))),
     h(
-      "span",
-      { class: "grow" },
-      h("span", { class: "wrap" }, summary),
-      ...missing.map((line) => h("code", { class: "line wrap bad" }, `− ${line}`)),
-      ...unexpected.map((line) => h("code", { class: "line wrap good" }, `+ ${line}`)),
+      'span',
+      { class: 'grow' },
+      h('span', { class: 'wrap' }, summary),
+      ...missing.map((line) => h('code', { class: 'line wrap bad' }, `− ${line}`)),
+      ...unexpected.map((line) => h('code', { class: 'line wrap good' }, `+ ${line}`)),
     ),
   );
 }

@@ -3,34 +3,34 @@
 
 /** @type {Map<string, IconName>} */
 const ACTION_ICONS = new Map([
-  ["launch", "globe"],
-  ["navigate", "globe"],
-  ["type", "keys"],
-  ["fill", "keys"],
-  ["press", "keys"],
-  ["scroll_down", "down"],
-  ["scroll_to", "down"],
-  ["wheel", "down"],
-  ["scroll_up", "up"],
-  ["upload", "up"],
-  ["wait", "clock"],
-  ["wait_for", "clock"],
-  ["back", "back"],
-  ["forward", "forward"],
-  ["reload", "reload"],
-  ["resize", "resize"],
-  ["screenshot", "camera"],
-  ["close", "cross"],
+  ['launch', 'globe'],
+  ['navigate', 'globe'],
+  ['type', 'keys'],
+  ['fill', 'keys'],
+  ['press', 'keys'],
+  ['scroll_down', 'down'],
+  ['scroll_to', 'down'],
+  ['wheel', 'down'],
+  ['scroll_up', 'up'],
+  ['upload', 'up'],
+  ['wait', 'clock'],
+  ['wait_for', 'clock'],
+  ['back', 'back'],
+  ['forward', 'forward'],
+  ['reload', 'reload'],
+  ['resize', 'resize'],
+  ['screenshot', 'camera'],
+  ['close', 'cross'],
 ]);
 
-const ACTION_OPTIONS = ["settling", "dialogs", "timeout_ms"];
+const ACTION_OPTIONS = ['settling', 'dialogs', 'timeout_ms'];
 
 /**
  * @param {number} count
  * @param {string} noun
  */
 export function countOf(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function duration(ms = 0) {
@@ -50,7 +50,7 @@ export function byteSize(bytes = 0) {
  */
 export function enumWords(value, prefix) {
   // A value from a newer version comes as a number.
-  return typeof value === "string" ? value.replace(prefix, "").replaceAll("_", " ").toLowerCase() : "";
+  return typeof value === 'string' ? value.replace(prefix, '').replaceAll('_', ' ').toLowerCase() : '';
 }
 
 /** @param {string} text */
@@ -61,32 +61,32 @@ export function capitalized(text) {
 /** @param {Target | undefined} target */
 function targetWords(target) {
   if (target?.point) return `${Math.round(target.point.x ?? 0)}, ${Math.round(target.point.y ?? 0)}`;
-  return target?.text ? `“${target.text}”` : (target?.selector ?? "");
+  return target?.text ? `“${target.text}”` : (target?.selector ?? '');
 }
 
 /** @param {Arguments} given */
 function argumentWords(given) {
-  const text = given.secret ? "••••••" : given.text && `“${given.text.slice(0, 200).replaceAll("\n", "⏎")}”`;
-  const button = enumWords(given.button, "BUTTON_");
+  const text = given.secret ? '••••••' : given.text && `“${given.text.slice(0, 200).replaceAll('\n', '⏎')}”`;
+  const button = enumWords(given.button, 'BUTTON_');
   return [
     given.url ?? given.key ?? given.reason,
     targetWords(given.target ?? given.from),
     given.to && `→ ${targetWords(given.to)}`,
     given.position && targetWords({ point: given.position }),
     text,
-    button !== "left" && button && `(${button})`,
+    button !== 'left' && button && `(${button})`,
     (given.count ?? 1) > 1 && `×${given.count}`,
-    given.modifiers && `with ${given.modifiers.join("+")}`,
+    given.modifiers && `with ${given.modifiers.join('+')}`,
     given.duration_ms && duration(given.duration_ms),
     given.distance && `${given.distance} px`,
     (given.delta_x || given.delta_y) && `by ${given.delta_x ?? 0}, ${given.delta_y ?? 0}`,
     given.viewport && `${given.viewport.width} × ${given.viewport.height}`,
-    given.files?.map((file) => file.name).join(", "),
-    given.hidden && "to go",
-    given.full_page && "of the full page",
+    given.files?.map((file) => file.name).join(', '),
+    given.hidden && 'to go',
+    given.full_page && 'of the full page',
   ]
     .filter(Boolean)
-    .join(" ");
+    .join(' ');
 }
 
 /**
@@ -94,9 +94,9 @@ function argumentWords(given) {
  * @param {Action} [action]
  */
 export function actionLabel(action = {}) {
-  const [kind, given] = Object.entries(action).find(([name]) => !ACTION_OPTIONS.includes(name)) ?? ["step", {}];
-  const verb = capitalized(kind.replaceAll("_", " "));
-  return { kind, verb, detail: argumentWords(given), icon: ACTION_ICONS.get(kind) ?? "pointer" };
+  const [kind, given] = Object.entries(action).find(([name]) => !ACTION_OPTIONS.includes(name)) ?? ['step', {}];
+  const verb = capitalized(kind.replaceAll('_', ' '));
+  return { kind, verb, detail: argumentWords(given), icon: ACTION_ICONS.get(kind) ?? 'pointer' };
 }
 
 /**
@@ -104,7 +104,7 @@ export function actionLabel(action = {}) {
  * @param {Step} step
  */
 export function errorCount(step) {
-  return (step.logs ?? []).filter((entry) => entry.level === "LOG_LEVEL_ERROR").length + (step.error ? 1 : 0);
+  return (step.logs ?? []).filter((entry) => entry.level === 'LOG_LEVEL_ERROR').length + (step.error ? 1 : 0);
 }
 
 /**
@@ -113,11 +113,11 @@ export function errorCount(step) {
  * @returns {{ word: string, tone: string, icon: IconName }}
  */
 export function outcomeLabel(outcome) {
-  if (outcome === "OUTCOME_PASSED") return { word: "Passed", tone: "good", icon: "check" };
-  if (outcome === "OUTCOME_DIFFERENT") return { word: "Different", tone: "bad", icon: "cross" };
-  if (outcome === "OUTCOME_NEW") return { word: "New", tone: "warn", icon: "plus" };
-  if (outcome === "OUTCOME_SKIPPED") return { word: "Skipped", tone: "", icon: "forward" };
-  return { word: "Error", tone: "bad", icon: "alert" };
+  if (outcome === 'OUTCOME_PASSED') return { word: 'Passed', tone: 'good', icon: 'check' };
+  if (outcome === 'OUTCOME_DIFFERENT') return { word: 'Different', tone: 'bad', icon: 'cross' };
+  if (outcome === 'OUTCOME_NEW') return { word: 'New', tone: 'warn', icon: 'plus' };
+  if (outcome === 'OUTCOME_SKIPPED') return { word: 'Skipped', tone: '', icon: 'forward' };
+  return { word: 'Error', tone: 'bad', icon: 'alert' };
 }
 
 /**
@@ -125,6 +125,6 @@ export function outcomeLabel(outcome) {
  * @param {Frame} frame
  */
 export function troubleTone({ step, verdict }) {
-  const tone = verdict ? outcomeLabel(verdict.outcome).tone : errorCount(step) > 0 ? "bad" : "";
-  return tone === "good" ? "" : tone;
+  const tone = verdict ? outcomeLabel(verdict.outcome).tone : errorCount(step) > 0 ? 'bad' : '';
+  return tone === 'good' ? '' : tone;
 }

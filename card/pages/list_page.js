@@ -1,23 +1,23 @@
-import { button, fill, h } from "../dom.js";
-import { countOf } from "../words.js";
-import { sessionUrl } from "./live_page.js";
-import { layOut, listen, serverUrl, startedAt, stateBadge } from "./shell.js";
+import { button, fill, h } from '../dom.js';
+import { countOf } from '../words.js';
+import { sessionUrl } from './live_page.js';
+import { layOut, listen, serverUrl, startedAt, stateBadge } from './shell.js';
 /** @import { SessionSummary } from "../types.js" */
 
 /** The server's running and past sessions. */
 export function listPage() {
-  const { facts, main } = layOut("Sessions");
+  const { facts, main } = layOut('Sessions');
   const address = new URL(location.href);
-  const limit = Number(address.searchParams.get("limit")) || 100;
-  address.searchParams.set("limit", String(limit * 4));
+  const limit = Number(address.searchParams.get('limit')) || 100;
+  address.searchParams.set('limit', String(limit * 4));
 
-  const list = h("ul", { class: "sessions panel", hidden: "" });
+  const list = h('ul', { class: 'sessions panel', hidden: '' });
   const empty = h(
-    "p",
-    { class: "empty panel", hidden: "" },
-    "No sessions yet. Each launch appears here as it happens.",
+    'p',
+    { class: 'empty panel', hidden: '' },
+    'No sessions yet. Each launch appears here as it happens.',
   );
-  const more = button({ hidden: "" }, () => location.assign(address), "Show older sessions");
+  const more = button({ hidden: '' }, () => location.assign(address), 'Show older sessions');
   main.append(list, empty, more);
 
   /** @type {Map<string, HTMLLIElement>} */
@@ -38,16 +38,16 @@ export function listPage() {
     list.hidden = total === 0;
     empty.hidden = total > 0;
     more.hidden = total === sessions.length;
-    const running = sessions.filter(({ state }) => state === "running").length;
-    fill(facts, [h("span", { class: "muted" }, `${running} running · ${countOf(total, "session")}`)]);
+    const running = sessions.filter(({ state }) => state === 'running').length;
+    fill(facts, [h('span', { class: 'muted' }, `${running} running · ${countOf(total, 'session')}`)]);
     return true;
   };
-  listen(serverUrl(`/api/sessions?limit=${limit}`), receive, () => fill(facts, [stateBadge("offline")]));
+  listen(serverUrl(`/api/sessions?limit=${limit}`), receive, () => fill(facts, [stateBadge('offline')]));
 }
 
 /** @param {string} name */
 function emptyRow(name) {
-  return h("li", {}, h("a", { class: "session row", href: serverUrl(`/sessions/${encodeURIComponent(name)}`) }));
+  return h('li', {}, h('a', { class: 'session row', href: serverUrl(`/sessions/${encodeURIComponent(name)}`) }));
 }
 
 /**
@@ -61,16 +61,16 @@ function updateRow(row, session) {
   const { name, state, steps, errors, url, title, picture, header } = session;
   const source = sessionUrl(name, `pictures/${encodeURIComponent(picture)}`);
   fill(row.firstElementChild, [
-    picture ? h("img", { class: "preview", loading: "lazy", src: source, alt: "" }) : h("span", { class: "preview" }),
+    picture ? h('img', { class: 'preview', loading: 'lazy', src: source, alt: '' }) : h('span', { class: 'preview' }),
     h(
-      "span",
-      { class: "grow" },
-      h("strong", { class: "clip" }, title || url || name),
-      h("span", { class: "clip muted" }, url),
-      h("code", { class: "clip muted" }, name),
+      'span',
+      { class: 'grow' },
+      h('strong', { class: 'clip' }, title || url || name),
+      h('span', { class: 'clip muted' }, url),
+      h('code', { class: 'clip muted' }, name),
     ),
-    errors > 0 && h("span", { class: "badge bad" }, countOf(errors, "error")),
-    h("span", { class: "figure" }, [countOf(steps, "step"), startedAt(header)].filter(Boolean).join(" · ")),
+    errors > 0 && h('span', { class: 'badge bad' }, countOf(errors, 'error')),
+    h('span', { class: 'figure' }, [countOf(steps, 'step'), startedAt(header)].filter(Boolean).join(' · ')),
     stateBadge(state),
   ]);
 }

@@ -1,6 +1,6 @@
-import { RetakeCard } from "../card.js";
-import { actionLabel } from "../words.js";
-import { devotePageTo, endNotice, layOut, linked, listen, notice, serverUrl, showFacts, stateBadge } from "./shell.js";
+import { RetakeCard } from '../card.js';
+import { actionLabel } from '../words.js';
+import { devotePageTo, endNotice, layOut, linked, listen, notice, serverUrl, showFacts, stateBadge } from './shell.js';
 /** @import { Header, PageData, StepStart, TranscriptRecord } from "../types.js" */
 
 /**
@@ -16,7 +16,7 @@ export function sessionUrl(session, part) {
  * @param {PageData} data
  */
 export function livePage({ name }) {
-  const { facts, main } = layOut(name, serverUrl("/"));
+  const { facts, main } = layOut(name, serverUrl('/'));
   const card = new RetakeCard();
   card.pictureUrl = (id) => sessionUrl(name, `pictures/${encodeURIComponent(id)}`);
   devotePageTo(card);
@@ -35,15 +35,15 @@ export function livePage({ name }) {
    */
   const caughtUp = (state, fault) => {
     showFacts(facts, header, stateBadge(state));
-    card.live = state === "running";
+    card.live = state === 'running';
     card.startStep(card.live ? running : undefined);
     if (opening) card.index = linked().step || (card.live ? added : 1);
     opening = false;
-    main.querySelector(".notice:not(.info)")?.remove();
-    if (fault) main.prepend(notice("bad", fault));
-    if (state === "unfinished" && running) {
+    main.querySelector('.notice:not(.info)')?.remove();
+    if (fault) main.prepend(notice('bad', fault));
+    if (state === 'unfinished' && running) {
       const { verb, detail } = actionLabel(running.action);
-      main.prepend(notice("warn", `The transcript stops during step ${running.index}: ${verb} ${detail}`));
+      main.prepend(notice('warn', `The transcript stops during step ${running.index}: ${verb} ${detail}`));
     }
   };
 
@@ -57,10 +57,10 @@ export function livePage({ name }) {
       added = step.index ?? 0;
       running = undefined;
     }
-    if (end) main.prepend(endNotice(end) || "");
+    if (end) main.prepend(endNotice(end) || '');
     if (state) caughtUp(state, fault);
-    return state !== "finished" && state !== "damaged";
+    return state !== 'finished' && state !== 'damaged';
   };
 
-  listen(sessionUrl(name, "events"), receive, () => caughtUp("offline"));
+  listen(sessionUrl(name, 'events'), receive, () => caughtUp('offline'));
 }

@@ -1,4 +1,4 @@
-import { styleSheet } from "../dom.js";
+import { styleSheet } from '../dom.js';
 
 export const pageSheet = styleSheet(`
 body { max-width: 1440px; margin: 0 auto; padding: 0 24px 24px; background: light-dark(#f3f4f7, #101115); }

@@ -1,8 +1,8 @@
 // What Retake's own pages share.
 
-import { fill, h } from "../dom.js";
-import { icon } from "../icons.js";
-import { countOf, enumWords } from "../words.js";
+import { fill, h } from '../dom.js';
+import { icon } from '../icons.js';
+import { countOf, enumWords } from '../words.js';
 /** @import { RetakeCard } from "../card.js" */
 /** @import { Child } from "../dom.js" */
 /** @import { End, Header } from "../types.js" */
@@ -14,8 +14,8 @@ import { countOf, enumWords } from "../words.js";
  */
 export function serverUrl(path) {
   const url = new URL(path, location.href);
-  const token = new URLSearchParams(location.search).get("token");
-  if (token) url.searchParams.set("token", token);
+  const token = new URLSearchParams(location.search).get('token');
+  if (token) url.searchParams.set('token', token);
   return url.href;
 }
 
@@ -25,7 +25,7 @@ export function serverUrl(path) {
  */
 export function embeddedPicture(id) {
   const base64 = document.getElementById(id)?.textContent;
-  return base64 ? `data:image/png;base64,${base64}` : "";
+  return base64 ? `data:image/png;base64,${base64}` : '';
 }
 
 /**
@@ -35,10 +35,10 @@ export function embeddedPicture(id) {
  */
 export function layOut(title, home) {
   document.title = `${title} · Retake`;
-  const brand = h(home ? "a" : "span", { class: "brand row", ...(home && { href: home }) }, icon("reload"), "Retake");
-  const facts = h("div", { class: "facts row" });
-  const main = h("main");
-  document.body.append(h("header", { class: "masthead row" }, brand, h("h1", { class: "clip" }, title), facts), main);
+  const brand = h(home ? 'a' : 'span', { class: 'brand row', ...(home && { href: home }) }, icon('reload'), 'Retake');
+  const facts = h('div', { class: 'facts row' });
+  const main = h('main');
+  document.body.append(h('header', { class: 'masthead row' }, brand, h('h1', { class: 'clip' }, title), facts), main);
   return { facts, main };
 }
 
@@ -48,21 +48,21 @@ export function layOut(title, home) {
  */
 export function notice(tone, text) {
   return h(
-    "p",
-    { class: `notice ${tone}`, role: "status" },
-    icon(tone === "good" ? "check" : "alert"),
-    h("span", { class: "wrap" }, text),
+    'p',
+    { class: `notice ${tone}`, role: 'status' },
+    icon(tone === 'good' ? 'check' : 'alert'),
+    h('span', { class: 'wrap' }, text),
   );
 }
 
 /** @param {End | undefined} end */
 export function endNotice(end) {
-  return end?.reason && notice("info", `The session ended: ${end.reason}`);
+  return end?.reason && notice('info', `The session ended: ${end.reason}`);
 }
 
 /** @param {Header} header */
 export function startedAt({ created_at: time }) {
-  return time ? new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }) : "";
+  return time ? new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }) : '';
 }
 
 /**
@@ -73,20 +73,20 @@ export function startedAt({ created_at: time }) {
  */
 export function showFacts(facts, header, badge) {
   const { parent, environment, settings } = header;
-  const clock = enumWords(settings?.clock, "CLOCK_");
+  const clock = enumWords(settings?.clock, 'CLOCK_');
   const words = [
-    parent?.name && `${countOf(parent.steps ?? 0, "step")} from ${parent.name}`,
+    parent?.name && `${countOf(parent.steps ?? 0, 'step')} from ${parent.name}`,
     environment?.browser,
     clock && `${clock} clock`,
     startedAt(header),
   ];
-  fill(facts, [h("span", { class: "muted wrap" }, words.filter(Boolean).join(" · ")), badge]);
+  fill(facts, [h('span', { class: 'muted wrap' }, words.filter(Boolean).join(' · ')), badge]);
 }
 
 /** What the address holds after "#". */
 export function linked() {
   const values = new URLSearchParams(location.hash.slice(1));
-  return { run: values.get("run"), step: Number(values.get("step")) };
+  return { run: values.get('run'), step: Number(values.get('step')) };
 }
 
 /**
@@ -97,10 +97,10 @@ export function linked() {
 export function linkSteps(card, place = {}) {
   card.stepLink = (index) => `#${new URLSearchParams({ ...place, step: String(index) })}`;
   let timer = 0;
-  card.addEventListener("stepchange", () => {
+  card.addEventListener('stepchange', () => {
     // Browsers limit how often the address may change, and scrubbing would pass that limit.
     clearTimeout(timer);
-    timer = window.setTimeout(() => history.replaceState(null, "", card.stepLink(card.index)), 150);
+    timer = window.setTimeout(() => history.replaceState(null, '', card.stepLink(card.index)), 150);
   });
 }
 
@@ -110,10 +110,10 @@ export function linkSteps(card, place = {}) {
  */
 export function devotePageTo(card) {
   linkSteps(card);
-  window.addEventListener("hashchange", () => {
+  window.addEventListener('hashchange', () => {
     if (linked().step) card.index = linked().step;
   });
-  document.addEventListener("keydown", (event) => card.handleKey(event));
+  document.addEventListener('keydown', (event) => card.handleKey(event));
 }
 
 /**
@@ -130,21 +130,21 @@ export function listen(url, onMessage, onLost) {
     source?.close();
     if (document.hidden) return;
     source = new EventSource(url);
-    source.addEventListener("error", onLost);
-    source.addEventListener("message", (event) => {
+    source.addEventListener('error', onLost);
+    source.addEventListener('message', (event) => {
       if (onMessage(JSON.parse(event.data))) return;
       source?.close();
-      document.removeEventListener("visibilitychange", connect);
+      document.removeEventListener('visibilitychange', connect);
     });
   };
-  document.addEventListener("visibilitychange", connect);
+  document.addEventListener('visibilitychange', connect);
   connect();
 }
 
 /** @param {string} state A session's, or "offline". */
 export function stateBadge(state) {
-  if (state === "running") return h("span", { class: "badge info" }, h("i", { class: "spinner" }), "Live");
-  if (state === "finished") return h("span", { class: "badge" }, "Finished");
-  if (state === "unfinished") return h("span", { class: "badge warn" }, "Unfinished");
-  return h("span", { class: "badge bad" }, state === "offline" ? "Disconnected" : "Damaged");
+  if (state === 'running') return h('span', { class: 'badge info' }, h('i', { class: 'spinner' }), 'Live');
+  if (state === 'finished') return h('span', { class: 'badge' }, 'Finished');
+  if (state === 'unfinished') return h('span', { class: 'badge warn' }, 'Unfinished');
+  return h('span', { class: 'badge bad' }, state === 'offline' ? 'Disconnected' : 'Damaged');
 }

@@ -1,6 +1,6 @@
-import { RetakeCard } from "../card.js";
-import { fill } from "../dom.js";
-import { devotePageTo, embeddedPicture, endNotice, layOut, linked, notice, showFacts } from "./shell.js";
+import { RetakeCard } from '../card.js';
+import { fill } from '../dom.js';
+import { devotePageTo, embeddedPicture, endNotice, layOut, linked, notice, showFacts } from './shell.js';
 /** @import { PageData } from "../types.js" */
 
 /**
@@ -15,5 +15,5 @@ export function transcriptPage({ name, header, steps, seen, caveat, end }) {
   devotePageTo(card);
   card.showSteps(steps, seen);
   if (linked().step) card.index = linked().step;
-  fill(main, [caveat && notice("warn", caveat), endNotice(end), card]);
+  fill(main, [caveat && notice('warn', caveat), endNotice(end), card]);
 }

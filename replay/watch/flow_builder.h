@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "harness/cdp/json.h"
+#include "replay/flow/flow.h"
+
+namespace retake {
+
+// Turns what a person does, an event at a time, into the few steps that they would have written.
+// Only the last step can still change, as when another key extends it.
+class FlowBuilder {
+ public:
+  FlowBuilder(const std::string& url, const v1::Size& viewport);
+
+  // Takes a message of js/report.js.
+  void Observe(const cdp::Json& message);
+
+  void Add(v1::Action action, std::string comment = "");
+
+  // Notes how the dialog that the last step opened was answered.
+  void AnswerDialog(bool accepted, const std::string& prompt_text);
+
+  const Flow& flow() const { return flow_; }
+
+  // Rises with every change to the flow.
+  int revision() const { return revision_; }
+
+ private:
+  void FitViewport(const v1::Size& viewport);
+  void AddFill(const v1::Fill& fill, const cdp::Json& message);
+
+  // Whether `action` only carries on the last step, which is then brought up to date.
+  bool Extend(const v1::Action& action, bool again);
+
+  Flow flow_;
+  int revision_ = 0;
+  v1::Size viewport_;
+  // The selector of the field that the last step edits, if it edits one.
+  std::string edited_;
+  // By selector, the variable that stands for each secret field's value.
+  std::map<std::string, std::string> secret_variables_;
+};
+
+}  // namespace retake

@@ -1,0 +1,173 @@
+#include "replay/watch/watched_window.h"
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+#include <absl/time/clock.h>
+
+#include "replay/watch/js/watch.js.h"
+
+namespace retake {
+namespace {
+
+constexpr char kWatchWorld[] = "retake-watch";
+constexpr char kWatchBinding[] = "__retakeWatch";
+
+cdp::Object AttachToEach(const char* type) {
+  return {{"autoAttach", true},
+          {"waitForDebuggerOnStart", true},
+          {"flatten", true},
+          {"filter", cdp::Array{cdp::Object{{"type", type}}}}};
+}
+
+// Settings, the new-tab page and DevTools are the browser's own, and no replay could open them.
+bool IsWebPage(absl::string_view url) {
+  return !absl::StartsWith(url, "chrome") && !absl::StartsWith(url, "devtools:") && !absl::StartsWith(url, "edge:");
+}
+
+v1::Action NavigateTo(const std::string& url) {
+  v1::Action action;
+  action.mutable_navigate()->set_url(url);
+  return action;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<WatchedWindow>> WatchedWindow::Open(const BrowserOptions& options,
+                                                                   const std::string& url, const v1::Size& viewport) {
+  ASSIGN_OR_RETURN(auto browser, Browser::Open({.options = options, .clock = v1::CLOCK_REAL}));
+  std::unique_ptr<WatchedWindow> window(new WatchedWindow(std::move(browser), FlowBuilder(url, viewport)));
+  RETURN_IF_ERROR(window->Load(url, viewport));
+  return window;
+}
+
+WatchedWindow::WatchedWindow(std::unique_ptr<Browser> browser, FlowBuilder builder)
+    : browser_(std::move(browser)), cdp_(browser_->connection()), builder_(std::move(builder)) {
+  cdp_.On("Target.attachedToTarget", [this](auto& parent, auto& event) { Attach(parent, event); });
+  cdp_.On("Target.detachedFromTarget", [this](auto&, const cdp::Json& event) {
+    const cdp::SessionId session = event["sessionId"].text();
+    tabs_.erase(session);
+    frame_tabs_.erase(session);
+    std::erase(replayed_tabs_, session);
+  });
+  cdp_.On("Runtime.bindingCalled", [this](auto& session, auto& event) { Hear(session, event); });
+  cdp_.On("Page.javascriptDialogClosed", [this](auto&, const cdp::Json& event) {
+    builder_.AnswerDialog(event["result"].boolean(), event["userInput"].text());
+  });
+
+  // The page announces the navigations that it asks for. The rest come from the address bar and the toolbar.
+  cdp_.On("Page.frameRequestedNavigation", [this](auto& session, const cdp::Json& event) {
+    WatchedTab* tab = TopFrame(session, event["frameId"]);
+    if (tab != nullptr && event["disposition"].view() == "currentTab") tab->expects_navigation = true;
+  });
+  cdp_.On("Page.frameStartedNavigating", [this](auto& session, const cdp::Json& event) {
+    if (WatchedTab* tab = TopFrame(session, event["frameId"])) StartNavigation(*tab, event);
+  });
+  cdp_.On("Page.frameNavigated", [this](auto& session, const cdp::Json& event) {
+    if (WatchedTab* tab = TopFrame(session, event["frame"]["id"])) {
+      tab->url = event["frame"]["url"].text() + event["frame"]["urlFragment"].text();
+      Commit(session);
+    }
+  });
+  cdp_.On("Page.navigatedWithinDocument", [this](auto& session, const cdp::Json& event) {
+    if (WatchedTab* tab = TopFrame(session, event["frameId"])) {
+      tab->url = event["url"].text();
+      Commit(session);
+    }
+  });
+}
+
+absl::Status WatchedWindow::Load(const std::string& url, const v1::Size& viewport) {
+  cdp_.Limit(absl::Seconds(60), absl::Seconds(60));
+  RETURN_IF_ERROR(cdp_.Call("", "Target.setAutoAttach", AttachToEach("page")).status());
+  ASSIGN_OR_RETURN(const cdp::SessionId session, OpenFirstTab());
+  RETURN_IF_ERROR(FitWindow(cdp_, session, viewport));
+
+  replayed_tabs_ = {session};
+  tabs_[session].expects_navigation = true;
+  ASSIGN_OR_RETURN(const cdp::Json loaded, cdp_.Call(session, "Page.navigate", {{"url", url}}));
+  cdp_.Limit(absl::InfiniteDuration(), absl::InfiniteDuration());
+  if (loaded["errorText"].view().empty()) return absl::OkStatus();
+  return absl::UnavailableError(absl::StrCat(url, " did not load: ", loaded["errorText"].view()));
+}
+
+bool WatchedWindow::Watch(absl::Duration duration) {
+  const absl::StatusOr<bool> closed = cdp_.WaitUntil([&] { return tabs_.empty(); }, absl::Now() + duration, "a person");
+  return closed.ok() && !*closed;
+}
+
+void WatchedWindow::Attach(const cdp::SessionId& parent, const cdp::Json& event) {
+  const cdp::SessionId session = event["sessionId"].text();
+  const cdp::Json info = event["targetInfo"];
+  if (parent.empty()) {
+    const bool opened_by_page = info["openerId"].exists();
+    tabs_[session] = {.id = info["targetId"].text(), .url = info["url"].text(), .expects_navigation = opened_by_page};
+    if (opened_by_page) replayed_tabs_.push_back(session);
+  } else {
+    frame_tabs_[session] = frame_tabs_.contains(parent) ? frame_tabs_[parent] : parent;
+  }
+  cdp_.Post(session, "Page.enable");
+  cdp_.Post(session, "Runtime.enable");
+  cdp_.Post(session, "Runtime.addBinding", {{"name", kWatchBinding}, {"executionContextName", kWatchWorld}});
+  cdp_.Post(session, "Page.addScriptToEvaluateOnNewDocument",
+            {{"source", absl::StrCat("(() => {", embedded::kWatchJs, "})()")},
+             {"worldName", kWatchWorld},
+             {"runImmediately", true}});
+  cdp_.Post(session, "Target.setAutoAttach", AttachToEach("iframe"));
+  cdp_.Post(session, "Runtime.runIfWaitingForDebugger");
+}
+
+void WatchedWindow::Hear(const cdp::SessionId& session, const cdp::Json& event) {
+  const auto tab = tabs_.find(frame_tabs_.contains(session) ? frame_tabs_[session] : session);
+  const absl::StatusOr<cdp::Json> message = cdp::Json::Parse(event["payload"].view());
+  if (tab == tabs_.end() || !message.ok() || !IsWebPage(tab->second.url)) return;
+  if ((*message)["page_traverses"].boolean()) {
+    tab->second.expects_navigation = true;
+    return;
+  }
+  if (replayed_tabs_.empty() || replayed_tabs_.back() != tab->first) {
+    builder_.Add(NavigateTo(tab->second.url), "This was another tab. A flow cannot switch tabs, so it loads the page.");
+    std::erase(replayed_tabs_, tab->first);
+    replayed_tabs_.push_back(tab->first);
+  }
+  builder_.Observe(*message);
+}
+
+void WatchedWindow::StartNavigation(WatchedTab& tab, const cdp::Json& event) {
+  const absl::string_view type = event["navigationType"].view();
+  tab.traversing = absl::StartsWith(type, "history") || absl::StartsWith(type, "restore");
+  if (tab.traversing || std::exchange(tab.expects_navigation, false)) return;
+  const std::string url = event["url"].text();
+  if (!IsWebPage(url) || url == "about:blank") return;
+
+  v1::Action action = NavigateTo(url);
+  if (absl::StartsWith(type, "reload")) action.mutable_reload();
+  builder_.Add(std::move(action));
+  for (const auto& [session, other] : tabs_) {
+    if (other.id != tab.id) continue;
+    std::erase(replayed_tabs_, session);
+    replayed_tabs_.push_back(session);
+  }
+}
+
+// Only the history says which way a traversal went, and how far.
+void WatchedWindow::Commit(const cdp::SessionId& session) {
+  WatchedTab& tab = tabs_[session];
+  const bool by_person = std::exchange(tab.traversing, false) && !tab.expects_navigation;
+  tab.expects_navigation = false;
+  cdp_.Post(session, "Page.getNavigationHistory", {}, [=, this](const absl::StatusOr<cdp::Json>& history) {
+    if (!history.ok() || !tabs_.contains(session)) return;
+    const int64_t index = (*history)["currentIndex"].integer();
+    const int64_t moved = index - std::exchange(tabs_[session].history_index, index);
+    v1::Action action;
+    if (moved < 0) action.mutable_back();
+    if (moved > 0) action.mutable_forward();
+    for (int64_t count = by_person ? std::abs(moved) : 0; count > 0; --count) builder_.Add(action);
+  });
+}
+
+WatchedWindow::WatchedTab* WatchedWindow::TopFrame(const cdp::SessionId& session, const cdp::Json& frame_id) {
+  const auto tab = tabs_.find(session);
+  return tab != tabs_.end() && tab->second.id == frame_id.view() ? &tab->second : nullptr;
+}
+
+}  // namespace retake

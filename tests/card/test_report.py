@@ -1,0 +1,77 @@
+"""The report of a check, and approving from it."""
+
+import base64
+import json
+import shutil
+
+import pytest
+from web import box, click, fetch, has, lacks, measure, sees
+
+PAGE = "<body style='margin:0'><div id=box style='width:80px;height:40px;margin:50px 100px;background:{}'></div>"
+
+
+@pytest.fixture
+def failed_check(retake, tmp_path):
+    """Leaves in `out` a check in which the flow `one` differs at both its steps."""
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/index.html").write_text(PAGE.format("#00f"))
+    (tmp_path / "one.yaml").write_text("serve: site\nviewport: 400x300\nsteps:\n- launch: /\n- hover: 5,5\n")
+    retake("check", "one.yaml", "--out", "out", status=1)
+    retake("approve", "one.yaml", "--out", "out")
+    (tmp_path / "site/index.html").write_text(PAGE.format("#f00"))
+    retake("check", "one.yaml", "--out", "out", status=1)
+
+
+def test_a_change_is_outlined_and_explained(browse, failed_check):
+    steps = browse("/out/report.html", sees("retake approve"), lacks("button.primary"),
+                   {"hover": {"selector": ".finding code"}}, measure("img[alt=Actual]"),
+                   measure("figure:nth-child(2) .outline"), has("img[alt=Golden]"), has("img[alt=Difference]"))
+    assert steps[3]["element"]["text"] == "div#box: background-color #0000ff → #ff0000"
+    picture, outline = box(steps[4]), box(steps[5])
+    scale = picture["width"] / 400
+    assert [outline["x"] - picture["x"], outline["y"] - picture["y"], outline["width"], outline["height"]] == \
+        pytest.approx([100 * scale, 50 * scale, 80 * scale, 40 * scale], abs=2)
+
+
+def test_the_buttons_approve_a_step_and_then_the_run(retake, browse, start, failed_check):
+    url = start("show", "out/report.html")["url"]
+    browse(url, {"click": {"text": "Approve this step"}}, has(".notice.good"))
+    results = json.loads(retake("check", "one.yaml", "--out", "out", "--json", status=1).stdout)
+    assert results["runs"][0]["first_difference"] == 2
+    browse(url, click("button.primary"), has(".badge.good"), has("button.primary:disabled"))
+    retake("check", "one.yaml", "--out", "out")
+
+
+def test_approving_is_refused_to_strangers_and_for_a_changed_flow(retake, start, failed_check, tmp_path):
+    base, query = start("show", "out")["url"].split("/?")
+    approve, body = f"{base}/api/approve?{query}", json.dumps({"run": "one"})
+    assert fetch(f"{base}/api/approve", "POST", body).status == 401
+    assert fetch(approve, "POST", body, {"Origin": "http://other.example"}).status == 403
+    assert fetch(approve).status == 405
+    assert fetch(approve, "POST", "{}").status == 400
+    assert fetch(approve, "POST", json.dumps({"run": "one", "step": "first"})).status == 400
+    with (tmp_path / "one.yaml").open("a") as flow:
+        flow.write("- hover: 6,6\n")
+    assert "changed" in json.loads(fetch(approve, "POST", body).data)["error"]
+    assert json.loads(retake("check", "one.yaml", "--json", status=1).stdout)["runs"][0]["first_difference"] == 1
+
+
+def test_failures_come_first_and_a_link_opens_a_passed_run(retake, browse, fixtures):
+    retake("show", fixtures / "results", "-o", "report.html")
+    browse("/report.html#run=search&step=2", has(".run:first-child[open] .badge.bad"),
+           has(".run:last-child[open] a[href='#run=search&step=2']"),
+           {"fill": {"selector": ".search", "value": "SEA"}}, lacks(".run:first-child"), has(".run:last-child"))
+
+
+def test_a_report_takes_no_file_from_outside_its_folder(retake, browse, fixtures, tmp_path):
+    shutil.copytree(fixtures / "results", tmp_path / "out")
+    (tmp_path / "private.txt").write_text("private words")
+    (tmp_path / "out/link.png").symlink_to(tmp_path / "private.txt")
+    results = json.loads((tmp_path / "out/results.json").read_text())
+    for step in (step for run in results["runs"] for step in run["steps"]):
+        step.update(expected_path="../private.txt", actual_path=str(tmp_path / "private.txt"),
+                    difference_path="link.png")
+    (tmp_path / "out/results.json").write_text(json.dumps(results))
+    retake("show", "out", "-o", "report.html")
+    assert base64.b64encode(b"private words") not in (tmp_path / "report.html").read_bytes()
+    browse("/report.html", sees("The picture is missing"))
