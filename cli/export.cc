@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 #include "cli/command.h"
+#include "replay/debug/recorded_flow.h"
+#include "replay/flow/writer.h"
 
 namespace retake::cli {
 namespace {
@@ -15,20 +17,37 @@ class Export : public Command {
             "Write a transcript's pictures, texts and records as plain files",
             "retake export run.retake -o run",
             {{.names = "FILE", .value = &file_, .help = "The transcript", .required = true},
-             {"-o,--output", &output_, "The folder to write", "DIR", /*required=*/true}}};
+             {"-o,--output", &output_, "The folder to write, or the file", "PATH", /*required=*/true},
+             {"--flow", &flow_, "Write a flow that takes the same steps"},
+             {"--serve", &serve_, "With --flow, the folder that the run was served from", "DIR"}}};
   }
 
   absl::StatusOr<Exit> Run() override {
     ASSIGN_OR_RETURN(const auto recording, Recording::Open(file_));
     if (const std::string caveat = recording->Caveat(); !caveat.empty()) Warn(caveat);
+    if (flow_) return WriteAsFlow(*recording);
+    if (!serve_.empty()) return absl::InvalidArgumentError("--serve needs --flow");
     RETURN_IF_ERROR(ExportToFolder(*recording, output_));
     PrintLine(absl::StrCat("Exported ", CountOf(recording->steps().size(), "step"), " to ", output_.string()));
     return Exit::kFine;
   }
 
  private:
+  absl::StatusOr<Exit> WriteAsFlow(const Recording& recording) const {
+    if (std::error_code absent; equivalent(file_, output_, absent)) {
+      return absl::InvalidArgumentError("the flow would replace the transcript that it is made from");
+    }
+    ASSIGN_OR_RETURN(const ExportedFlow exported, ExportFlow(recording, serve_));
+    RETURN_IF_ERROR(WriteFlow(exported.flow, output_));
+    for (const std::string& warning : exported.warnings) Warn(warning);
+    PrintLine(absl::StrCat("Exported ", CountOf(exported.flow.steps.size(), "step"), " to ", output_.string()));
+    return Exit::kFine;
+  }
+
   std::filesystem::path file_;
   std::filesystem::path output_;
+  std::filesystem::path serve_;
+  bool flow_ = false;
 };
 
 const Registration<Export> kExport;

@@ -1,3 +1,3 @@
 retake_module(debug .
-  PUBLIC retake_flow
+  PUBLIC retake_flow retake_replay
   PRIVATE retake_diff retake_import)
