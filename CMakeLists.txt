@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(retake VERSION 0.1.0 LANGUAGES C CXX)
 
-include(CTest)
+option(BUILD_TESTING "Build the tests and benchmarks, which need more packages" OFF)
+
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
@@ -16,7 +17,10 @@ add_subdirectory(replay)
 add_subdirectory(service)
 add_subdirectory(cli)
 
+include(cmake/install.cmake)
+
 if(BUILD_TESTING)
+  enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)
 endif()

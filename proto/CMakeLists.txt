@@ -6,6 +6,7 @@ target_link_libraries(retake_proto PUBLIC protobuf::libprotobuf)
 target_link_libraries(retake_rpc PUBLIC retake_proto PkgConfig::grpc)
 target_compile_options(retake_proto PRIVATE -w -O1)
 target_compile_options(retake_rpc PRIVATE -w -O1)
+set_target_properties(retake_proto retake_rpc PROPERTIES UNITY_BUILD OFF)
 file(MAKE_DIRECTORY ${RETAKE_GENERATED_DIR})
 
 file(GLOB schemas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} retake/v1/*.proto)

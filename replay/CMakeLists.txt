@@ -1,6 +1,8 @@
-foreach(folder IN ITEMS diff flow report baseline import debug)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+add_subdirectory(diff)
+add_subdirectory(flow)
+add_subdirectory(report)
+add_subdirectory(baseline)
+add_subdirectory(import)
+add_subdirectory(debug)
+
 retake_module(replay . PUBLIC retake_harness PRIVATE retake_diff)

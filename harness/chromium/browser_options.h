@@ -18,6 +18,10 @@ struct BrowserOptions {
   std::vector<std::string> flags;
   // If set, the only fonts that the browser sees.
   std::filesystem::path fonts_folder;
+  // Shows the browser in a window.
+  bool window = false;
+  // If set, a profile that outlives the browser. Pages then open in its default context.
+  std::filesystem::path profile;
 
   bool operator==(const BrowserOptions&) const = default;
 };
