@@ -8,9 +8,10 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
-# -Wrestrict and -Wmaybe-uninitialized misfire inside std::string and std::optional in g++ 12.
+# In g++ 12, -Wrestrict and -Wmaybe-uninitialized misfire inside std::string and std::optional, and
+# -Wsubobject-linkage takes a batched file for a header.
 add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers
-                    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
+                    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-subobject-linkage>")
 
 # Library headers cost more to compile than our code does, so a folder's files are compiled in batches. Their
 # file-local names must therefore differ.
