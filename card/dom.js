@@ -1,4 +1,4 @@
-// The build joins these modules into one, so keep each import on one line and each top-level name unique.
+// The build joins these modules into one, so each top-level name must be unique.
 
 /** @typedef {Node | string | false | undefined} Child */
 

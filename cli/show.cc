@@ -1,15 +1,16 @@
 #include <spawn.h>
 #include <unistd.h>
 
-#include <csignal>
-
 #include <absl/strings/str_cat.h>
 
 #include "base/protobuf.h"
 #include "cli/command.h"
+#include "cli/stop_signals.h"
 #include "recorder/format.h"
+#include "replay/baseline/results_folder.h"
 #include "replay/report/page.h"
 #include "replay/report/report.h"
+#include "service/http/approval.h"
 #include "service/http/guard.h"
 #include "service/http/server.h"
 
@@ -61,17 +62,17 @@ class Show : public Command {
   // The results folder that FILE is, or whose report or results.json it is.
   std::optional<fs::path> ResultsFolder() const {
     if (std::error_code error; fs::is_directory(file_, error)) return file_;
-    if (file_.filename() != kReportFileName && file_.filename() != "results.json") return std::nullopt;
+    if (file_.filename() != kReportFileName && file_.filename() != kResultsName) return std::nullopt;
     return file_.has_parent_path() ? file_.parent_path() : ".";
   }
 
   absl::StatusOr<std::string> Render() const {
     if (const std::optional<fs::path> folder = ResultsFolder()) {
-      const fs::path path = *folder / "results.json";
+      const fs::path path = *folder / kResultsName;
       ASSIGN_OR_RETURN(const std::string json, ReadFile(path, kMaxBlobSize));
       v1::Results results;
       RETURN_IF_ERROR(WithContext(FromJson(json, results), path.string()));
-      return RenderReport(std::move(results), *folder);
+      return RenderReport(std::move(results), *folder, /*can_approve=*/output_.empty());
     }
     ASSIGN_OR_RETURN(const auto recording, Recording::Open(file_));
     if (const std::string caveat = recording->Caveat(); !caveat.empty()) Warn(caveat);
@@ -81,12 +82,7 @@ class Show : public Command {
   }
 
   absl::StatusOr<Exit> Serve() const {
-    sigset_t stops;
-    sigemptyset(&stops);
-    sigaddset(&stops, SIGINT);
-    sigaddset(&stops, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &stops, nullptr);
-
+    const StopSignals signals;
     // The token keeps out the machine's other users, who cannot read the files.
     const std::string token = http::RandomToken();
     ASSIGN_OR_RETURN(const auto server, http::Server::Listen({.address = absl::StrCat(port_), .token = token}));
@@ -95,14 +91,14 @@ class Show : public Command {
       ASSIGN_OR_RETURN(std::string page, Render());
       return http::HtmlResponse(std::move(page));
     });
+    if (const std::optional<fs::path> folder = ResultsFolder()) http::AddApprovalRoute(*server, *folder);
     server->Start();
 
     const std::string url = absl::StrCat(server->url(), "/?token=", token);
     PrintLine(json_ ? absl::StrCat("{\"url\":", JsonString(url), "}")
                     : absl::StrCat("Showing ", file_.string(), " at ", url, "\nPress Ctrl-C to stop."));
     if (!no_open_ && !json_) OpenOnDesktop(url);
-    int signal = 0;
-    sigwait(&stops, &signal);
+    signals.Wait(absl::InfiniteDuration());
     return Exit::kFine;
   }
 

@@ -1,5 +1,5 @@
 # Joins the ES module ENTRY and all that it imports into the plain script OUTPUT, each file after its imports.
-# The files share one scope, so their top-level names must differ.
+# The files share one scope, so their top-level names must differ. OUTPUT.d lists them for the build.
 cmake_policy(VERSION 3.25)
 
 function(append_module file)
@@ -12,13 +12,18 @@ function(append_module file)
   file(READ ${file} text)
   string(REGEX MATCHALL "\nimport [^']*'[^']+'" imports "\n${text}")
   foreach(import IN LISTS imports)
-    string(REGEX REPLACE ".*'\\./([^']+)'" "\\1" name "${import}")
-    append_module(${folder}/${name})
+    string(REGEX REPLACE ".*'([^']+)'" "\\1" name "${import}")
+    get_filename_component(imported ${name} ABSOLUTE BASE_DIR ${folder})
+    append_module(${imported})
   endforeach()
   string(REGEX REPLACE "\nimport [^']*'[^']+';" "" text "\n${text}")
   string(REPLACE "\nexport " "\n" text "${text}")
   file(APPEND ${OUTPUT} "${text}")
+  string(REPLACE " " "\\ " dependency "${file}")
+  file(APPEND ${OUTPUT}.d " ${dependency}")
 endfunction()
 
 file(WRITE ${OUTPUT} "'use strict';")
+string(REPLACE " " "\\ " header "${OUTPUT}.h")
+file(WRITE ${OUTPUT}.d "${header}:")
 append_module(${ENTRY})

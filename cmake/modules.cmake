@@ -26,19 +26,17 @@ function(retake_embed target)
   target_include_directories(${target} SYSTEM PRIVATE ${RETAKE_GENERATED_DIR})
 endfunction()
 
-# retake_embed_script(TARGET ENTRY): as retake_embed, for an ES module joined with the files of its folder that it
-# imports.
+# retake_embed_script(TARGET ENTRY): as retake_embed, for an ES module joined with the files that it imports.
 function(retake_embed_script target entry)
   get_filename_component(entry ${entry} ABSOLUTE)
-  get_filename_component(folder ${entry} DIRECTORY)
-  file(GLOB files CONFIGURE_DEPENDS ${folder}/*.js)
   file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${entry})
   set(script ${RETAKE_GENERATED_DIR}/${path})
   add_custom_command(
     OUTPUT ${script}.h
     COMMAND ${CMAKE_COMMAND} -DENTRY=${entry} -DOUTPUT=${script} -P ${PROJECT_SOURCE_DIR}/cmake/bundle.cmake
     COMMAND ${CMAKE_COMMAND} -DINPUT=${script} -DOUTPUT=${script}.h -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-    DEPENDS ${files} ${PROJECT_SOURCE_DIR}/cmake/bundle.cmake ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${entry} ${PROJECT_SOURCE_DIR}/cmake/bundle.cmake ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPFILE ${script}.d
     COMMENT "Embedding ${path}")
   target_sources(${target} PRIVATE ${script}.h)
   target_include_directories(${target} SYSTEM PRIVATE ${RETAKE_GENERATED_DIR})

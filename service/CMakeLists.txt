@@ -2,6 +2,7 @@ add_subdirectory(sessions)
 add_subdirectory(grpc)
 add_subdirectory(http)
 add_subdirectory(mcp)
+add_subdirectory(visible)
 
 retake_module(service .
-  PUBLIC retake_grpc retake_http)
+  PUBLIC retake_grpc retake_http retake_visible)

@@ -30,6 +30,8 @@ absl::Status Service::StartHttp(const ServiceOptions& options) {
     return http::Response{Metrics::kContentType, registry_->metrics().Render(registry_->capacity())};
   });
   pages_->AddRoutes(*http_);
+  browser_routes_ = std::make_unique<BrowserRoutes>(*registry_);
+  browser_routes_->AddTo(*http_);
   http_->Start();
   return absl::OkStatus();
 }

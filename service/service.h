@@ -5,6 +5,7 @@
 
 #include "service/grpc/grpc_server.h"
 #include "service/http/session_pages.h"
+#include "service/visible/browser_routes.h"
 
 namespace retake {
 
@@ -41,6 +42,7 @@ class Service {
   std::unique_ptr<http::SessionPages> pages_;
   std::unique_ptr<Registry> registry_;
   std::unique_ptr<GrpcServer> grpc_;
+  std::unique_ptr<BrowserRoutes> browser_routes_;
   std::unique_ptr<http::Server> http_;
 };
 

@@ -11,6 +11,7 @@
 #include "harness/chromium/find.h"
 #include "harness/chromium/flags.h"
 #include "harness/chromium/fonts.h"
+#include "harness/chromium/visible.h"
 
 namespace retake {
 namespace {
@@ -80,11 +81,16 @@ absl::StatusOr<std::unique_ptr<Browser>> Browser::Attach(const BrowserRequest& r
 absl::StatusOr<std::unique_ptr<Browser>> Browser::Start(const std::filesystem::path& executable,
                                                         const BrowserRequest& request, bool virtual_clock) {
   const std::vector<std::string> flags = BrowserFlags(request, virtual_clock);
-  auto process = BrowserProcess::Start(executable, flags, request.options.fonts_folder);
+  ASSIGN_OR_RETURN(Descriptor claim,
+                   request.options.profile.empty() ? Descriptor() : ClaimProfile(request.options.profile));
+  auto process = BrowserProcess::Start(executable, flags, request.options);
   if (!process.ok()) return StartFailure(executable, process.status(), std::string(process.status().message()));
   auto inbox = std::make_shared<cdp::Inbox>();
   auto transport = cdp::OpenPipe((*process)->TakePipe(), *inbox);
   std::unique_ptr<Browser> browser(new Browser(*std::move(process), std::move(inbox), std::move(transport)));
+  browser->options_ = request.options;
+  // A person may close a window at any time, so once that is open, Chrome's own lock stands for it.
+  if (!request.options.window) browser->profile_claim_ = std::move(claim);
 
   ASSIGN_OR_RETURN(*browser->environment_.mutable_fonts(), ListFonts(request.options.fonts_folder));
   browser->environment_.mutable_flags()->Assign(flags.begin(), flags.end());
@@ -102,6 +108,14 @@ absl::Status Browser::Greet() {
   environment_.set_browser(version["product"].text());
   user_agent_ = version["userAgent"].text();
   return absl::OkStatus();
+}
+
+absl::Status Browser::FitWindow(const std::string& tab_id, const v1::Size& viewport) {
+  if (!options_.window) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const cdp::Json found, connection_.Call("", "Browser.getWindowForTarget", {{"targetId", tab_id}}));
+  cdp::Object size{
+      {"windowId", found["windowId"].integer()}, {"width", viewport.width()}, {"height", viewport.height()}};
+  return cdp::UnlessGone(connection_.Call("", "Browser.setContentsSize", std::move(size)).status());
 }
 
 }  // namespace retake

@@ -29,6 +29,10 @@ class Browser {
   // Asks what it is, which also shows that it is alive.
   absl::Status Greet();
 
+  // Sizes a tab's window around a page of this size. A headless browser has none, and a maximised one stays as it is.
+  absl::Status FitWindow(const std::string& tab_id, const v1::Size& viewport);
+
+  bool has_lasting_profile() const { return !options_.profile.empty(); }
   cdp::Connection& connection() { return connection_; }
   const v1::Environment& environment() const { return environment_; }
   const std::string& user_agent() const { return user_agent_; }
@@ -43,6 +47,8 @@ class Browser {
   static absl::StatusOr<std::unique_ptr<Browser>> Start(const std::filesystem::path& executable,
                                                         const BrowserRequest& request, bool virtual_clock);
 
+  BrowserOptions options_;
+  Descriptor profile_claim_;
   cdp::Connection connection_;
   std::unique_ptr<BrowserProcess> process_;
   v1::Environment environment_;

@@ -24,13 +24,9 @@ constexpr const char* kDisabledFeatures[] = {
 
 std::vector<std::string> BrowserFlags(const BrowserRequest& request, bool virtual_clock) {
   std::vector<std::string> flags = {
-      "--headless", "--remote-debugging-pipe", "--no-startup-window", "--no-first-run", "--mute-audio",
-      "--disable-dev-shm-usage", "--password-store=basic", "--allow-pre-commit-input",
-      "--disable-site-isolation-trials", absl::StrCat("--disable-features=", absl::StrJoin(kDisabledFeatures, ",")),
-      // The same pixels on every machine.
-      "--disable-gpu", "--enable-unsafe-swiftshader", "--disable-partial-raster", "--disable-skia-runtime-opts",
-      "--force-color-profile=srgb", "--font-render-hinting=none", "--disable-lcd-text", "--hide-scrollbars",
-      "--disable-smooth-scrolling", absl::StrCat("--force-device-scale-factor=", request.scale_factor),
+      "--remote-debugging-pipe", "--no-first-run", "--disable-dev-shm-usage", "--password-store=basic",
+      "--allow-pre-commit-input", "--disable-smooth-scrolling",
+      absl::StrCat("--disable-features=", absl::StrJoin(kDisabledFeatures, ",")),
       // A desktop with a mouse, whatever this machine has.
       "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
       // No traffic but the page's.
@@ -39,6 +35,23 @@ std::vector<std::string> BrowserFlags(const BrowserRequest& request, bool virtua
       // Tabs behind the current one go on running, and may open others.
       "--disable-background-timer-throttling", "--disable-renderer-backgrounding", "--disable-popup-blocking",
       "--disable-backgrounding-occluded-windows", "--disable-ipc-flooding-protection", "--disable-hang-monitor"};
+  if (request.options.window) {
+    // No bar or bubble takes room from the page.
+    flags.insert(flags.end(), {"--test-type", "--no-default-browser-check", "--hide-crash-restore-bubble"});
+  } else {
+    // The same pixels on every machine.
+    flags.insert(flags.end(),
+                 {"--headless", "--mute-audio", "--disable-gpu", "--enable-unsafe-swiftshader",
+                  "--disable-partial-raster", "--disable-skia-runtime-opts", "--force-color-profile=srgb",
+                  "--font-render-hinting=none", "--disable-lcd-text", "--hide-scrollbars",
+                  absl::StrCat("--force-device-scale-factor=", request.scale_factor)});
+  }
+  if (request.options.profile.empty()) {
+    flags.insert(flags.end(), {"--no-startup-window", "--disable-site-isolation-trials"});
+  } else {
+    // A profile may be logged in, so its sites stay isolated. A browser that starts with a tab exits with its last.
+    flags.emplace_back("about:blank");
+  }
   if (virtual_clock) flags.emplace_back("--deterministic-mode");
   if (request.offline) {
     flags.insert(flags.end(), {"--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server",

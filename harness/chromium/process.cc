@@ -12,6 +12,7 @@
 
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <absl/time/clock.h>
 
 #include "harness/chromium/fonts.h"
 
@@ -22,6 +23,7 @@ namespace fs = std::filesystem;
 
 constexpr char kFolderPrefix[] = "retake-browser-";
 constexpr char kOutputName[] = "output.log";
+constexpr absl::Duration kExitLimit = absl::Seconds(20);
 
 // A live owner holds a lock on its folder. It takes the lock before the output file exists.
 Descriptor LockFolder(const fs::path& path) {
@@ -80,7 +82,8 @@ absl::StatusOr<pid_t> Spawn(std::vector<std::string> command, std::vector<std::s
 
 absl::StatusOr<std::unique_ptr<BrowserProcess>> BrowserProcess::Start(const fs::path& executable,
                                                                       std::vector<std::string> flags,
-                                                                      const fs::path& fonts_folder) {
+                                                                      const BrowserOptions& options) {
+  const fs::path& fonts_folder = options.fonts_folder;
   ASSIGN_OR_RETURN(TemporaryFolder created, TemporaryFolder::Create(kFolderPrefix));
   std::unique_ptr<BrowserProcess> process(new BrowserProcess(std::move(created)));
   const fs::path& folder = process->folder_.path();
@@ -102,7 +105,9 @@ absl::StatusOr<std::unique_ptr<BrowserProcess>> BrowserProcess::Start(const fs::
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return ErrnoStatus("the browser's pipe");
   process->pipe_ = Descriptor(ends[0]);
   const Descriptor browser_end(ends[1]);
-  flags.insert(flags.begin(), {executable, "--user-data-dir=" + (folder / "profile").string()});
+  if (!options.profile.empty()) process->farewell_ = Descriptor(fcntl(ends[0], F_DUPFD_CLOEXEC, 0));
+  const fs::path profile = options.profile.empty() ? folder / "profile" : options.profile;
+  flags.insert(flags.begin(), {executable, "--user-data-dir=" + profile.string()});
   ASSIGN_OR_RETURN(process->pid_,
                    Spawn(std::move(flags), std::move(environment), browser_end.get(), folder / kOutputName));
 
@@ -113,6 +118,13 @@ absl::StatusOr<std::unique_ptr<BrowserProcess>> BrowserProcess::Start(const fs::
 
 BrowserProcess::~BrowserProcess() {
   if (pid_ == 0) return;
+  if (farewell_.get() >= 0) {
+    shutdown(farewell_.get(), SHUT_RDWR);
+    for (const absl::Time limit = absl::Now() + kExitLimit; absl::Now() < limit;) {
+      if (waitpid(pid_, nullptr, WNOHANG) != 0) return;
+      absl::SleepFor(absl::Milliseconds(10));
+    }
+  }
   kill(-pid_, SIGKILL);
   TEMP_FAILURE_RETRY(waitpid(pid_, nullptr, 0));
 }

@@ -10,8 +10,7 @@ Dialogs::Dialogs(PageContext& context, Tabs& tabs, Runtime& runtime) : context_(
     if (target.is_worker()) return;
     cdp.Post(target.session, "Page.setInterceptFileChooserDialog", {{"enabled", true}});
     if (target.kind != Target::kTab || target.tab->number > 1) return;
-    cdp.Post("", "Browser.setDownloadBehavior",
-             {{"behavior", "deny"}, {"browserContextId", tabs.browser_context()}, {"eventsEnabled", true}});
+    cdp.Post("", "Browser.setDownloadBehavior", tabs.InContext({{"behavior", "deny"}, {"eventsEnabled", true}}));
   });
   cdp.On("Page.javascriptDialogOpening", [this](auto& session, auto& dialog) { Answer(session, dialog); });
 

@@ -70,9 +70,7 @@ absl::Status Storage::LoadCookies(bool as_of_start) {
     if (!cookie.same_site().empty()) fields["sameSite"] = cookie.same_site();
     if (cookie.expires() > 0) fields["expires"] = cookie.expires() + absl::ToDoubleSeconds(age);
     const absl::Status status =
-        context_.cdp
-            .Call("", "Storage.setCookies",
-                  {{"cookies", cdp::Array{std::move(fields)}}, {"browserContextId", tabs_.browser_context()}})
+        context_.cdp.Call("", "Storage.setCookies", tabs_.InContext({{"cookies", cdp::Array{std::move(fields)}}}))
             .status();
     if (absl::IsAborted(status)) {
       return absl::InvalidArgumentError(absl::StrCat("the browser refuses the cookie \"", cookie.name(), "\""));
@@ -83,8 +81,7 @@ absl::Status Storage::LoadCookies(bool as_of_start) {
 }
 
 absl::StatusOr<v1::StorageState> Storage::Read() {
-  ASSIGN_OR_RETURN(const cdp::Json jar,
-                   context_.cdp.Call("", "Storage.getCookies", {{"browserContextId", tabs_.browser_context()}}));
+  ASSIGN_OR_RETURN(const cdp::Json jar, context_.cdp.Call("", "Storage.getCookies", tabs_.InContext({})));
   v1::StorageState state;
   RETURN_IF_ERROR(FromJson(cdp::Serialize(jar.value()), state));
   for (const auto& [origin, items] : items_) {

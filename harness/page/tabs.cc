@@ -57,6 +57,17 @@ absl::Status Tabs::Open() {
   return cdp.Expect([&] { return !tabs_.empty(); }, "the first tab");
 }
 
+absl::Status Tabs::AdoptDefaultContext() {
+  in_default_context_ = true;
+  context_.cdp.Post("", "Target.setAutoAttach", AttachTo({"page", "shared_worker", "service_worker"}));
+  return context_.cdp.Expect([&] { return !tabs_.empty(); }, "the first tab");
+}
+
+cdp::Object Tabs::InContext(cdp::Object params) const {
+  if (!in_default_context_) params["browserContextId"] = browser_context_;
+  return params;
+}
+
 const Target* Tabs::Find(const cdp::SessionId& session) const {
   const auto found = targets_.find(session);
   return found == targets_.end() ? nullptr : &found->second;
@@ -79,8 +90,8 @@ void Tabs::Attach(const cdp::SessionId& parent, const cdp::Json& event) {
   const cdp::Json info = event["targetInfo"];
   const cdp::SessionId session = event["sessionId"].text();
   const std::optional<Target::Kind> kind = KindOf(info["type"].view());
-  const bool ours =
-      !parent.empty() || (!browser_context_.empty() && info["browserContextId"].view() == browser_context_);
+  const bool ours = !parent.empty() || in_default_context_ ||
+                    (!browser_context_.empty() && info["browserContextId"].view() == browser_context_);
   if (!kind || !ours) {
     cdp.Post(session, "Runtime.runIfWaitingForDebugger");
     return cdp.Post(parent, "Target.detachFromTarget", {{"sessionId", session}});

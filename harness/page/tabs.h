@@ -70,12 +70,16 @@ class Tabs {
 
   // Makes the browser context and its first tab, which shows about:blank.
   absl::Status Open();
+  // In place of Open: takes the context of the browser's own profile, and the tab that it started with.
+  absl::Status AdoptDefaultContext();
 
   // After the last tab has closed, which fails the connection, this is still that tab.
   std::shared_ptr<Tab> current() const { return tabs_.back(); }
   const std::vector<std::shared_ptr<Tab>>& all() const { return tabs_; }
   const std::map<cdp::SessionId, Target>& targets() const { return targets_; }
-  const std::string& browser_context() const { return browser_context_; }
+
+  // A command's parameters, with the launch's browser context among them.
+  cdp::Object InContext(cdp::Object params) const;
 
   // Null if there is none.
   const Target* Find(const cdp::SessionId& session) const;
@@ -91,6 +95,7 @@ class Tabs {
 
   PageContext& context_;
   std::string browser_context_;
+  bool in_default_context_ = false;
   std::vector<std::function<void(const Target&)>> preparers_;
   std::vector<std::shared_ptr<Tab>> tabs_;
   std::map<cdp::SessionId, Target> targets_;

@@ -31,7 +31,8 @@ Driver::Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, So
 }
 
 absl::Status Driver::Open(bool replaying) {
-  RETURN_IF_ERROR(tabs.Open());
+  RETURN_IF_ERROR(browser->has_lasting_profile() ? tabs.AdoptDefaultContext() : tabs.Open());
+  RETURN_IF_ERROR(browser->FitWindow(tabs.current()->id, context.settings.viewport()));
   RETURN_IF_ERROR(storage.LoadCookies(/*as_of_start=*/replaying));
   RETURN_IF_ERROR(clock->Flush(/*with_motion=*/false).status());
   RETURN_IF_ERROR(emulation.refusal());

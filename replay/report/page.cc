@@ -6,20 +6,23 @@
 #include <boost/json/serialize.hpp>
 #include <google/protobuf/util/json_util.h>
 
+#include "card/card.js.h"
+#include "card/pages/main.js.h"
 #include "recorder/format.h"
-#include "replay/report/scripts.h"
 
 namespace retake {
 namespace {
 
 // Only our own script runs, it cannot turn text into markup, and nothing is loaded from another origin.
 std::string ContentSecurityPolicy() {
-  const std::string hash = absl::Base64Escape(absl::HexStringToBytes(BlobId(PageScript())));
+  const std::string hash = absl::Base64Escape(absl::HexStringToBytes(BlobId(embedded::kMainJs)));
   return absl::StrCat("default-src 'none'; img-src 'self' data:; connect-src 'self'; base-uri 'none'; ",
                       "require-trusted-types-for 'script'; script-src 'sha256-", hash, "'");
 }
 
 }  // namespace
+
+absl::string_view CardScript() { return embedded::kCardJs; }
 
 std::string JsonString(absl::string_view text) {
   return boost::json::serialize(boost::json::string_view(text.data(), text.size()));
@@ -86,7 +89,7 @@ std::string Page::Render() && {
   // In JSON, "<" stands only inside strings, where its escape means the same and cannot end the element.
   absl::StrAppend(&html_, R"(<script type="application/json" id="data">)",
                   absl::StrReplaceAll(data_, {{"<", "\\u003c"}}), "}</script>\n", R"(<script type="module">)",
-                  PageScript(), "</script>\n");
+                  embedded::kMainJs, "</script>\n");
   return std::move(html_);
 }
 

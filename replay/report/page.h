@@ -11,6 +11,9 @@
 
 namespace retake {
 
+// One script that defines <retake-card>.
+absl::string_view CardScript();
+
 // A JSON string that holds `text`.
 std::string JsonString(absl::string_view text);
 

@@ -1,5 +1,7 @@
 #include "replay/watch/flow_builder.h"
 
+#include <algorithm>
+
 #include <absl/strings/str_cat.h>
 
 #include "base/protobuf.h"
@@ -66,10 +68,18 @@ void FlowBuilder::AddFill(const v1::Fill& fill, const cdp::Json& message) {
   *step.action.mutable_fill() = fill;
   if (!fill.secret()) return;
 
-  // The page has no say in the name, or it could ask for any variable of whoever runs the flow.
-  const size_t count = secret_variables_.size();
-  const std::string name = count == 0 ? "RETAKE_PASSWORD" : absl::StrCat("RETAKE_PASSWORD_", count + 1);
-  step.secret_variable = secret_variables_.try_emplace(selector, name).first->second;
+  const size_t position = std::ranges::find(secret_fields_, selector) - secret_fields_.begin();
+  if (position == secret_fields_.size()) secret_fields_.push_back(selector);
+  step.secret_variable = SecretVariables()[position];
+}
+
+// The page has no say in the names, or it could ask for any variable of whoever runs the flow.
+std::vector<std::string> FlowBuilder::SecretVariables() const {
+  std::vector<std::string> names;
+  for (size_t number = 1; number <= secret_fields_.size(); ++number) {
+    names.push_back(number == 1 ? "RETAKE_PASSWORD" : absl::StrCat("RETAKE_PASSWORD_", number));
+  }
+  return names;
 }
 
 bool FlowBuilder::Extend(const v1::Action& action, bool again) {

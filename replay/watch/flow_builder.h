@@ -1,7 +1,7 @@
 #pragma once
 
-#include <map>
 #include <string>
+#include <vector>
 
 #include "harness/cdp/json.h"
 #include "replay/flow/flow.h"
@@ -24,6 +24,9 @@ class FlowBuilder {
 
   const Flow& flow() const { return flow_; }
 
+  // The environment variables that stand for the secret fields' values.
+  std::vector<std::string> SecretVariables() const;
+
   // Rises with every change to the flow.
   int revision() const { return revision_; }
 
@@ -39,8 +42,8 @@ class FlowBuilder {
   v1::Size viewport_;
   // The selector of the field that the last step edits, if it edits one.
   std::string edited_;
-  // By selector, the variable that stands for each secret field's value.
-  std::map<std::string, std::string> secret_variables_;
+  // The selectors of the secret fields, in the order of their variables.
+  std::vector<std::string> secret_fields_;
 };
 
 }  // namespace retake

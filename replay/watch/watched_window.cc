@@ -79,8 +79,9 @@ WatchedWindow::WatchedWindow(std::unique_ptr<Browser> browser, FlowBuilder build
 absl::Status WatchedWindow::Load(const std::string& url, const v1::Size& viewport) {
   cdp_.Limit(absl::Seconds(60), absl::Seconds(60));
   RETURN_IF_ERROR(cdp_.Call("", "Target.setAutoAttach", AttachToEach("page")).status());
-  ASSIGN_OR_RETURN(const cdp::SessionId session, OpenFirstTab());
-  RETURN_IF_ERROR(FitWindow(cdp_, session, viewport));
+  RETURN_IF_ERROR(cdp_.Expect([&] { return !tabs_.empty(); }, "the first tab"));
+  const cdp::SessionId session = tabs_.begin()->first;
+  RETURN_IF_ERROR(browser_->FitWindow(tabs_[session].id, viewport));
 
   replayed_tabs_ = {session};
   tabs_[session].expects_navigation = true;

@@ -7,7 +7,6 @@
 #include <absl/time/clock.h>
 
 #include "replay/report/page.h"
-#include "replay/report/scripts.h"
 #include "service/http/session_list.h"
 
 namespace retake::http {
@@ -125,7 +124,7 @@ void SessionPages::AddRoutes(Server& server) {
   server.Route("GET", "/api/sessions", std::bind_front(&State::List, state_.get()));
   server.Route("GET", "/api/sessions/*", std::bind_front(&State::Part, state_.get()));
   const auto script = [](const Request&) {
-    return Response{"text/javascript; charset=utf-8", CardScript(), 200, {{"Access-Control-Allow-Origin", "*"}}};
+    return Response{"text/javascript; charset=utf-8", std::string(CardScript()), 200, {{"Access-Control-Allow-Origin", "*"}}};
   };
   server.Route("GET", "/card.js", script, Access::kPublic);
 }

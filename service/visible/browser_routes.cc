@@ -107,9 +107,12 @@ absl::StatusOr<v1::ActResponse> BrowserRoutes::Run(const v1::Action& action) {
 // Null for a close when there has been no session.
 absl::StatusOr<std::shared_ptr<HostedSession>> BrowserRoutes::SessionFor(const v1::Action& action) {
   const std::lock_guard lock(mutex_);
-  if (IsOpen() || action.has_close()) return session_;
-  if (!action.has_launch()) return absl::FailedPreconditionError("no browser is open: POST /api/browser/open first");
-  RETURN_IF_ERROR(StartSession());
+  if (action.has_launch()) {
+    RETURN_IF_ERROR(ValidateAction(action, {}));
+    RETURN_IF_ERROR(StartSession());
+  } else if (!action.has_close() && !IsOpen()) {
+    return absl::FailedPreconditionError("no browser is open: POST /api/browser/open first");
+  }
   return session_;
 }
 
@@ -119,9 +122,10 @@ bool BrowserRoutes::IsOpen() const {
   return last_.index() == 0 || !browser_.window || ChromeHolds(browser_.profile);
 }
 
+// The profile serves one browser at a time, so the last one goes first.
 absl::Status BrowserRoutes::StartSession() {
   if (session_ != nullptr) {
-    session_->End("its browser was closed");
+    session_->End(IsOpen() ? "the browser was launched afresh" : "its browser was closed");
     session_->AwaitEnd();
   }
   ASSIGN_OR_RETURN(Registry::Reservation reservation, registry_.Reserve());
