@@ -24,12 +24,12 @@ def program():
 
 @pytest.fixture
 def retake(tmp_path):
-    """Runs the program in the test's folder, checks its exit status, and returns the finished process."""
+    """Runs the program in the test's folder, checks its exit status unless that is None, and returns the process."""
 
     def run(*arguments, status=0, env=None, cwd=tmp_path):
         done = subprocess.run([RETAKE, *map(str, arguments)], cwd=cwd, env={**os.environ, **(env or {})},
                               stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=300)
-        assert done.returncode == status, f"exit {done.returncode}\n{done.stdout}{done.stderr}"
+        assert status in (done.returncode, None), f"exit {done.returncode}\n{done.stdout}{done.stderr}"
         return done
 
     return run

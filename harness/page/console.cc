@@ -124,7 +124,8 @@ absl::Status Console::CollectFromWorkers() {
   std::vector<cdp::Connection::Pending> asked;
   for (const auto& [session, target] : tabs_.targets()) {
     if (target.kind != Target::kWorker || questions_.contains(session)) continue;
-    asked.push_back(questions_[session] = context_.cdp.Send(session, "Runtime.evaluate", {{"expression", "0"}}));
+    asked.push_back(questions_[session] =
+                        context_.cdp.Send(session, "Runtime.evaluate", {{"expression", "0"}, {"disableBreaks", true}}));
   }
   const auto answered = [&] { return std::ranges::all_of(asked, [](auto& call) { return call.result->has_value(); }); };
   RETURN_IF_ERROR(context_.cdp.WaitUntil(answered, absl::Now() + absl::Seconds(2), "a worker").status());

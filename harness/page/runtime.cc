@@ -33,6 +33,12 @@ Runtime::Runtime(PageContext& context, Tabs& tabs, bool confined) : context_(con
     const auto listener = listeners_.find((*message)["kind"].text());
     if (listener != listeners_.end()) listener->second({session, event["executionContextId"].integer()}, *message);
   });
+  context_.cdp.On("Debugger.paused", [this, &tabs](const cdp::SessionId& session, auto&) {
+    const Target* worker = tabs.Find(session);
+    if (worker == nullptr) return;
+    context_.cdp.Post(session, "Runtime.evaluate", {{"expression", Source(*worker)}});
+    context_.cdp.Post(session, "Debugger.disable");
+  });
   On("notHeld", [this](auto&, auto& message) { context_.journal.NoteNotHeld(message["name"].view()); });
   if (context_.is_virtual()) return;
   // Each document draws its own random numbers, by the first tick that it is told.
@@ -49,7 +55,10 @@ void Runtime::Inject(const Target& target) {
     if (target.kind == Target::kServiceWorker && context_.is_virtual()) {
       context_.journal.NoteNotHeld("the timing of a service worker");
     }
-    return cdp.Post(target.session, "Runtime.evaluate", {{"expression", Source(target)}});
+    // A worker that has just started lacks much of its API, setTimeout included. At its first script it has it all.
+    cdp.Post(target.session, "Debugger.enable");
+    return cdp.Post(target.session, "Debugger.setInstrumentationBreakpoint",
+                    {{"instrumentation", "beforeScriptExecution"}});
   }
   cdp.Post(target.session, "Page.addScriptToEvaluateOnNewDocument",
            {{"source", Source(target)}, {"runImmediately", true}});

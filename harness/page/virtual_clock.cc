@@ -9,6 +9,7 @@ namespace {
 // A picture's frame has a fixed time, whatever other frames its tick had.
 constexpr int64_t kPictureOffsetUs = 8000;
 constexpr absl::Duration kPollPeriod = absl::Microseconds(500);
+constexpr int kMaxUnseenFrames = 10;
 // The page may make this many thousand tasks, one from the other, before the clock goes on without them.
 constexpr int kMaxRoundsOfTasks = 50;
 // The wall time that the clock waits for a worker, for storage and the like.
@@ -29,12 +30,28 @@ class Stall {
   int rounds_ = 0;
 };
 
+// Stops the timelines of a tab's documents for as long as it lives.
+class FrozenAnimations {
+ public:
+  FrozenAnimations(cdp::Connection& cdp, const Tab& tab) : cdp_(cdp), session_(tab.session) { SetRate(0); }
+  ~FrozenAnimations() { SetRate(1); }
+
+ private:
+  void SetRate(int rate) { cdp_.Post(session_, "Animation.setPlaybackRate", {{"playbackRate", rate}}); }
+
+  cdp::Connection& cdp_;
+  cdp::SessionId session_;
+};
+
 // The page's time moves only when it is told to, and frames are drawn only when they are asked for.
 class VirtualClock : public Clock {
  public:
   VirtualClock(PageContext& context, Tabs& tabs, Runtime& runtime, Console& console)
       : context_(context), tabs_(tabs), runtime_(runtime), console_(console), time_(context, tabs) {
     context_.cdp.On("Page.frameNavigated", [this](auto&, auto&) { active_ = changed_ = true; });
+    context_.cdp.On("Runtime.executionContextCreated", [this](auto&, const cdp::Json& event) {
+      if (event["context"]["auxData"]["isDefault"].boolean()) aligned_tab_ = 0;
+    });
   }
 
   absl::Status Advance(int64_t ms) override {
@@ -56,21 +73,16 @@ class VirtualClock : public Clock {
 
   absl::Status Draw() override {
     const std::shared_ptr<Tab> tab = tabs_.current();
-    if (const std::pair view(tab->number, time_.process_of(*tab)); view != drawn_view_) {
-      changed_ = true;
-      ASSIGN_OR_RETURN(const bool drawn, DrawUntilSeen(*tab));
-      if (drawn) drawn_view_ = view;
-      return absl::OkStatus();
-    }
-    return DrawFrame(*tab, 0);
+    return tab->number == aligned_tab_ ? NoteDamage(time_.Draw(*tab, 0)) : DrawFirstFrame(*tab);
   }
 
   absl::StatusOr<cdp::Json> AwaitDrawing(const cdp::Connection::Pending& pending,
                                          absl::FunctionRef<void()> nudge) override {
     const std::shared_ptr<Tab> tab = tabs_.current();
+    const FrozenAnimations frozen(context_.cdp, *tab);
     for (bool answered = false; !answered;) {
       RETURN_IF_ERROR(time_.RunTasks(*tab));
-      RETURN_IF_ERROR(DrawFrame(*tab, 0));
+      RETURN_IF_ERROR(DrawAside(*tab));
       nudge();
       ASSIGN_OR_RETURN(answered, context_.cdp.WaitUntil([&] { return pending.result->has_value(); },
                                                         absl::Now() + absl::Milliseconds(20), pending.method));
@@ -82,7 +94,7 @@ class VirtualClock : public Clock {
   absl::StatusOr<std::string> Capture() override {
     const std::shared_ptr<Tab> tab = tabs_.current();
     // An animation that nothing had moved so far may show in the picture's own frame.
-    if (!changed_) RETURN_IF_ERROR(DrawFrame(*tab, kPictureOffsetUs - 100));
+    if (!changed_) RETURN_IF_ERROR(NoteDamage(time_.Draw(*tab, kPictureOffsetUs - 100)));
     while (changed_) {
       const cdp::Object png{{"format", "png"}, {"optimizeForSpeed", true}};
       ASSIGN_OR_RETURN(const cdp::Json frame, time_.Draw(*tab, kPictureOffsetUs, {{"screenshot", png}}));
@@ -129,21 +141,40 @@ class VirtualClock : public Clock {
     return std::nullopt;
   }
 
-  absl::Status DrawFrame(const Tab& tab, int64_t offset_us) {
-    const absl::StatusOr<cdp::Json> frame = time_.Draw(tab, offset_us);
+  absl::Status NoteDamage(const absl::StatusOr<cdp::Json>& frame) {
     changed_ = changed_ || !frame.ok() || (*frame)["hasDamage"].boolean();
     return cdp::UnlessGone(frame.status());
   }
 
-  // The first frames of a new tab or process go nowhere. A page that still waits for its styles takes none either.
-  absl::StatusOr<bool> DrawUntilSeen(const Tab& tab) {
-    constexpr int kMaxFrames = 10;
-    for (int frames = 0;; ++frames) {
-      const absl::StatusOr<cdp::Json> seen = runtime_.Evaluate(tab.frames.front().isolated, "dom.wasDrawn()");
-      if (frames > 0 && seen.ok() && seen->boolean()) return true;
-      if (frames == kMaxFrames) return false;
-      RETURN_IF_ERROR(DrawFrame(tab, 0));
+  // Draws a frame in which the documents read their clocks. Says whether it reached the page.
+  absl::StatusOr<bool> DrawSeen(const Tab& tab, absl::FunctionRef<absl::StatusOr<cdp::Json>()> draw) {
+    const World world = tab.frames.front().isolated;
+    RETURN_IF_ERROR(cdp::UnlessGone(runtime_.Evaluate(world, "dom.watchForFrame()").status()));
+    RETURN_IF_ERROR(NoteDamage(draw()));
+    const absl::StatusOr<cdp::Json> seen = runtime_.Evaluate(world, "dom.wasDrawn()");
+    return seen.ok() && seen->boolean();
+  }
+
+  absl::Status DrawAside(const Tab& tab) {
+    return DrawSeen(tab, [&] { return time_.DrawAside(tab); }).status();
+  }
+
+  // Blink rounds the time from a document's origin to a frame, up or down at random, unless it is a multiple of
+  // 100 µs. Stopping a timeline for one frame moves its origin to such a multiple.
+  absl::Status DrawFirstFrame(const Tab& tab) {
+    changed_ = true;
+    // The first frames of a new tab or document may go nowhere. A page that still waits for its styles takes none.
+    ASSIGN_OR_RETURN(bool seen, DrawSeen(tab, [&] { return time_.Draw(tab, 0); }));
+    for (int tries = 1; !seen; ++tries) {
+      if (tries == kMaxUnseenFrames) return absl::OkStatus();
+      ASSIGN_OR_RETURN(seen, DrawSeen(tab, [&] { return time_.DrawAside(tab); }));
     }
+    aligned_tab_ = tab.number;
+    const FrozenAnimations frozen(context_.cdp, tab);
+    for (const Frame& frame : tab.frames) {
+      if (frame.isolated.context != 0) runtime_.Start(frame.isolated, "dom.startSvgClocks()");
+    }
+    return DrawAside(tab);
   }
 
   PageContext& context_;
@@ -151,8 +182,8 @@ class VirtualClock : public Clock {
   Runtime& runtime_;
   Console& console_;
   VirtualTime time_;
-  // The tab and the process that are known to take frames.
-  std::pair<int, int64_t> drawn_view_;
+  // The tab whose documents have all had their first frame, or 0.
+  int aligned_tab_ = 0;
   // The last picture, which stands until a frame has changed something.
   std::string picture_;
   bool changed_ = true;

@@ -26,8 +26,9 @@ class VirtualTime {
   // Draws a frame, `offset_us` after the tick or as soon after as frame times allow, since they must rise.
   absl::StatusOr<cdp::Json> Draw(const Tab& tab, int64_t offset_us, cdp::Object params = {});
 
-  // Changes when a tab moves to another process.
-  int64_t process_of(const Tab& tab) { return tab_times_[tab.number].base_us; }
+  // Draws a frame just after the last, and puts all later frames off by as much. So the number of such frames, which
+  // may vary, changes no distance between the others.
+  absl::StatusOr<cdp::Json> DrawAside(const Tab& tab);
 
  private:
   struct ProcessTime {
@@ -45,6 +46,7 @@ class VirtualTime {
   };
 
   absl::Status Spend(Tab& tab, int64_t us);
+  absl::StatusOr<cdp::Json> BeginFrame(const Tab& tab, cdp::Object params);
   cdp::Object Policy(const char* name) const;
 
   PageContext& context_;

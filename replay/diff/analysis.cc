@@ -17,6 +17,12 @@ struct BandBoxes {
 
 bool AreAlike(const Image& a, const Image& b) { return a.size() == b.size() && cv::norm(a, b, cv::NORM_INF) <= 2 * kRounding; }
 
+int64_t AreaOf(const std::vector<Region>& regions) {
+  int64_t area = 0;
+  for (const Region& region : regions) area += std::max(region.box.area(), region.expected_box.area());
+  return area;
+}
+
 // Describes two images a band at a time.
 class BandReader {
  public:
@@ -24,8 +30,8 @@ class BandReader {
   BandReader(const ImagePair& whole, const PixelSet& unaligned, const Sensitivity& sensitivity, Analysis& analysis)
       : whole_(whole), unaligned_(unaligned), sensitivity_(sensitivity), analysis_(analysis) {}
 
-  // Reads these columns, from row `top` to the end of each image.
-  void Read(cv::Range columns, int top) {
+  // Reads these columns, from row `top` to the end of each image. Says whether any rows had to be aligned.
+  bool Read(cv::Range columns, int top) {
     const auto part = [&](const Image& image) { return image(cv::Range(top, image.rows), columns); };
     const auto box = [&](cv::Range rows) { return cv::Rect(columns.start, top + rows.start, columns.size(), rows.size()); };
     std::vector<BandBoxes> bands;
@@ -43,6 +49,7 @@ class BandReader {
         AddGap(band);
       }
     }
+    return bands.size() > 1;
   }
 
  private:
@@ -127,14 +134,20 @@ Analysis Analyze(const Image& expected, const Image& actual, const Sensitivity& 
   // Leaving out the columns that did not change keeps a sidebar from hiding what moved beside it.
   const cv::Rect area =
       analysis.changed_pixels > 0 ? cv::boundingRect(changes) : cv::Rect(0, shared.height, shared.width, 0);
+  bool aligned = false;
   if (analysis.changed_pixels > 0 || expected.rows != actual.rows) {
     const ImagePair whole{expected, actual};
     const cv::Range columns = expected.rows == actual.rows ? cv::Range(area.x, area.br().x) : cv::Range(0, shared.width);
-    BandReader(whole, changes, sensitivity, analysis).Read(columns, std::max(area.y - 1, 0));
+    aligned = BandReader(whole, changes, sensitivity, analysis).Read(columns, std::max(area.y - 1, 0));
   }
-  if (analysis.regions.empty() && analysis.changed_pixels > 0) {
-    analysis.regions = FindRegions({expected(shared), actual(shared)}, changes, area);
-    changes.copyTo(analysis.marks(shared));
+  // Rows can match by chance, as in a digit that changed. Then the account without them is the simpler one.
+  const bool doubtful = expected.rows == actual.rows && analysis.regions.size() > 1 && aligned;
+  if ((analysis.regions.empty() || doubtful) && analysis.changed_pixels > 0) {
+    std::vector<Region> in_place = FindRegions({expected(shared), actual(shared)}, changes, area);
+    if (!doubtful || (in_place.size() < analysis.regions.size() && AreaOf(in_place) < AreaOf(analysis.regions))) {
+      analysis.regions = std::move(in_place);
+      changes.copyTo(analysis.marks(shared));
+    }
   }
 
   if (expected.cols != actual.cols) {

@@ -33,7 +33,13 @@ def record(retake, tmp_path):
 @pytest.fixture
 def replay(retake):
     def run(*arguments, status=0):
-        return Run(json.loads(retake("replay", "run.retake", "--json", *arguments, status=status).stdout)["runs"][0])
+        done = retake("replay", "run.retake", "--json", *arguments, status=None)
+        assert done.stdout, done.stderr
+        again = Run(json.loads(done.stdout)["runs"][0])
+        differences = [(index, found["summary"]) for index, step in enumerate(again, 1)
+                       for found in step.result.get("differences", [])]
+        assert done.returncode == status, differences
+        return again
 
     return run
 

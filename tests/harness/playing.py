@@ -22,7 +22,7 @@ class Step:
         self.text = self.fields["text"]
         self.url = self.fields.get("url")
         self.logs = [entry.get("text", "") for entry in self.fields.get("logs", [])]
-        self.picture = self.fields.get("screenshot", {}).get("blobId")
+        self.picture = self.fields.get("screenshot", {}).get("blob_id")
 
     @property
     def size(self):
@@ -30,7 +30,7 @@ class Step:
 
     @property
     def page_ms(self):
-        return self.fields["timing"].get("pageClockMs", 0)
+        return self.fields["timing"].get("page_clock_ms", 0)
 
     @property
     def aspects(self):

@@ -71,11 +71,16 @@ MOTION = {
               <p class=big style='background: blue; animation: slide 0.7s infinite'>""",
     "transition": """<p class=big id=box style='background: blue; transition: translate 9s linear, width 9s linear'>
                      <script>onclick = () => box.style.cssText += `translate: ${Math.random() * 600}px; width: 50%`</script>""",
-    "SMIL": "<svg><circle r=20 cy=40><animate attributeName=cx to=280 dur=1.7s repeatCount=indefinite /></circle></svg>",
+    "SMIL": """<svg xmlns="http://www.w3.org/2000/svg"><circle r="20" cy="40">
+               <animate attributeName="cx" to="280" dur="1.7s" repeatCount="indefinite"/></circle></svg>""",
     "canvas": "<canvas id=c></canvas>" + script("""(function draw(time) {
               c.getContext('2d').fillRect(time / 30 % 300, Math.random() * 150, 5, 5); requestAnimationFrame(draw) })(0)"""),
     "WebGL": "<canvas id=c></canvas>" + script("""const gl = c.getContext('webgl'); setInterval(() => {
              gl.clearColor(Math.random(), 0, 0, 1); gl.clear(gl.COLOR_BUFFER_BIT) }, 90)"""),
+    "written frame": "<iframe id=inner></iframe>" + script("""inner.contentDocument.write(
+                     `<body onload="document.body.animate({rotate: '1turn'}, {duration: 1300, iterations: 1 / 0})">spin`);
+                     inner.contentDocument.close()"""),
+    "SVG image": "<img src=/moving.svg>",
     "GIF": "<img src=/blink.gif class=big>",
     "caret": "<input autofocus class=big>",
 }
@@ -87,7 +92,8 @@ def test_motion_is_left_on_and_repeated(play, kind, place):
     page = {"page": MOTION[kind], "frame": "<iframe src=OTHER/moving width=900 height=600 style=border:0></iframe>",
             "next site": script("location = 'OTHER/moving'")}[place]
     waits = [{"wait": f"{ms}ms", "settling": "off"} for ms in (70, 230, 310)]
-    run = play(page, CLICK, *waits, CLICK, files={"/moving": MOTION[kind], "/blink.gif": gif()})
+    run = play(page, CLICK, *waits, CLICK, files={"/moving": MOTION[kind], "/blink.gif": gif(),
+                                                   "/moving.svg": MOTION["SMIL"]})
     assert len({step.picture for step in run[1:]}) > 1
 
 

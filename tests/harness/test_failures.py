@@ -7,7 +7,7 @@ from playing import CLICK, button, script
                                   button("setTimeout(() => { for (;;); }, 100)"), "<script>for (;;);</script>"])
 def test_a_script_that_never_ends_closes_the_session(play, retake, page):
     run = play(page, CLICK, status=2, replays=False, unresponsive_timeout="3s")
-    assert "[Error] the page did not respond for 3s" in run[-1].text and run[-1].fields["error"]["sessionClosed"]
+    assert "[Error] the page did not respond for 3s" in run[-1].text and run[-1].fields["error"]["session_closed"]
     assert "unfinished" not in retake("inspect", "run.retake").stdout
 
 

@@ -38,7 +38,7 @@ def test_a_flood_keeps_its_ends_and_its_errors(play):
     _, click = play(button("for (let i = 0; i < 5000; i++) i == 2500 ? console.error('lost') : console.log(i)"), CLICK)
     assert len(click.text) < 8000
     assert {"0", "lost", "4999"} <= set(click.logs)
-    assert len(click.logs) + click.fields["droppedLogs"] == 5000
+    assert len(click.logs) + click.fields["dropped_logs"] == 5000
 
 
 def test_odd_text(play):

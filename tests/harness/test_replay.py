@@ -15,7 +15,7 @@ def test_a_changed_response_changes_the_step_that_shows_it(record, replay):
     run = record(SHOP, "screenshot", CLICK, "reload", files={"/app.js": APP})
     changed = replay("--live-match", "/api/*", status=1)
     assert [step.aspects for step in changed] == [[], [], ["PIXELS"], []]
-    assert changed.result["firstDifference"] == 3 and run.site.visits.count("/") == 2
+    assert changed.result["first_difference"] == 3 and run.site.visits.count("/") == 2
     assert len(replay("--live-match", "/api/*", "--stop", status=1)) == 3
 
 

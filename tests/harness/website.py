@@ -158,9 +158,9 @@ class Handler(BaseHTTPRequestHandler):
         while True:
             kind, size, mask = struct.unpack("BB4s", self.rfile.read(6))
             message = bytes(byte ^ mask[at % 4] for at, byte in enumerate(self.rfile.read(size & 127)))
-            self.wfile.write(b"\x88\x06\x0f\xa0done" if message == b"bye" else bytes([kind, len(message)]) + message)
             if kind == 0x88:
                 return
+            self.wfile.write(b"\x88\x06\x0f\xa0done" if message == b"bye" else bytes([kind, len(message)]) + message)
 
     def log_message(self, *arguments):
         pass

@@ -25,9 +25,13 @@ Image AnyPage(cv::Size size = {Between(1, 120), Between(1, 120)}) {
 TEST(ComparatorProperty, RoundingNeverCounts) {
   CheckProperty([] {
     const Image page = AnyPage();
-    cv::Mat noisy(page.size(), CV_16SC4);
-    cv::RNG(Between(1, 9999)).fill(noisy, cv::RNG::UNIFORM, cv::Scalar(-2, -2, -2, 0), cv::Scalar(3, 3, 3, 1));
-    cv::add(page, noisy, noisy, cv::noArray(), CV_8U);
+    Image noisy = page.clone();
+    cv::RNG random(Between(1, 9999));
+    for (Pixel& pixel : noisy) {
+      for (int channel = 0; channel < 3; ++channel) {
+        pixel[channel] = cv::saturate_cast<uint8_t>(pixel[channel] + random.uniform(-2, 3));
+      }
+    }
     RC_ASSERT(Compare(page, noisy).same());
   });
 }

@@ -11,6 +11,7 @@ let subject;
 /** @type {Event | undefined} */
 let lastDragStart;
 let drawn = false;
+let svgClocksStarted = false;
 
 /** @param {Element} frame */
 function contentBox(frame) {
@@ -120,10 +121,19 @@ const dom = {
     return { title: document.title, box: { x: -scrollX, y: -scrollY, width, height } };
   },
 
-  /** Whether the page has been drawn since the first call. */
-  wasDrawn() {
+  watchForFrame() {
+    drawn = false;
     requestAnimationFrame(() => (drawn = true));
-    return drawn;
+  },
+  wasDrawn: () => drawn,
+
+  /** Starts SMIL at the document's first frame, as CSS animations do. Until then its clock has no fixed reading. */
+  startSvgClocks() {
+    if (svgClocksStarted) return;
+    svgClocksStarted = true;
+    for (const svg of /** @type {SVGSVGElement[]} */ (findAll('svg'))) {
+      if (svg.getCurrentTime() > 0 && !svg.animationsPaused()) svg.setCurrentTime(0);
+    }
   },
 
   /** Resolves after the next frame on the real clock. A page that is not being drawn has none. */

@@ -121,6 +121,10 @@ function holdElapsedTime() {
   wrapProperty(scope.AnimationTimeline?.prototype, 'currentTime', {
     get: (_, time) => (typeof time === 'number' ? elapsed() : time),
   });
+  // It is a difference of two readings, whose last digits depend on where the timeline began.
+  wrapProperty(scope.Animation?.prototype, 'currentTime', {
+    get: (_, time) => (typeof time === 'number' ? Math.round(time * 1000) / 1000 : time),
+  });
   wrapProperty(scope.Animation?.prototype, 'startTime', {
     get: (animation, time) =>
       typeof time === 'number' ? Math.round(elapsed() - animation.currentTime / animation.playbackRate) : time,
