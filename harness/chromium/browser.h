@@ -33,6 +33,8 @@ class Browser {
   absl::Status FitWindow(const std::string& tab_id, const v1::Size& viewport);
 
   bool has_lasting_profile() const { return !options_.profile.empty(); }
+  // It was started for this launch, and shows nobody else's pages.
+  bool is_private() const { return process_ != nullptr && !has_lasting_profile(); }
   cdp::Connection& connection() { return connection_; }
   const v1::Environment& environment() const { return environment_; }
   const std::string& user_agent() const { return user_agent_; }

@@ -32,6 +32,13 @@ bool IsStreamed(const Request& request, const v1::Exchange& exchange) {
   return !whole && HeaderValue(exchange.response_headers(), "content-length").empty();
 }
 
+// Such an image has a clock of its own, which Blink rounds at random and which CDP cannot reach.
+bool IsAnimatedSvgImage(const Message& message) {
+  return message.exchange.resource_type() == "Image" &&
+         absl::StrContains(HeaderValue(message.exchange.response_headers(), "content-type"), "svg") &&
+         (absl::StrContains(message.response_body, "<animate") || absl::StrContains(message.response_body, "@keyframes"));
+}
+
 // "ConnectionRefused" gives "net::ERR_CONNECTION_REFUSED".
 std::string NetErrorOf(absl::string_view reason) {
   std::string name = "net::ERR";
@@ -221,6 +228,7 @@ void Answers::Report(const Hop& hop) {
   if (exchange.body_state() == v1::BODY_STATE_OMITTED && !hop.message.is_download()) {
     journal.NoteNotHeld(absl::StrCat(label, ", whose body is larger than ", FormatBytes(kMaxBodySize)));
   }
+  if (context_.is_virtual() && IsAnimatedSvgImage(hop.message)) journal.NoteNotHeld("the edges in an animated SVG image");
 
   v1::RequestSummary summary;
   summary.set_method(exchange.method());

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 
 #include "harness/network/http.h"
 #include "harness/network/sources.h"
@@ -45,8 +46,9 @@ struct Request {
   // Equal for requests that one piece of code sends to one path.
   std::string signature;
   int64_t sent_tick = 0;
-  // Lower goes first: the browser holds some requests back until more urgent ones have been answered.
-  std::pair<int, int64_t> order;
+  // Lower goes first. By worker, since they run side by side; then by urgency, since the browser holds some requests
+  // back until more urgent ones have been answered; then by announcement.
+  std::tuple<std::string, int, int64_t> order;
   // Set if it asks for a tab's document.
   std::shared_ptr<Tab> tab;
 

@@ -32,15 +32,19 @@ int UrgencyOf(const cdp::Json& announcement) {
 
 }  // namespace
 
-Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& sources)
+Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& sources, bool owns_browser)
     : context_(context), tabs_(tabs), runtime_(runtime), answers_(context, sources) {
   cdp::Connection& cdp = context_.cdp;
-  tabs.OnAttach([&cdp](const Target& target) {
+  // Only the browser itself sees the scripts of service workers and nested workers. But it also sees the requests of
+  // all its pages, and so serves only where they are all the session's.
+  const cdp::Object interception{{"handleAuthRequests", true}};
+  if (owns_browser) cdp.Post("", "Fetch.enable", interception);
+  tabs.OnAttach([&cdp, interception, owns_browser](const Target& target) {
     cdp.Post(target.session, "Network.enable",
              {{"maxTotalBufferSize", 0}, {"maxResourceBufferSize", 0}, {"maxPostDataSize", 1}});
     cdp.Post(target.session, "Network.setCacheDisabled", {{"cacheDisabled", true}});
     // A dedicated worker's requests pause in its tab's session.
-    if (target.kind != Target::kWorker) cdp.Post(target.session, "Fetch.enable", {{"handleAuthRequests", true}});
+    if (!owns_browser && target.kind != Target::kWorker) cdp.Post(target.session, "Fetch.enable", interception);
   });
   runtime.On("blockingRequest", [this](const World& from, auto&) { about_to_block_.insert(from.session); });
   cdp.On("Network.requestWillBeSent", [this](auto& session, auto& event) { Announce(session, event); });
@@ -113,7 +117,7 @@ void Requests::Announce(const cdp::SessionId& session, const cdp::Json& event) {
   request->label = absl::StrCat(sent["method"].view(), " ", context_.journal.Clean(sent["url"].view(), 300));
   request->signature = SignatureOf(event);
   request->sent_tick = context_.tick();
-  request->order = {UrgencyOf(event), ++announcements_};
+  request->order = {target->is_worker() ? target->name : "", UrgencyOf(event), ++announcements_};
   request->parked = false;
 
   if (type == "Document") documents_[request->id] = request->frame_id;
@@ -246,7 +250,7 @@ void Requests::Finish(const cdp::SessionId& session, const cdp::Json& event) {
   // A navigation that is given up, as for a download or a 204, commits nothing.
   if (const auto document = documents_.extract(id); document && event["canceled"].boolean()) {
     const auto rival = [&](const auto& entry) { return entry.second == document.mapped(); };
-    if (std::ranges::none_of(documents_, rival)) context_.expected.Meet(document.mapped());
+    if (std::ranges::none_of(documents_, rival)) tabs_.AbandonNavigation(document.mapped());
   }
   const auto found = open_.find(id);
   if (found == open_.end()) return;

@@ -14,7 +14,7 @@ namespace retake {
 // has its answer, and any other by the gate.
 class Requests {
  public:
-  Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& sources);
+  Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& sources, bool owns_browser);
 
   // Those that the page has yet to get.
   const std::map<std::string, std::shared_ptr<Request>>& open() const { return open_; }

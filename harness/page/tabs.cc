@@ -78,6 +78,14 @@ std::shared_ptr<Tab> Tabs::TabOf(const cdp::SessionId& session) const {
   return target == nullptr ? nullptr : target->tab;
 }
 
+void Tabs::AbandonNavigation(const std::string& frame_id) {
+  context_.expected.Meet(frame_id);
+  const auto tab = std::ranges::find(tabs_, frame_id, &Tab::id);
+  if (tab == tabs_.end() || (*tab)->number == 1 || (*tab)->commits > 0) return;
+  context_.expected.Add((*tab)->session);
+  context_.cdp.Post("", "Target.closeTarget", {{"targetId", frame_id}});
+}
+
 void Tabs::ReportChanges() {
   for (const auto& [kind, tab] : std::exchange(changes_, {})) {
     const char* what = kind == v1::EVENT_KIND_TAB_OPENED ? "A new tab opened: " : "A tab closed: ";
@@ -117,6 +125,7 @@ void Tabs::Attach(const cdp::SessionId& parent, const cdp::Json& event) {
 }
 
 void Tabs::Detach(const cdp::SessionId& session) {
+  context_.expected.Meet(session);
   const auto gone = targets_.extract(session);
   if (!gone || gone.mapped().kind != Target::kTab) return;
   const std::shared_ptr<Tab>& tab = gone.mapped().tab;

@@ -85,6 +85,9 @@ class Tabs {
   const Target* Find(const cdp::SessionId& session) const;
   std::shared_ptr<Tab> TabOf(const cdp::SessionId& session) const;
 
+  // A frame's document will not come. A new tab that was opened for it alone has nothing to draw, and is closed.
+  void AbandonNavigation(const std::string& frame_id);
+
   // Reports the tabs that have opened and closed since the last call.
   void ReportChanges();
 

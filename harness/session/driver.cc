@@ -14,7 +14,7 @@ Driver::Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, So
       console(context, tabs),
       clock(context.is_virtual() ? MakeVirtualClock(context, tabs, runtime, console)
                                  : MakeRealClock(context, tabs, runtime)),
-      requests(context, tabs, runtime, sources),
+      requests(context, tabs, runtime, sources, browser->is_private()),
       gate(context, requests, *clock),
       streams(context, tabs, runtime, *clock, sources),
       emulation(context, tabs, browser->user_agent()),

@@ -80,7 +80,6 @@ MOTION = {
     "written frame": "<iframe id=inner></iframe>" + script("""inner.contentDocument.write(
                      `<body onload="document.body.animate({rotate: '1turn'}, {duration: 1300, iterations: 1 / 0})">spin`);
                      inner.contentDocument.close()"""),
-    "SVG image": "<img src=/moving.svg>",
     "GIF": "<img src=/blink.gif class=big>",
     "caret": "<input autofocus class=big>",
 }
@@ -92,8 +91,7 @@ def test_motion_is_left_on_and_repeated(play, kind, place):
     page = {"page": MOTION[kind], "frame": "<iframe src=OTHER/moving width=900 height=600 style=border:0></iframe>",
             "next site": script("location = 'OTHER/moving'")}[place]
     waits = [{"wait": f"{ms}ms", "settling": "off"} for ms in (70, 230, 310)]
-    run = play(page, CLICK, *waits, CLICK, files={"/moving": MOTION[kind], "/blink.gif": gif(),
-                                                   "/moving.svg": MOTION["SMIL"]})
+    run = play(page, CLICK, *waits, CLICK, files={"/moving": MOTION[kind], "/blink.gif": gif()})
     assert len({step.picture for step in run[1:]}) > 1
 
 
@@ -107,8 +105,10 @@ def test_a_session_has_its_own_seed_unless_it_is_given_one(record):
 
 @pytest.mark.parametrize("source, name", [
     ("new RTCPeerConnection()", "WebRTC"), ("new AudioContext()", "the clock of an AudioContext"),
+    ("new Image().src = '/moving.svg'", "the edges in an animated SVG image"),
     ("new SharedWorker('/part.js')", "the timing of a shared worker"),
     ("await navigator.serviceWorker.register('/part.js')", "the timing of a service worker"),
     ("await crypto.subtle.generateKey('Ed25519', true, ['sign'])", "Ed25519 keys")])
 def test_what_is_not_held_is_named(play, source, name):
-    assert f"[Not held] A replay may not repeat {name}" in play(button(source), CLICK, files=WORKERS)[1].text
+    _, click = play(button(source), CLICK, files={**WORKERS, "/moving.svg": MOTION["SMIL"]})
+    assert f"[Not held] A replay may not repeat {name}" in click.text

@@ -72,9 +72,10 @@ def test_a_written_popup(play):
 
 @pytest.mark.parametrize("page", [
     "<a class=big href=/api/attachment>go</a>", "<a class=big href=/api/attachment target=_blank>go</a>",
-    "<a class=big href=/api/echo?text=a download=orders.csv>go</a>",
+    "<a class=big href=/api/echo?text=a download=orders.csv>go</a>", button("open('/api/attachment')"),
     button("Object.assign(document.createElement('a'), "
-           "{href: URL.createObjectURL(new Blob(['a'])), download: 'orders.csv'}).click()")])
+           "{href: URL.createObjectURL(new Blob(['a'])), download: 'orders.csv'}).click()")],
+    ids=["link", "new tab", "attribute", "popup", "blob"])
 def test_a_download_is_reported(play, page):
     launch, click, after = play(page, CLICK, "screenshot")
     assert '[Download] The page began to download "orders.csv"' in click.text

@@ -100,6 +100,13 @@ def test_endless_work_holds_at_most_one_step(play, kind):
     assert click.logs == ["alive"] and "[Still busy]" not in click.text
 
 
+@pytest.mark.parametrize("tag", ["<link rel=stylesheet href=/api/hold>", "<script src=/api/hold></script>",
+                                 "<iframe src=/api/hold></iframe>"])
+def test_a_page_that_never_finishes_loading_has_a_picture(play, tag):
+    launch, click = play(f"{tag}<p>Words", CLICK, settling={"response_wait": "500ms"})
+    assert "/api/hold has had no answer" in launch.text and launch.size == click.size == (1024, 720)
+
+
 def test_a_late_answer_is_still_delivered(play):
     page = button("fetch('/api/release')") + script("say(await (await fetch('/api/hold')).text())")
     assert play(page, CLICK, {"wait_for": {"selector": "html[data-said] button"}},
