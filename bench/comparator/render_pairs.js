@@ -7,7 +7,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 
-import { launchChromium } from '../chromium.js';
+import { launchChromium } from '../peers/chromium.js';
 import { EDIT_KINDS, editPage } from './edits.js';
 
 const RASTERISERS = {

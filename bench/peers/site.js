@@ -1,0 +1,25 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+import { inBench } from './programs.js';
+
+/** @type {Record<string, string>} */
+const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascript', '.svg': 'image/svg+xml' };
+
+/** Serves site/, npm packages under /lib/, and a fresh id at /unique. Any URL takes ?jitter=MS. */
+export async function startSite() {
+  const server = createServer(async (request, response) => {
+    const { pathname, searchParams } = new URL(request.url ?? '/', 'http://localhost');
+    if (searchParams.has('jitter')) await sleep(Math.random() * Number(searchParams.get('jitter')));
+    const file = pathname.startsWith('/lib/') ? `node_modules/${pathname.slice(5)}` : `peers/site${pathname}`;
+    const body = pathname === '/unique' ? randomUUID() : await readFile(inBench(file)).catch(() => undefined);
+    response.writeHead(body ? 200 : 404, { 'Content-Type': TYPES[path.extname(file)] ?? 'text/plain' }).end(body);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
+  return { url: `http://127.0.0.1:${port}`, stop: () => server.close().closeAllConnections() };
+}
