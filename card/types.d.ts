@@ -103,6 +103,25 @@ export interface RunResult {
 
 export type Results = { runs?: RunResult[]; duration_ms?: number };
 
+export interface ActionLatency {
+  action: string;
+  p50_ms: number;
+  p95_ms: number;
+  p99_ms: number;
+  mean: Record<string, number | undefined>;
+  samples_ms: number[];
+  baseline?: { p50_ms?: number; slower?: boolean };
+}
+
+export interface Benchmark {
+  flow: string;
+  service?: string;
+  rounds: number;
+  concurrency: number;
+  steps_per_second: number;
+  actions: ActionLatency[];
+}
+
 // The rest are the card's own.
 
 /** One place on the filmstrip. Pictures are named by the ids that `pictureUrl` takes. */
@@ -127,7 +146,7 @@ export interface SessionSummary {
 
 /** What replay/report/page.h puts into a page. Each kind of page has some of it. */
 export interface PageData {
-  kind: 'transcript' | 'report' | 'live' | 'list';
+  kind: 'transcript' | 'report' | 'live' | 'list' | 'bench';
   name: string;
   header: Header;
   steps: Step[];
@@ -136,4 +155,5 @@ export interface PageData {
   seen?: Record<number, string>;
   results: Results;
   can_approve: boolean;
+  benchmark: Benchmark;
 }

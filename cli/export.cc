@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cli/command.h"
+#include "recorder/trace.h"
 #include "replay/debug/recorded_flow.h"
 #include "replay/flow/writer.h"
 
@@ -19,24 +20,27 @@ class Export : public Command {
             {{.names = "FILE", .value = &file_, .help = "The transcript", .required = true},
              {"-o,--output", &output_, "The folder to write, or the file", "PATH", /*required=*/true},
              {"--flow", &flow_, "Write a flow that takes the same steps"},
+             {"--trace", &trace_, "Write the steps' timing as a trace that Perfetto opens"},
              {"--serve", &serve_, "With --flow, the folder that the run was served from", "DIR"}}};
   }
 
   absl::StatusOr<Exit> Run() override {
     ASSIGN_OR_RETURN(const auto recording, Recording::Open(file_));
     if (const std::string caveat = recording->Caveat(); !caveat.empty()) Warn(caveat);
+    if (flow_ && trace_) return absl::InvalidArgumentError("--flow and --trace exclude each other");
+    if (std::error_code absent; equivalent(file_, output_, absent)) {
+      return absl::InvalidArgumentError("the output would replace the transcript that it is made from");
+    }
     if (flow_) return WriteAsFlow(*recording);
     if (!serve_.empty()) return absl::InvalidArgumentError("--serve needs --flow");
-    RETURN_IF_ERROR(ExportToFolder(*recording, output_));
+    RETURN_IF_ERROR(trace_ ? WriteFile(output_, TraceJson(*recording), std::filesystem::perms{0600})
+                           : ExportToFolder(*recording, output_));
     PrintLine(absl::StrCat("Exported ", CountOf(recording->steps().size(), "step"), " to ", output_.string()));
     return Exit::kFine;
   }
 
  private:
   absl::StatusOr<Exit> WriteAsFlow(const Recording& recording) const {
-    if (std::error_code absent; equivalent(file_, output_, absent)) {
-      return absl::InvalidArgumentError("the flow would replace the transcript that it is made from");
-    }
     ASSIGN_OR_RETURN(const ExportedFlow exported, ExportFlow(recording, serve_));
     RETURN_IF_ERROR(WriteFlow(exported.flow, output_));
     for (const std::string& warning : exported.warnings) Warn(warning);
@@ -48,6 +52,7 @@ class Export : public Command {
   std::filesystem::path output_;
   std::filesystem::path serve_;
   bool flow_ = false;
+  bool trace_ = false;
 };
 
 const Registration<Export> kExport;

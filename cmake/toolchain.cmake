@@ -7,6 +7,11 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# NDEBUG stays, since it changes the layout of Abseil's and protobuf's types.
+set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -g1 -DNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all")
+if(RETAKE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 # In g++ 12, -Wrestrict and -Wmaybe-uninitialized misfire inside std::string and std::optional, and
 # -Wsubobject-linkage takes a batched file for a header.

@@ -1,3 +1,3 @@
 retake_module(recorder .
   PUBLIC retake_base retake_proto
-  PRIVATE OpenSSL::Crypto PkgConfig::xxhash PkgConfig::zstd)
+  PRIVATE Boost::json OpenSSL::Crypto PkgConfig::xxhash PkgConfig::zstd)

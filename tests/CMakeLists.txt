@@ -1,4 +1,4 @@
-# Each folder with *_test.cc files is one GoogleTest program, and each with test_*.py files is one pytest run.
+# Each folder with *_test.cc files is one GoogleTest program, and each test_*.py file is one pytest run.
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 # Debian's Python, which has the python3-* packages that ./dev installs.
@@ -22,9 +22,10 @@ foreach(folder IN LISTS folders)
     add_test(NAME ${folder} COMMAND ${folder}_test --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
   file(GLOB scripts CONFIGURE_DEPENDS ${folder}/test_*.py)
-  if(scripts)
-    add_test(NAME ${folder}.py COMMAND ${SYSTEM_PYTHON} -B -m pytest -q -p no:cacheprovider tests/${folder}
+  foreach(script IN LISTS scripts)
+    get_filename_component(name ${script} NAME)
+    add_test(NAME ${folder}/${name} COMMAND ${SYSTEM_PYTHON} -B -m pytest -q -p no:cacheprovider --tb=short ${script}
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(${folder}.py PROPERTIES ENVIRONMENT RETAKE=$<TARGET_FILE:retake>)
-  endif()
+    set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT RETAKE=$<TARGET_FILE:retake>)
+  endforeach()
 endforeach()

@@ -14,7 +14,8 @@ namespace {
 std::string Picture() { return ReadFile(RENDERED_PAIRS "/base.plain.png", size_t{1} << 20).value(); }
 
 void ParseFrameReply(benchmark::State& state) {
-  const std::string reply = absl::StrCat(R"({"id":7,"result":{"hasDamage":true,"screenshotData":")", absl::Base64Escape(Picture()), R"("}})");
+  const std::string reply =
+      absl::StrCat(R"({"id":7,"result":{"hasDamage":true,"screenshotData":")", absl::Base64Escape(Picture()), R"("}})");
   while (state.KeepRunning()) benchmark::DoNotOptimize(cdp::Json::Parse(reply).value());
 }
 
@@ -22,7 +23,8 @@ void RecordNewPicture(benchmark::State& state) {
   const TemporaryFolder folder = TemporaryFolder::Create("retake-bench-").value();
   const auto writer = TranscriptWriter::Create(folder.path() / "run.retake", {}).value();
   const std::string picture = Picture();
-  while (state.KeepRunning()) benchmark::DoNotOptimize(writer->AddBlob(absl::StrCat(picture, state.iterations()), /*compress=*/false).value());
+  while (state.KeepRunning())
+    benchmark::DoNotOptimize(writer->AddBlob(absl::StrCat(picture, state.iterations()), /*compress=*/false).value());
 }
 
 BENCHMARK(ParseFrameReply)->Unit(benchmark::kMicrosecond);

@@ -40,11 +40,10 @@ std::vector<std::string> BrowserFlags(const BrowserRequest& request, bool virtua
     flags.insert(flags.end(), {"--test-type", "--no-default-browser-check", "--hide-crash-restore-bubble"});
   } else {
     // The same pixels on every machine.
-    flags.insert(flags.end(),
-                 {"--headless", "--mute-audio", "--disable-gpu", "--enable-unsafe-swiftshader",
-                  "--disable-partial-raster", "--disable-skia-runtime-opts", "--force-color-profile=srgb",
-                  "--font-render-hinting=none", "--disable-lcd-text", "--hide-scrollbars",
-                  absl::StrCat("--force-device-scale-factor=", request.scale_factor)});
+    flags.insert(flags.end(), {"--headless", "--mute-audio", "--disable-gpu", "--enable-unsafe-swiftshader",
+                               "--disable-partial-raster", "--disable-skia-runtime-opts", "--force-color-profile=srgb",
+                               "--font-render-hinting=none", "--disable-lcd-text", "--hide-scrollbars",
+                               absl::StrCat("--force-device-scale-factor=", request.scale_factor)});
   }
   if (request.options.profile.empty()) {
     flags.insert(flags.end(), {"--no-startup-window", "--disable-site-isolation-trials"});

@@ -47,7 +47,12 @@ absl::StatusOr<v1::FontSet> ListFonts(const std::filesystem::path& folder) {
     return system;
   }
   const FontConfig config(FcConfigCreate(), FcConfigDestroy);
-  FcConfigAppFontAddDir(config.get(), reinterpret_cast<const FcChar8*>(folder.c_str()));
+  // File by file, since adding a folder needs a place for a cache.
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder, ignored)) {
+    if (!entry.is_regular_file(ignored)) continue;
+    FcConfigAppFontAddFile(config.get(), reinterpret_cast<const FcChar8*>(entry.path().c_str()));
+  }
   v1::FontSet set = Summarize(config, FcSetApplication);
   if (set.families().empty()) return absl::FailedPreconditionError(absl::StrCat(folder.string(), ": no fonts there"));
   return set;

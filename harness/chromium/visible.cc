@@ -50,8 +50,8 @@ absl::StatusOr<std::string> ProgramOfChannel(const std::string& variable) {
   const auto found = programs.find(absl::AsciiStrToLower(Setting(variable)));
   if (found == programs.end()) {
     const auto name = [](std::string* out, const auto& entry) { out->append(entry.first); };
-    return absl::FailedPreconditionError(
-        absl::StrCat(variable, " is \"", Setting(variable), "\"; the channels are ", absl::StrJoin(programs, ", ", name)));
+    return absl::FailedPreconditionError(absl::StrCat(variable, " is \"", Setting(variable), "\"; the channels are ",
+                                                      absl::StrJoin(programs, ", ", name)));
   }
   for (const InstalledBrowser& browser : FindBrowsers()) {
     if (found->first == "chromium" && absl::EndsWith(browser.origin, "Chromium")) return browser.path.string();

@@ -36,7 +36,8 @@ bool IsStreamed(const Request& request, const v1::Exchange& exchange) {
 bool IsAnimatedSvgImage(const Message& message) {
   return message.exchange.resource_type() == "Image" &&
          absl::StrContains(HeaderValue(message.exchange.response_headers(), "content-type"), "svg") &&
-         (absl::StrContains(message.response_body, "<animate") || absl::StrContains(message.response_body, "@keyframes"));
+         (absl::StrContains(message.response_body, "<animate") ||
+          absl::StrContains(message.response_body, "@keyframes"));
 }
 
 // "ConnectionRefused" gives "net::ERR_CONNECTION_REFUSED".
@@ -228,7 +229,8 @@ void Answers::Report(const Hop& hop) {
   if (exchange.body_state() == v1::BODY_STATE_OMITTED && !hop.message.is_download()) {
     journal.NoteNotHeld(absl::StrCat(label, ", whose body is larger than ", FormatBytes(kMaxBodySize)));
   }
-  if (context_.is_virtual() && IsAnimatedSvgImage(hop.message)) journal.NoteNotHeld("the edges in an animated SVG image");
+  if (context_.is_virtual() && IsAnimatedSvgImage(hop.message))
+    journal.NoteNotHeld("the edges in an animated SVG image");
 
   v1::RequestSummary summary;
   summary.set_method(exchange.method());

@@ -15,7 +15,9 @@ struct BandBoxes {
   cv::Rect to;
 };
 
-bool AreAlike(const Image& a, const Image& b) { return a.size() == b.size() && cv::norm(a, b, cv::NORM_INF) <= 2 * kRounding; }
+bool AreAlike(const Image& a, const Image& b) {
+  return a.size() == b.size() && cv::norm(a, b, cv::NORM_INF) <= 2 * kRounding;
+}
 
 int64_t AreaOf(const std::vector<Region>& regions) {
   int64_t area = 0;
@@ -33,9 +35,12 @@ class BandReader {
   // Reads these columns, from row `top` to the end of each image. Says whether any rows had to be aligned.
   bool Read(cv::Range columns, int top) {
     const auto part = [&](const Image& image) { return image(cv::Range(top, image.rows), columns); };
-    const auto box = [&](cv::Range rows) { return cv::Rect(columns.start, top + rows.start, columns.size(), rows.size()); };
+    const auto box = [&](cv::Range rows) {
+      return cv::Rect(columns.start, top + rows.start, columns.size(), rows.size());
+    };
     std::vector<BandBoxes> bands;
-    for (const Band& band : AlignRows(part(whole_.expected), part(whole_.actual))) bands.push_back({box(band.expected), box(band.actual)});
+    for (const Band& band : AlignRows(part(whole_.expected), part(whole_.actual)))
+      bands.push_back({box(band.expected), box(band.actual)});
 
     for (size_t index = 0; index < bands.size(); ++index) {
       const BandBoxes& band = bands[index];
@@ -54,11 +59,14 @@ class BandReader {
 
  private:
   // The rows of a band that only one image has.
-  Image Content(const BandBoxes& gap) const { return gap.to.empty() ? whole_.expected(gap.from) : whole_.actual(gap.to); }
+  Image Content(const BandBoxes& gap) const {
+    return gap.to.empty() ? whole_.expected(gap.from) : whole_.actual(gap.to);
+  }
 
   // Whether the same rows came at one place and went at another, so that what lies between has moved.
   bool Undoes(const BandBoxes& later, const BandBoxes& gap) const {
-    return later.from.size() == gap.to.size() && later.to.size() == gap.from.size() && AreAlike(Content(later), Content(gap));
+    return later.from.size() == gap.to.size() && later.to.size() == gap.from.size() &&
+           AreAlike(Content(later), Content(gap));
   }
 
   // Whether a gap only takes up what an earlier one pushed along: by closing an empty space, by passing the bottom of
@@ -92,7 +100,8 @@ class BandReader {
     const cv::Point shift = band.to.tl() - band.from.tl();
     const cv::Rect both = cv::boundingRect(unaligned_(span)) + span.tl();
     const cv::Rect arrived = both & (both + shift);
-    if (!arrived.empty()) analysis_.regions.push_back({v1::REGION_KIND_MOVED, arrived, arrived - shift, CountUnaligned(both), shift});
+    if (!arrived.empty())
+      analysis_.regions.push_back({v1::REGION_KIND_MOVED, arrived, arrived - shift, CountUnaligned(both), shift});
   }
 
   void ReadShared(const cv::Rect& from, const cv::Rect& to) {
@@ -137,7 +146,8 @@ Analysis Analyze(const Image& expected, const Image& actual, const Sensitivity& 
   bool aligned = false;
   if (analysis.changed_pixels > 0 || expected.rows != actual.rows) {
     const ImagePair whole{expected, actual};
-    const cv::Range columns = expected.rows == actual.rows ? cv::Range(area.x, area.br().x) : cv::Range(0, shared.width);
+    const cv::Range columns =
+        expected.rows == actual.rows ? cv::Range(area.x, area.br().x) : cv::Range(0, shared.width);
     aligned = BandReader(whole, changes, sensitivity, analysis).Read(columns, std::max(area.y - 1, 0));
   }
   // Rows can match by chance, as in a digit that changed. Then the account without them is the simpler one.

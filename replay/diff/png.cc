@@ -35,7 +35,8 @@ absl::StatusOr<std::string> EssentialChunks(absl::string_view png) {
       return Damaged(absl::StrCat("the chunk at byte ", offset, " fails its checksum"));
     }
     const absl::string_view type = png.substr(offset + 4, 4);
-    if (absl::ascii_isupper(type[0]) || type == "tRNS") absl::StrAppend(&kept, png.substr(offset, kChunkFrame + length));
+    if (absl::ascii_isupper(type[0]) || type == "tRNS")
+      absl::StrAppend(&kept, png.substr(offset, kChunkFrame + length));
     if (type == "IEND") return kept;
     offset += kChunkFrame + length;
   }
@@ -72,7 +73,8 @@ absl::StatusOr<Image> DecodePng(absl::string_view png) {
   const Codec decoder = OpenDecoder(chunks);
   ASSIGN_OR_RETURN(const cv::Size size, ReadSize(decoder));
   Image image(size);
-  const int error = spng_decode_image(decoder.get(), image.data, image.total() * sizeof(Pixel), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+  const int error =
+      spng_decode_image(decoder.get(), image.data, image.total() * sizeof(Pixel), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
   if (error != 0) return Damaged(spng_strerror(error));
   return image;
 }

@@ -124,7 +124,8 @@ void SessionPages::AddRoutes(Server& server) {
   server.Route("GET", "/api/sessions", std::bind_front(&State::List, state_.get()));
   server.Route("GET", "/api/sessions/*", std::bind_front(&State::Part, state_.get()));
   const auto script = [](const Request&) {
-    return Response{"text/javascript; charset=utf-8", std::string(CardScript()), 200, {{"Access-Control-Allow-Origin", "*"}}};
+    return Response{
+        "text/javascript; charset=utf-8", std::string(CardScript()), 200, {{"Access-Control-Allow-Origin", "*"}}};
   };
   server.Route("GET", "/card.js", script, Access::kPublic);
 }

@@ -131,7 +131,8 @@ absl::Status BrowserRoutes::StartSession() {
   ASSIGN_OR_RETURN(Registry::Reservation reservation, registry_.Reserve());
   SessionOptions& options = reservation.options;
   // The service's own browser, and its fonts, are for headless sessions.
-  ASSIGN_OR_RETURN(browser_, VisibleBrowser({.no_sandbox = options.browser.no_sandbox, .flags = options.browser.flags}));
+  ASSIGN_OR_RETURN(browser_,
+                   VisibleBrowser({.no_sandbox = options.browser.no_sandbox, .flags = options.browser.flags}));
   options.browser = browser_;
   options.pool = nullptr;
   options.clock = v1::CLOCK_REAL;

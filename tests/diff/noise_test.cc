@@ -16,7 +16,8 @@ Image Photograph(int seed) {
     cv::Mat_<cv::Vec4f> layer(size, size);
     for (cv::Vec4f& cell : layer) {
       const cv::Vec4f tone(random.uniform(-1.F, 1.F), random.uniform(-1.F, 1.F), random.uniform(-1.F, 1.F), 0);
-      cell = cv::Vec4f(1, 1, 1, 0) * random.uniform(-60.F, 60.F) / std::cbrt(size) + tone * (120.F / static_cast<float>(size));
+      cell = cv::Vec4f(1, 1, 1, 0) * random.uniform(-60.F, 60.F) / std::cbrt(size) +
+             tone * (120.F / static_cast<float>(size));
     }
     cv::resize(layer, layer, sum.size(), 0, 0, cv::INTER_CUBIC);
     sum += layer;
@@ -25,10 +26,13 @@ Image Photograph(int seed) {
 }
 
 Image Recompressed(const Image& image, int quality) {
-  const std::string jpeg = Must(Transcode(Must(EncodePng(image)), {.format = ImageFormat::kJpeg, .quality = quality})).data;
+  const std::string jpeg =
+      Must(Transcode(Must(EncodePng(image)), {.format = ImageFormat::kJpeg, .quality = quality})).data;
   const std::unique_ptr<void, decltype(&tjDestroy)> decoder(tjInitDecompress(), tjDestroy);
   Image result(image.size());
-  EXPECT_EQ(tjDecompress2(decoder.get(), reinterpret_cast<const unsigned char*>(jpeg.data()), jpeg.size(), result.data, 0, 0, 0, TJPF_RGBA, 0), 0);
+  EXPECT_EQ(tjDecompress2(decoder.get(), reinterpret_cast<const unsigned char*>(jpeg.data()), jpeg.size(), result.data,
+                          0, 0, 0, TJPF_RGBA, 0),
+            0);
   return result;
 }
 
@@ -37,7 +41,8 @@ TEST(Noise, TwelveEditsShowThroughASecondRasteriser) {
   std::ifstream pairs(folder / "pairs.tsv");
   int count = 0;
   for (std::string expected, actual, label; pairs >> expected >> actual >> label; ++count) {
-    EXPECT_EQ(Must(CompareImages(Contents(folder / expected), Contents(folder / actual))).same(), label == "same") << expected << " " << actual;
+    EXPECT_EQ(Must(CompareImages(Contents(folder / expected), Contents(folder / actual))).same(), label == "same")
+        << expected << " " << actual;
   }
   EXPECT_EQ(count, 37);
 }
@@ -74,7 +79,8 @@ TEST(Noise, AHairlineInANewShadeIsAChange) {
 }
 
 TEST(Noise, ARecompressedPhotographIsTheSame) {
-  for (const int quality : {95, 75, 50}) EXPECT_TRUE(Compare(Photograph(quality), Recompressed(Photograph(quality), quality)).same()) << quality;
+  for (const int quality : {95, 75, 50})
+    EXPECT_TRUE(Compare(Photograph(quality), Recompressed(Photograph(quality), quality)).same()) << quality;
 }
 
 TEST(Noise, AChangeShowsThroughAPhotographsGrain) {
@@ -99,7 +105,9 @@ TEST(Noise, WhatNobodyCanSeeIsTheSameButTransparencyCounts) {
   EXPECT_FALSE(Compare(Blank(8, 8), Image(8, 8, Pixel(255, 255, 255, 0))).same());
 }
 
-TEST(Options, ExactCountsNoise) { EXPECT_FALSE(Compare(Blank(), Blank() - cv::Scalar(0, 1, 0, 0), {.exact = true}).same()); }
+TEST(Options, ExactCountsNoise) {
+  EXPECT_FALSE(Compare(Blank(), Blank() - cv::Scalar(0, 1, 0, 0), {.exact = true}).same());
+}
 
 TEST(Options, EachLimitHoldsUpToItsValue) {
   Image patched = Blank();

@@ -20,7 +20,8 @@ TEST(Regions, NameWhatCameAndWhatWent) {
 }
 
 TEST(Regions, TellANewColourFromNewShapes) {
-  EXPECT_THAT(Lines(WithButton({20, 40}), WithButton({20, 40}, {61, 90, 254, 255})), ElementsAre("recolored 90x30 at 20,40"));
+  EXPECT_THAT(Lines(WithButton({20, 40}), WithButton({20, 40}, {61, 90, 254, 255})),
+              ElementsAre("recolored 90x30 at 20,40"));
   EXPECT_THAT(Lines(List({"38,410"}), List({"38,470"})), ElementsAre(StartsWith("changed")));
 }
 
@@ -40,12 +41,14 @@ TEST(Regions, ReportAnInsertedOrRemovedRowOnce) {
 }
 
 TEST(Regions, IgnoreWhatARowPushedOutOfView) {
-  EXPECT_THAT(Lines(List({"apples", "bread", "milk 2 l", "tea", "rice 500"}, 150), List({"apples", "WALNUTS", "bread", "milk 2 l", "tea"}, 150)),
+  EXPECT_THAT(Lines(List({"apples", "bread", "milk 2 l", "tea", "rice 500"}, 150),
+                    List({"apples", "WALNUTS", "bread", "milk 2 l", "tea"}, 150)),
               ElementsAre(StartsWith("added")));
 }
 
 TEST(Regions, FindAChangeBelowAnInsertedRow) {
-  EXPECT_THAT(Lines(List({"apples", "bread", "milk 2 l", "tea", "rice 500"}), List({"apples", "WALNUTS", "bread", "milk 2 l", "tea", "rice 700"})),
+  EXPECT_THAT(Lines(List({"apples", "bread", "milk 2 l", "tea", "rice 500"}),
+                    List({"apples", "WALNUTS", "bread", "milk 2 l", "tea", "rice 700"})),
               ElementsAre(StartsWith("added"), MatchesRegex("changed [0-9]+x[0-9]+ at 1[0-9]+,1[56].")));
 }
 
@@ -74,7 +77,8 @@ TEST(Regions, AreFewWhenChangesAreScattered) {
 }
 
 TEST(Picture, HoldsBothSizesAndMarksTheChange) {
-  const Image picture = Must(DecodePng(Must(DrawDifference(Must(EncodePng(Blank(400, 240))), Must(EncodePng(WithButton({20, 40})))))));
+  const Image picture =
+      Must(DecodePng(Must(DrawDifference(Must(EncodePng(Blank(400, 240))), Must(EncodePng(WithButton({20, 40})))))));
   EXPECT_EQ(picture.size(), cv::Size(400, 240));
   EXPECT_EQ(picture(150, 200), Pixel(254, 254, 254, 255));
   EXPECT_GT(picture(43, 23)[1], picture(43, 23)[0] + 50) << "what was added is green";

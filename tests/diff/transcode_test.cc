@@ -21,9 +21,12 @@ TEST(Transcode, ScalesByAveraging) {
 }
 
 TEST(Transcode, MakesAWebpOfTheSameColours) {
-  const EncodedImage webp = Must(Transcode(Must(EncodePng(Image(16, 16, Pixel(kBlue)))), {.format = ImageFormat::kWebp}));
+  const EncodedImage webp =
+      Must(Transcode(Must(EncodePng(Image(16, 16, Pixel(kBlue)))), {.format = ImageFormat::kWebp}));
   Image decoded(16, 16);
-  ASSERT_NE(WebPDecodeRGBAInto(reinterpret_cast<const uint8_t*>(webp.data.data()), webp.data.size(), decoded.data, 1024, 64), nullptr);
+  ASSERT_NE(
+      WebPDecodeRGBAInto(reinterpret_cast<const uint8_t*>(webp.data.data()), webp.data.size(), decoded.data, 1024, 64),
+      nullptr);
   EXPECT_EQ(webp.mime_type, "image/webp");
   EXPECT_LE(Distance(decoded(8, 8), Pixel(kBlue)), 4);
 }

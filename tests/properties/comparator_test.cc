@@ -66,7 +66,8 @@ TEST(ComparatorProperty, TheVerdictHoldsBothWaysAndHasItsRegions) {
     RC_ASSERT(comparison.same() == comparison.regions().empty());
     for (const v1::Region& region : comparison.regions()) {
       const v1::Rect& box = region.box();
-      RC_ASSERT(box.x() >= 0 && box.y() >= 0 && box.x() + box.width() <= after.cols && box.y() + box.height() <= after.rows);
+      RC_ASSERT(box.x() >= 0 && box.y() >= 0 && box.x() + box.width() <= after.cols &&
+                box.y() + box.height() <= after.rows);
     }
     RC_ASSERT(DrawDifference(Must(EncodePng(before)), Must(EncodePng(after))).ok());
   });

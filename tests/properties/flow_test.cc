@@ -32,7 +32,9 @@ v1::Action AnyAction() {
         action.mutable_fill()->set_text(AnyText());
       },
       [](v1::Action& action) { action.mutable_type()->set_text(*rc::gen::nonEmpty(rc::gen::exec(AnyText))); },
-      [](v1::Action& action) { action.mutable_press()->set_key(*rc::gen::element("Enter", "Control+a", "+", "-", "1", "#", "~", "y")); },
+      [](v1::Action& action) {
+        action.mutable_press()->set_key(*rc::gen::element("Enter", "Control+a", "+", "-", "1", "#", "~", "y"));
+      },
       [](v1::Action& action) { action.mutable_wait()->set_duration_ms(Between(1, 200'000)); },
       [](v1::Action& action) { action.mutable_scroll_down()->set_distance(Between(0, 2)); },
       [](v1::Action& action) { action.mutable_wheel()->set_delta_y(Between(-900, -1) / 8.0); },
@@ -53,7 +55,8 @@ v1::Action AnyAction() {
 Flow AnyFlow() {
   Flow flow{.comment = AnyText()};
   flow.steps.emplace_back().action.mutable_launch()->set_url("http://localhost:3000/#a");
-  for (int count = Between(0, 8); count > 0; --count) flow.steps.push_back({.action = AnyAction(), .comment = AnyText()});
+  for (int count = Between(0, 8); count > 0; --count)
+    flow.steps.push_back({.action = AnyAction(), .comment = AnyText()});
   return flow;
 }
 

@@ -17,8 +17,9 @@ inline int Between(int low, int high) { return *rc::gen::resize(rc::kNominalSize
 // UTF-8 text, made mostly of what means something to YAML.
 inline std::string AnyText() {
   static const std::vector<std::string> kPieces = {
-      "a", "007", "1e3", "null", "~", "true", "no", "450,300", " ", "\t", "\n", "\r", ": ", " #", "- ", "---", "'", "\"", "\\",
-      "{", "}", "[", "]", ",", "&", "*", "!", "|", ">", "%", "@", "?", "$", "\x01", "\x7f", "é", "😀", "\u0085", "\u00a0", "\u2028", "\ufeff"};
+      "a",  "007", "1e3", "null", "~",  "true", "no",   "450,300", " ",  "\t",     "\n",     "\r",     ": ",    " #",
+      "- ", "---", "'",   "\"",   "\\", "{",    "}",    "[",       "]",  ",",      "&",      "*",      "!",     "|",
+      ">",  "%",   "@",   "?",    "$",  "\x01", "\x7f", "é",       "😀", "\u0085", "\u00a0", "\u2028", "\ufeff"};
   std::string text;
   for (int count = Between(0, 4); count > 0; --count) text += *rc::gen::elementOf(kPieces);
   return text;

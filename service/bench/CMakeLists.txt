@@ -1,0 +1,1 @@
+retake_module(bench . PUBLIC retake_flow PRIVATE retake_http retake_rpc)
