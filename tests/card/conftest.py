@@ -11,7 +11,7 @@ import pytest
 
 @pytest.fixture(scope="session")
 def fixtures():
-    return Path(__file__).parent / "fixtures"
+    return Path(__file__).parent.parent / "compatibility/v1"
 
 
 @pytest.fixture

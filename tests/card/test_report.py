@@ -44,12 +44,12 @@ def test_the_buttons_approve_a_step_and_then_the_run(retake, browse, start, fail
 
 def test_approving_is_refused_to_strangers_and_for_a_changed_flow(retake, start, failed_check, tmp_path):
     base, query = start("show", "out")["url"].split("/?")
-    approve, body = f"{base}/api/approve?{query}", json.dumps({"run": "one"})
+    approve, body = f"{base}/api/approve?{query}", json.dumps({"run": "one.yaml"})
     assert fetch(f"{base}/api/approve", "POST", body).status == 401
     assert fetch(approve, "POST", body, {"Origin": "http://other.example"}).status == 403
     assert fetch(approve).status == 405
     assert fetch(approve, "POST", "{}").status == 400
-    assert fetch(approve, "POST", json.dumps({"run": "one", "step": "first"})).status == 400
+    assert fetch(approve, "POST", json.dumps({"run": "one.yaml", "step": "first"})).status == 400
     with (tmp_path / "one.yaml").open("a") as flow:
         flow.write("- hover: 6,6\n")
     assert "changed" in json.loads(fetch(approve, "POST", body).data)["error"]
@@ -58,8 +58,8 @@ def test_approving_is_refused_to_strangers_and_for_a_changed_flow(retake, start,
 
 def test_failures_come_first_and_a_link_opens_a_passed_run(retake, browse, fixtures):
     retake("show", fixtures / "results", "-o", "report.html")
-    browse("/report.html#run=search&step=2", has(".run:first-child[open] .badge.bad"),
-           has(".run:last-child[open] a[href='#run=search&step=2']"),
+    browse("/report.html#run=search.yaml&step=2", has(".run:first-child[open] .badge.bad"),
+           has(".run:last-child[open] a[href='#run=search.yaml&step=2']"),
            {"fill": {"selector": ".search", "value": "SEA"}}, lacks(".run:first-child"), has(".run:last-child"))
 
 
