@@ -31,7 +31,7 @@ figcaption .figure { margin-left: 4px; font-weight: 400; }
   display: grid; flex: none; place-items: center; min-width: 16px; height: 16px; border-radius: 8px;
   background: var(--cursor); color: #fff; font-size: 10px; font-weight: 700; line-height: 1;
 }
-.outline b { position: absolute; top: -14px; left: -14px; }
+.outline b { position: absolute; top: -4px; right: calc(100% + 5px); scale: .85; }
 .comparison:has(.tools input:not(:checked)) .outline { display: none; }
 
 .slider .layer + .layer { clip-path: inset(0 0 0 var(--split)); }

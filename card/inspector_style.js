@@ -22,15 +22,10 @@ export const inspectorSheet = styleSheet(`
 
 .rows > .timing { display: grid; gap: 8px; padding: 10px 14px; }
 .bars { display: flex; gap: 1px; height: 8px; overflow: hidden; border-radius: 4px; background: var(--surface); }
-.legend { display: grid; grid-template-columns: 1fr 1fr; gap: 2px 20px; }
+.legend { display: grid; grid-template-columns: repeat(auto-fill, minmax(124px, 1fr)); gap: 2px 20px; }
 .legend .row { gap: 6px; }
 .legend i { flex: none; width: 8px; height: 8px; border-radius: 2px; }
-.timing .queue { background: #98a2b3; }
-.timing .input { background: #f2a93b; }
-.timing .network { background: #2bb3c0; }
-.timing .page { background: #6c7bf5; }
-.timing .capture { background: #d46be3; }
-.timing .write { background: #4cbf7f; }
+.timing i { background: var(--part); }
 
 /* With room, it stands beside a single picture, and in columns below a comparison. */
 @container (width >= 900px) {

@@ -44,6 +44,13 @@ code, pre, .mono { font: 12px/1.5 var(--mono); font-variant-ligatures: none; }
 .warn { --tone: var(--warn); }
 .good { --tone: var(--good); }
 .info { --tone: var(--accent); }
+.queue { --part: #98a2b3; }
+.input { --part: #f2a93b; }
+.network { --part: #2bb3c0; }
+.page { --part: #6c7bf5; }
+.capture { --part: #d46be3; }
+.write { --part: #4cbf7f; }
+.reply { --part: #e8756a; }
 .badge, .tile, .notice {
   color: var(--tone, var(--muted));
   background: color-mix(in srgb, var(--tone, var(--muted)) 12%, transparent);

@@ -22,8 +22,6 @@ const benchSheet = styleSheet(`
 .bins { gap: 1px; box-shadow: 0 1px var(--border); }
 .bins i { flex: 1; }
 .swatch { width: 10px; height: 10px; border-radius: 3px; background: var(--part); }
-.queue { --part: #98a1b3; } .input { --part: #e69f00; } .network { --part: #56b4e9; } .page { --part: #009e73; }
-.capture { --part: #5b6cf0; } .write { --part: #d55e00; } .reply { --part: #cc79a7; }
 `);
 
 /** @param {number | undefined} ms */
