@@ -1,6 +1,6 @@
 retake_module(cdp cdp PUBLIC retake_base Boost::json PRIVATE Boost::url Threads::Threads)
 retake_module(chromium chromium PUBLIC retake_cdp retake_recorder PRIVATE PkgConfig::fontconfig pugixml::pugixml)
-retake_module(page page PUBLIC retake_cdp retake_recorder)
+retake_module(page page PUBLIC retake_cdp retake_recorder PRIVATE PkgConfig::spng)
 retake_embed_script(retake_page page/js/runtime/loop.js)
 retake_embed_script(retake_page page/js/isolated/dom.js)
 retake_module(network network PUBLIC retake_page PRIVATE Boost::url)

@@ -97,7 +97,12 @@ void Answers::Open(Request& request) {
   sources_.recorder().Normalize(hop.message, context_.settings.extra_headers());
   sources_.recorder().Number(exchange);
   exchange.set_sent_tick(request.announced ? request.sent_tick : context_.tick());
-  if (request.announced) exchange.set_resource_type(request.type);
+  // A preflight or a worker's script is announced before its pause in one run, and after it in another.
+  if (IsPreflight(exchange)) {
+    exchange.set_resource_type("Preflight");
+  } else if (request.announced && exchange.resource_type() != "Other") {
+    exchange.set_resource_type(request.type);
+  }
   if (hop.route == Sources::kLive) return;
 
   hop.route = sources_.RouteOf(hop.url);

@@ -16,6 +16,10 @@ absl::string_view HeaderValue(const Headers& headers, absl::string_view name);
 void AddHeader(Headers& headers, absl::string_view name, absl::string_view value);
 void RemoveHeader(Headers& headers, absl::string_view name);
 
+inline bool IsPreflight(const v1::Exchange& exchange) {
+  return !HeaderValue(exchange.request_headers(), "access-control-request-method").empty();
+}
+
 // An exchange with the content of its blobs.
 struct Message {
   bool is_redirect() const {

@@ -162,9 +162,7 @@ void Requests::Pause(const cdp::SessionId& session, const cdp::Json& event) {
   }
   const std::shared_ptr<Request> request = Get(id);
   answers_.Begin(*request, session, event);
-  const bool is_preflight =
-      !HeaderValue(request->hop->message.exchange.request_headers(), "access-control-request-method").empty();
-  if (!request->announced && (!announceable || is_other || is_preflight)) {
+  if (!request->announced && (!announceable || is_other || IsPreflight(request->hop->message.exchange))) {
     request->free = request->unannounced = true;
   } else if (!request->announced) {
     context_.cdp.At(absl::Now() + kAnnouncementWait, [this, weak = std::weak_ptr(request)] {
@@ -197,6 +195,7 @@ void Requests::Progress(const std::shared_ptr<Request>& request) {
   const absl::Time due =
       hop.paused_at + absl::Milliseconds(recorded ? recorded->delivered_tick() - recorded->sent_tick() : 0);
   if (due > absl::Now()) return context_.cdp.At(due, [this, request] { Progress(request); });
+  if (request->tab && hop.played.recorded != nullptr && hop.played.recorded->late()) return GiveUpDocument(request);
   if (request->tab) context_.timer.Backdate(StepTimer::kNetwork, hop.paused_at);
   Deliver(request);
 }
@@ -208,14 +207,19 @@ void Requests::LimitDocument(const std::shared_ptr<Request>& request) {
                std::max(context_.cdp.deadline() - absl::Seconds(2), absl::Now() + absl::Seconds(1)));
   context_.cdp.At(limit, [this, weak = std::weak_ptr(request)] {
     const std::shared_ptr<Request> waiting = weak.lock();
-    if (!waiting || waiting->ended || !waiting->hop || waiting->hop->answered) return;
-    // A hop that is with its server can be ended only by stopping the tab.
-    waiting->hop->message.exchange.set_failure("TimedOut");
-    waiting->hop->message.exchange.set_delivered_tick(context_.tick());
-    context_.cdp.Post(waiting->tab->session, "Page.stopLoading");
-    context_.expected.Add(waiting->frame_id);
-    Conclude(waiting);
+    if (waiting && !waiting->ended && waiting->hop && !waiting->hop->answered) GiveUpDocument(waiting);
   });
+}
+
+// A hop that is with its server can be ended only by stopping the tab, which stays on its old page.
+void Requests::GiveUpDocument(const std::shared_ptr<Request>& request) {
+  v1::Exchange& exchange = request->hop->message.exchange;
+  exchange.set_failure("TimedOut");
+  exchange.set_late(true);
+  exchange.set_delivered_tick(context_.tick());
+  context_.cdp.Post(request->tab->session, "Page.stopLoading");
+  context_.expected.Add(request->frame_id);
+  Conclude(request);
 }
 
 void Requests::Deliver(const std::shared_ptr<Request>& request) {

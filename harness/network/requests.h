@@ -41,6 +41,7 @@ class Requests {
   // Takes whatever step the request is now ready for.
   void Progress(const std::shared_ptr<Request>& request);
   void LimitDocument(const std::shared_ptr<Request>& request);
+  void GiveUpDocument(const std::shared_ptr<Request>& request);
   void Conclude(const std::shared_ptr<Request>& request);
   void EndIf(absl::FunctionRef<bool(const Request&)> gone);
 

@@ -49,8 +49,12 @@ class Clock {
   // Whether a timer that a step waits for has run, or a document has come, since the last call.
   bool TakeActivity() { return std::exchange(active_, false); }
 
+  // Whether the last call to Draw reached the page. It does not while the page waits for its styles.
+  bool drew() const { return drew_; }
+
  protected:
   bool active_ = false;
+  bool drew_ = true;
 };
 
 // Make the clock before the first tab opens.

@@ -40,7 +40,8 @@ class RealClock : public Clock {
   absl::Status Draw() override {
     const std::shared_ptr<Tab> tab = tabs_.current();
     if (std::exchange(in_front_, tab->number) != tab->number) context_.cdp.Post(tab->session, "Page.bringToFront");
-    runtime_.Evaluate(tab->frames.front().isolated, "dom.nextFrame()").IgnoreError();
+    const absl::StatusOr<cdp::Json> drawn = runtime_.Evaluate(tab->frames.front().isolated, "dom.nextFrame()");
+    drew_ = !drawn.ok() || drawn->boolean();
     return context_.cdp.failure();
   }
 

@@ -164,10 +164,10 @@ class VirtualClock : public Clock {
   absl::Status DrawFirstFrame(const Tab& tab) {
     changed_ = true;
     // The first frames of a new tab or document may go nowhere. A page that still waits for its styles takes none.
-    ASSIGN_OR_RETURN(bool seen, DrawSeen(tab, [&] { return time_.Draw(tab, 0); }));
-    for (int tries = 1; !seen; ++tries) {
+    ASSIGN_OR_RETURN(drew_, DrawSeen(tab, [&] { return time_.Draw(tab, 0); }));
+    for (int tries = 1; !drew_; ++tries) {
       if (tries == kMaxUnseenFrames) return absl::OkStatus();
-      ASSIGN_OR_RETURN(seen, DrawSeen(tab, [&] { return time_.DrawAside(tab); }));
+      ASSIGN_OR_RETURN(drew_, DrawSeen(tab, [&] { return time_.DrawAside(tab); }));
     }
     aligned_tab_ = tab.number;
     const FrozenAnimations frozen(context_.cdp, tab);

@@ -134,6 +134,7 @@ absl::Status Perform(const v1::Action& action, Driver& driver, v1::Step& step) {
       return driver.mouse.Up(action.mouse_up().button());
     case v1::Action::kWheel:
       RETURN_IF_ERROR(PointAt(driver, action.wheel().target(), step));
+      if (driver.IsRenderBlocked()) return absl::FailedPreconditionError("the page is still blank, and cannot scroll");
       return driver.mouse.Wheel(action.wheel().delta_x(), action.wheel().delta_y());
     case v1::Action::kType:
       return driver.keyboard.Type(action.type().text());

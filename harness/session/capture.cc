@@ -5,6 +5,8 @@
 
 #include <boost/endian/conversion.hpp>
 
+#include "harness/page/blank_picture.h"
+
 namespace retake {
 namespace {
 
@@ -50,7 +52,13 @@ absl::Status Capture(Driver& driver, const v1::TakeScreenshot& wanted, v1::Step&
 
   v1::Screenshot screenshot;
   v1::Rect& area = *screenshot.mutable_area();
-  if (wanted.full_page() || wanted.has_target()) {
+  area.set_width(driver.context.settings.viewport().width());
+  area.set_height(driver.context.settings.viewport().height());
+  if (driver.IsRenderBlocked()) {
+    const double scale = driver.context.settings.scale_factor();
+    screenshot.set_data(BlankPicture(std::lround(area.width() * scale), std::lround(area.height() * scale)));
+    driver.context.journal.Note(v1::EVENT_KIND_STILL_BUSY, "The page is blank until its styles and scripts have come");
+  } else if (wanted.full_page() || wanted.has_target()) {
     const v1::Rect whole = ToRect(page["box"]);
     if (wanted.has_target()) {
       ASSIGN_OR_RETURN(const Dom::Subject subject, driver.dom.Pick(wanted.target()));
@@ -60,8 +68,6 @@ absl::Status Capture(Driver& driver, const v1::TakeScreenshot& wanted, v1::Step&
     area = Clip(wanted.has_target() ? step.element().box() : whole, whole, driver.context.settings.scale_factor());
     ASSIGN_OR_RETURN(*screenshot.mutable_data(), CaptureArea(driver, area, whole));
   } else {
-    area.set_width(driver.context.settings.viewport().width());
-    area.set_height(driver.context.settings.viewport().height());
     ASSIGN_OR_RETURN(*screenshot.mutable_data(), driver.clock->Capture());
   }
 

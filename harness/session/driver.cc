@@ -52,6 +52,12 @@ void Driver::BeginStep(const v1::Action& action) {
   context.cdp.Limit(absl::Milliseconds(allowed_ms), absl::Milliseconds(settings.unresponsive_timeout_ms()));
 }
 
+bool Driver::IsRenderBlocked() const {
+  return !clock->drew() && std::ranges::any_of(requests.open(), [](const auto& entry) {
+    return entry.second->parked && (entry.second->type == "Stylesheet" || entry.second->type == "Script");
+  });
+}
+
 void Driver::EndStep() {
   BeginStep({});
   context.cdp.Limit(absl::InfiniteDuration(), absl::Milliseconds(context.settings.unresponsive_timeout_ms()));

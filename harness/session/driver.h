@@ -27,6 +27,9 @@ struct Driver {
   // Lets the page run between steps, by the session's own rules.
   void EndStep();
 
+  // Whether the page waits for a style or a script that has not come. The browser then gives no picture of it.
+  bool IsRenderBlocked() const;
+
   std::unique_ptr<Browser> browser;
   PageContext context;
   Tabs tabs;

@@ -47,6 +47,13 @@ double Gap(const Places& places, const v1::Region& region) {
 
 bool IsUndisplayed(const Node& node) { return node.element->out_of_view() && !node.element->attributes().empty(); }
 
+// The child that had this place. A place past the end is like the last of its parity, as in a striped list.
+const Node* ChildInPlace(const Node& parent, size_t place) {
+  const size_t count = parent.children.size();
+  if (place < count) return parent.children[place];
+  return count < 2 ? nullptr : parent.children[count - 2 + ((place - count) % 2)];
+}
+
 // Walks two maps side by side.
 class Survey {
  public:
@@ -66,8 +73,7 @@ class Survey {
     size_t place = 0;
     for (const auto& [old_child, new_child] : MatchChildren(before, after)) {
       if (old_child != nullptr && new_child != nullptr) {
-        const bool had_one = predecessor != nullptr && place < predecessor->children.size();
-        Visit({*old_child, *new_child, had_one ? predecessor->children[place] : nullptr});
+        Visit({*old_child, *new_child, predecessor != nullptr ? ChildInPlace(*predecessor, place) : nullptr});
       } else {
         AddPresence(old_child, new_child);
       }

@@ -107,6 +107,14 @@ def test_a_page_that_never_finishes_loading_has_a_picture(play, tag):
     assert "/api/hold has had no answer" in launch.text and launch.size == click.size == (1024, 720)
 
 
+def test_a_page_is_blank_until_its_styles_come(play):
+    page = "<script>onkeydown = () => fetch('/api/release')</script><link rel=stylesheet href=/api/hold><p>Words"
+    launch, whole, _, styled = play(page, {"screenshot": "full_page"}, {"press": "a"}, {"wait_for": {"text": "Words"}},
+                                    settling={"response_wait": "500ms"})
+    assert "is blank until" in launch.text and launch.picture == whole.picture != styled.picture
+    assert "is blank until" not in styled.text
+
+
 def test_a_late_answer_is_still_delivered(play):
     page = button("fetch('/api/release')") + script("say(await (await fetch('/api/hold')).text())")
     assert play(page, CLICK, {"wait_for": {"selector": "html[data-said] button"}},

@@ -20,7 +20,8 @@ Code = grpc.StatusCode
 CLOSE = {"close": {}}
 PATIENCE = 60
 # Every address in these tests is on loopback, whatever proxy the environment names.
-DIRECT = [("grpc.enable_http_proxy", 0)]
+# No channel takes over another's connection, whose service may have been killed.
+DIRECT = [("grpc.enable_http_proxy", 0), ("grpc.use_local_subchannel_pool", 1)]
 
 
 def launch(url, **settings):

@@ -136,8 +136,12 @@ const dom = {
     }
   },
 
-  /** Resolves after the next frame on the real clock. A page that is not being drawn has none. */
-  nextFrame: () => new Promise((resolve) => [requestAnimationFrame(() => setTimeout(resolve)), setTimeout(resolve, 250)]),
+  /** Resolves after the next frame on the real clock, or soon without one. Says whether the page has ever had one. */
+  nextFrame: () =>
+    new Promise((resolve) => {
+      requestAnimationFrame(() => setTimeout(resolve, 0, (drawn = true)));
+      setTimeout(() => resolve(drawn), 250);
+    }),
 };
 
 // Retake follows a mouse move with this key, which makes the browser deliver the move without waiting for a frame.

@@ -105,6 +105,20 @@ async function runLoop() {
   [running, waiting] = [false, undefined];
 }
 
+/** On the real clock, the workers that have yet to start, or to take in what they were given. */
+function busyChildren() {
+  for (const child of children.values()) {
+    if (!child.unasked || child.onAnswer) continue;
+    askChild(child, {}).then(() => ([child.onAnswer, childActive] = [undefined, true]));
+  }
+  return [...children.values()].filter((child) => child.onAnswer);
+}
+
+/** What a step on the real clock should wait for, if anything. */
+function unfinishedWork() {
+  return busyChildren().length > 0 ? 'a worker' : [...jobs][0]?.name;
+}
+
 /** @param {number} tick */
 function announceTick(tick) {
   if (tick !== targetTick) turns = 0;
@@ -127,7 +141,7 @@ function probe(withMotion) {
   const finite = (time) => (Number.isFinite(time) ? Math.max(0, Math.ceil(time)) : undefined);
   const motion = withMotion ? probeMotion() : undefined;
   return {
-    waitingFor: config.virtual ? (running ? waiting?.name : undefined) : [...jobs][0]?.name,
+    waitingFor: config.virtual ? (running ? waiting?.name : undefined) : unfinishedWork(),
     waits,
     closing: inWindow && scope.closed,
     due: config.virtual && hasWork(),
@@ -146,6 +160,10 @@ function probe(withMotion) {
  */
 function endStep(atLimit) {
   const busy = atLimit ? [...(retireRepeatedSites() ? ['a chain of timers'] : []), ...retireMotion()] : [];
+  for (const child of atLimit && !config.virtual ? busyChildren() : []) {
+    releaseChild(child);
+    busy.push('a worker');
+  }
   forgetRuns();
   for (const child of children.values()) tellChild(child, { endStep: true, atLimit });
   return busy;
