@@ -263,6 +263,8 @@ void Requests::Finish(const cdp::SessionId& session, const cdp::Json& event) {
     request->hop->message.exchange.set_net_error(event["errorText"].text());
     return Conclude(request);
   }
+  // It failed before it reached the network, as when a service worker refuses it.
+  if (request->tab && !event["canceled"].boolean()) document_failure_ = event["errorText"].text();
   EndIf([&](const Request& other) { return other.id == id; });
 }
 

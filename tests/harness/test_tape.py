@@ -59,11 +59,15 @@ def test_a_websocket(play):
 
 def test_a_service_worker_answers(play):
     worker = """onactivate = event => event.waitUntil(clients.claim());
-                onfetch = event => event.request.url.endsWith('/made') && event.respondWith(
-                  fetch('/api/unique').then(reply => reply.text()).then(id => new Response('made ' + id)))"""
+                onfetch = event => {
+                  if (event.request.url.endsWith('/refused')) event.respondWith(Response.error());
+                  if (event.request.url.endsWith('/made')) event.respondWith(
+                    fetch('/api/unique').then(reply => reply.text()).then(id => new Response('made ' + id)));
+                }"""
     page = button(f"say({text_of('`/made`')})") + script("navigator.serviceWorker.register('/worker.js')")
-    run = play(page, CLICK, "reload", CLICK, files={"/worker.js": worker})
-    assert [line[:5] for line in run.logs] == ["made ", "made "]
+    run = play(page, CLICK, "reload", CLICK, {"navigate": "/refused"}, files={"/worker.js": worker}, status=2)
+    assert [step.logs[0][:5] for step in (run[1], run[3])] == ["made ", "made "]
+    assert "/refused did not load: net::ERR_FAILED" in run[4].text
 
 
 @only_virtual

@@ -59,7 +59,7 @@ def test_a_form_becomes_a_flow_with_selectors_and_secrets(retake, opened, site, 
         person.move(40, 230, "click", "--repeat", 2, "--delay", 40, 1)
         site.expect("twice")
 
-    assert process.result == {"path": "flow.yaml", "steps": 14, "secrets": ["RETAKE_PASSWORD"]}
+    assert process.result == {"path": "flow.yaml", "steps": 15, "secrets": ["RETAKE_PASSWORD"]}
     flow = (tmp_path / "flow.yaml").read_text()
     assert "hunter" not in flow and "viewport: 1024x720" in flow
     assert steps_of(tmp_path / "flow.yaml")[1:3] == ['click: {selector: "input#user"}', "type: ada"]
@@ -73,6 +73,7 @@ def test_a_form_becomes_a_flow_with_selectors_and_secrets(retake, opened, site, 
 def test_menus_drags_frames_and_scrolling_replay(retake, opened, site, person, tmp_path):
     with opened():
         person.move(260, 35)
+        site.expect("menu")
         person.click(260, 65)
         site.expect("item")
         person.move(230, 115, "mousedown", 1)
