@@ -110,6 +110,33 @@ absl::Status Browser::Greet() {
   return absl::OkStatus();
 }
 
+absl::StatusOr<std::string> Browser::OpenTab() {
+  if (!tab_context_.empty()) return tab_context_;
+  ASSIGN_OR_RETURN(const cdp::Json made,
+                   connection_.Call("", "Target.createBrowserContext", {{"disposeOnDetach", true}}));
+  cdp::Object tab{
+      {"url", "about:blank"}, {"browserContextId", made["browserContextId"].text()}, {"width", 1024}, {"height", 720}};
+  tab[clock_ == v1::CLOCK_VIRTUAL ? "enableBeginFrameControl" : "newWindow"] = true;
+  ASSIGN_OR_RETURN(const cdp::Json target, connection_.Call("", "Target.createTarget", std::move(tab)));
+  tab_id_ = target["targetId"].text();
+  return tab_context_ = made["browserContextId"].text();
+}
+
+absl::Status Browser::WarmUp() {
+  RETURN_IF_ERROR(OpenTab().status());
+  if (clock_ != v1::CLOCK_VIRTUAL) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const cdp::Json attached,
+                   connection_.Call("", "Target.attachToTarget", {{"targetId", tab_id_}, {"flatten", true}}));
+  const cdp::SessionId session = attached["sessionId"].text();
+  for (const char* content : {"<p>Aa <b style='font-family: sans-serif'>Aa</b> <button>Aa</button>", ""}) {
+    connection_.Post(session, "Runtime.evaluate",
+                     {{"expression", absl::StrCat("document.body.innerHTML = `", content, "`")}});
+    RETURN_IF_ERROR(connection_.Call(session, "Runtime.evaluate", {{"expression", "document.body.offsetTop"}}).status());
+    RETURN_IF_ERROR(connection_.Call(session, "HeadlessExperimental.beginFrame").status());
+  }
+  return connection_.Call("", "Target.detachFromTarget", {{"sessionId", session}}).status();
+}
+
 absl::Status Browser::FitWindow(const std::string& tab_id, const v1::Size& viewport) {
   if (!options_.window) return absl::OkStatus();
   ASSIGN_OR_RETURN(const cdp::Json found, connection_.Call("", "Browser.getWindowForTarget", {{"targetId", tab_id}}));

@@ -29,6 +29,13 @@ class Browser {
   // Asks what it is, which also shows that it is alive.
   absl::Status Greet();
 
+  // Makes a browser context with one blank tab, unless that has been done, and returns the context's id.
+  // It depends on no setting, so that a spare browser can start the tab's process ahead of need.
+  absl::StatusOr<std::string> OpenTab();
+
+  // Opens the tab, and has it lay out and draw some text, which loads what any page needs. It leaves the tab blank.
+  absl::Status WarmUp();
+
   // Sizes a tab's window around a page of this size. A headless browser has none, and a maximised one stays as it is.
   absl::Status FitWindow(const std::string& tab_id, const v1::Size& viewport);
 
@@ -55,6 +62,8 @@ class Browser {
   std::unique_ptr<BrowserProcess> process_;
   v1::Environment environment_;
   std::string user_agent_;
+  std::string tab_context_;
+  std::string tab_id_;
   v1::Clock clock_ = v1::CLOCK_REAL;
 };
 

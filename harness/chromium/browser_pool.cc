@@ -7,6 +7,16 @@
 
 namespace retake {
 
+namespace {
+
+absl::StatusOr<std::unique_ptr<Browser>> OpenWarm(const BrowserRequest& request) {
+  ASSIGN_OR_RETURN(std::unique_ptr<Browser> browser, Browser::Open(request));
+  if (!browser->has_lasting_profile()) RETURN_IF_ERROR(browser->WarmUp());
+  return browser;
+}
+
+}  // namespace
+
 class BrowserPool::State {
  public:
   using Spare = std::future<absl::StatusOr<std::unique_ptr<Browser>>>;
@@ -42,7 +52,7 @@ void BrowserPool::Refill(const BrowserRequest& request) {
   const std::lock_guard lock(state_->mutex);
   if (state_->spare.valid() && state_->request == request) return;
   state_->request = request;
-  unwanted = std::exchange(state_->spare, std::async(std::launch::async, &Browser::Open, request));
+  unwanted = std::exchange(state_->spare, std::async(std::launch::async, OpenWarm, request));
 }
 
 }  // namespace retake

@@ -34,9 +34,9 @@ absl::Status Mouse::Move(const v1::Point& to) {
     ASSIGN_OR_RETURN(done,
                      context_.cdp.WaitUntil(has_moved, absl::Now() + absl::Milliseconds(20), "the pointer to move"));
   }
-  if (context_.is_virtual()) RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
   if ((buttons_ & kLeftBit) == 0) return absl::OkStatus();
 
+  RETURN_IF_ERROR(CatchUp());
   ASSIGN_OR_RETURN(const bool began, dom_.TakeDragStart());
   if (!began) return absl::OkStatus();
   ASSIGN_OR_RETURN(const bool dragging, context_.cdp.WaitUntil([&] { return dragged_.has_value(); },
@@ -71,6 +71,7 @@ absl::Status Mouse::Wheel(double delta_x, double delta_y) {
   cdp::Object event = Event("mouseWheel");
   event["deltaX"] = delta_x;
   event["deltaY"] = delta_y;
+  RETURN_IF_ERROR(CatchUp());
   const auto turned = context_.cdp.Send(tabs_.current()->session, "Input.dispatchMouseEvent", std::move(event));
   return cdp::UnlessGone(clock_.AwaitDrawing(turned, [&] { ReleaseMoves(); }).status());
 }
@@ -81,7 +82,11 @@ cdp::Object Mouse::Event(const char* type) const {
 }
 
 absl::Status Mouse::Send(const char* method, cdp::Object event) {
-  RETURN_IF_ERROR(cdp::UnlessGone(context_.cdp.Call(tabs_.current()->session, method, std::move(event)).status()));
+  RETURN_IF_ERROR(CatchUp());
+  return cdp::UnlessGone(context_.cdp.Call(tabs_.current()->session, method, std::move(event)).status());
+}
+
+absl::Status Mouse::CatchUp() {
   return context_.is_virtual() ? clock_.Flush(/*with_motion=*/false).status() : absl::OkStatus();
 }
 

@@ -26,6 +26,8 @@ class Mouse {
  private:
   cdp::Object Event(const char* type) const;
   absl::Status Send(const char* method, cdp::Object event);
+  // Lets the page finish with the last event before it gets the next.
+  absl::Status CatchUp();
   absl::Status SendDrag(const char* type);
   // Sends what makes the browser hand the page the moves that it would keep until the next frame.
   cdp::Connection::Pending ReleaseMoves();

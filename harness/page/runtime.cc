@@ -60,8 +60,10 @@ void Runtime::Inject(const Target& target) {
     return cdp.Post(target.session, "Debugger.setInstrumentationBreakpoint",
                     {{"instrumentation", "beforeScriptExecution"}});
   }
+  // The first tab's blank document is about to be replaced. A later tab's may be scripted by its opener.
+  const bool is_first_tab = target.kind == Target::kTab && target.tab->number == 1;
   cdp.Post(target.session, "Page.addScriptToEvaluateOnNewDocument",
-           {{"source", Source(target)}, {"runImmediately", true}});
+           {{"source", Source(target)}, {"runImmediately", !is_first_tab}});
   cdp.Post(target.session, "Page.addScriptToEvaluateOnNewDocument",
            {{"source", absl::StrCat("(() => {", embedded::kDomJs, "})()")},
             {"worldName", kIsolatedWorld},

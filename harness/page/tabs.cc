@@ -43,28 +43,14 @@ Tabs::Tabs(PageContext& context) : context_(context) {
   });
 }
 
-absl::Status Tabs::Open() {
-  cdp::Connection& cdp = context_.cdp;
-  cdp.Post("", "Target.setAutoAttach", AttachTo({"page", "shared_worker", "service_worker"}));
-  ASSIGN_OR_RETURN(const cdp::Json made, cdp.Call("", "Target.createBrowserContext", {{"disposeOnDetach", true}}));
-  browser_context_ = made["browserContextId"].text();
-  cdp::Object tab{{"url", "about:blank"},
-                  {"browserContextId", browser_context_},
-                  {"width", context_.settings.viewport().width()},
-                  {"height", context_.settings.viewport().height()}};
-  tab[context_.is_virtual() ? "enableBeginFrameControl" : "newWindow"] = true;
-  RETURN_IF_ERROR(cdp.Call("", "Target.createTarget", std::move(tab)).status());
-  return cdp.Expect([&] { return !tabs_.empty(); }, "the first tab");
-}
-
-absl::Status Tabs::AdoptDefaultContext() {
-  in_default_context_ = true;
+absl::Status Tabs::Adopt(std::string browser_context) {
+  browser_context_ = std::move(browser_context);
   context_.cdp.Post("", "Target.setAutoAttach", AttachTo({"page", "shared_worker", "service_worker"}));
   return context_.cdp.Expect([&] { return !tabs_.empty(); }, "the first tab");
 }
 
 cdp::Object Tabs::InContext(cdp::Object params) const {
-  if (!in_default_context_) params["browserContextId"] = browser_context_;
+  if (!browser_context_.empty()) params["browserContextId"] = browser_context_;
   return params;
 }
 
@@ -98,8 +84,7 @@ void Tabs::Attach(const cdp::SessionId& parent, const cdp::Json& event) {
   const cdp::Json info = event["targetInfo"];
   const cdp::SessionId session = event["sessionId"].text();
   const std::optional<Target::Kind> kind = KindOf(info["type"].view());
-  const bool ours = !parent.empty() || in_default_context_ ||
-                    (!browser_context_.empty() && info["browserContextId"].view() == browser_context_);
+  const bool ours = !parent.empty() || browser_context_.empty() || info["browserContextId"].view() == browser_context_;
   if (!kind || !ours) {
     cdp.Post(session, "Runtime.runIfWaitingForDebugger");
     return cdp.Post(parent, "Target.detachFromTarget", {{"sessionId", session}});

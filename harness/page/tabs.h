@@ -68,10 +68,8 @@ class Tabs {
   // Calls `prepare` for each target before any script runs in it. It may post commands, and must not wait.
   void OnAttach(std::function<void(const Target&)> prepare) { preparers_.push_back(std::move(prepare)); }
 
-  // Makes the browser context and its first tab, which shows about:blank.
-  absl::Status Open();
-  // In place of Open: takes the context of the browser's own profile, and the tab that it started with.
-  absl::Status AdoptDefaultContext();
+  // Takes a browser context, and the blank tab that it has. An empty id stands for that of the browser's own profile.
+  absl::Status Adopt(std::string browser_context);
 
   // After the last tab has closed, which fails the connection, this is still that tab.
   std::shared_ptr<Tab> current() const { return tabs_.back(); }
@@ -98,7 +96,6 @@ class Tabs {
 
   PageContext& context_;
   std::string browser_context_;
-  bool in_default_context_ = false;
   std::vector<std::function<void(const Target&)>> preparers_;
   std::vector<std::shared_ptr<Tab>> tabs_;
   std::map<cdp::SessionId, Target> targets_;

@@ -101,6 +101,8 @@ class VirtualClock : public Clock {
       if (!frame["screenshotData"].exists()) continue;
       picture_ = frame["screenshotData"].bytes();
       changed_ = false;
+      // The frame after a picture always counts as changed. On a page at rest, it is safe to get that one over with.
+      if (at_rest_) RETURN_IF_ERROR(cdp::UnlessGone(time_.Redraw(*tab).status()));
     }
     return picture_;
   }
@@ -142,7 +144,8 @@ class VirtualClock : public Clock {
   }
 
   absl::Status NoteDamage(const absl::StatusOr<cdp::Json>& frame) {
-    changed_ = changed_ || !frame.ok() || (*frame)["hasDamage"].boolean();
+    at_rest_ = frame.ok() && !(*frame)["hasDamage"].boolean();
+    changed_ = changed_ || !at_rest_;
     return cdp::UnlessGone(frame.status());
   }
 
@@ -187,6 +190,8 @@ class VirtualClock : public Clock {
   // The last picture, which stands until a frame has changed something.
   std::string picture_;
   bool changed_ = true;
+  // The last frame changed nothing.
+  bool at_rest_ = false;
 };
 
 }  // namespace

@@ -30,6 +30,9 @@ class VirtualTime {
   // may vary, changes no distance between the others.
   absl::StatusOr<cdp::Json> DrawAside(const Tab& tab);
 
+  // Draws the last frame again, a microsecond later, in which no animation can have moved on.
+  absl::StatusOr<cdp::Json> Redraw(const Tab& tab);
+
  private:
   struct ProcessTime {
     // The tick at which the process's time read its base.
@@ -46,7 +49,7 @@ class VirtualTime {
   };
 
   absl::Status Spend(Tab& tab, int64_t us);
-  absl::StatusOr<cdp::Json> BeginFrame(const Tab& tab, cdp::Object params);
+  absl::StatusOr<cdp::Json> BeginFrame(const Tab& tab, int64_t time_us, cdp::Object params = {});
   cdp::Object Policy(const char* name) const;
 
   PageContext& context_;

@@ -31,12 +31,12 @@ Driver::Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, So
 }
 
 absl::Status Driver::Open(bool replaying) {
-  RETURN_IF_ERROR(browser->has_lasting_profile() ? tabs.AdoptDefaultContext() : tabs.Open());
+  ASSIGN_OR_RETURN(std::string browser_context, browser->has_lasting_profile() ? std::string() : browser->OpenTab());
+  RETURN_IF_ERROR(tabs.Adopt(std::move(browser_context)));
   RETURN_IF_ERROR(browser->FitWindow(tabs.current()->id, context.settings.viewport()));
   RETURN_IF_ERROR(storage.LoadCookies(/*as_of_start=*/replaying));
   RETURN_IF_ERROR(clock->Flush(/*with_motion=*/false).status());
-  RETURN_IF_ERROR(emulation.refusal());
-  return context.is_virtual() ? clock->Draw() : absl::OkStatus();
+  return emulation.refusal();
 }
 
 void Driver::BeginStep(const v1::Action& action) {

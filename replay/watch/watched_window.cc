@@ -155,7 +155,7 @@ void WatchedWindow::Commit(const cdp::SessionId& session) {
   WatchedTab& tab = tabs_[session];
   const bool by_person = std::exchange(tab.traversing, false) && !tab.expects_navigation;
   tab.expects_navigation = false;
-  cdp_.Post(session, "Page.getNavigationHistory", {}, [=, this](const absl::StatusOr<cdp::Json>& history) {
+  const auto follow = [=, this](const absl::StatusOr<cdp::Json>& history) {
     if (!history.ok() || !tabs_.contains(session)) return;
     const int64_t index = (*history)["currentIndex"].integer();
     const int64_t moved = index - std::exchange(tabs_[session].history_index, index);
@@ -163,7 +163,10 @@ void WatchedWindow::Commit(const cdp::SessionId& session) {
     if (moved < 0) action.mutable_back();
     if (moved > 0) action.mutable_forward();
     for (int64_t count = by_person ? std::abs(moved) : 0; count > 0; --count) builder_.Add(action);
-  });
+  };
+  // The page tells us of a commit before it tells the browser. Its next answer comes after both.
+  cdp_.Post(session, "Page.getFrameTree", {},
+            [=, this](const auto&) { cdp_.Post(session, "Page.getNavigationHistory", {}, follow); });
 }
 
 WatchedWindow::WatchedTab* WatchedWindow::TopFrame(const cdp::SessionId& session, const cdp::Json& frame_id) {
