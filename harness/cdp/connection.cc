@@ -23,6 +23,14 @@ void Trace(absl::string_view arrow, absl::string_view message) {
 
 Connection::Connection(std::shared_ptr<Inbox> inbox, std::unique_ptr<Transport> transport)
     : inbox_(std::move(inbox)), transport_(std::move(transport)) {
+  Forget();
+}
+
+void Connection::Forget() {
+  listeners_.clear();
+  alarms_.clear();
+  outstanding_.clear();
+  excused_ = nullptr;
   On("Target.detachedFromTarget",
      [this](const SessionId&, const Json& params) { AbandonCallsTo(params["sessionId"].text()); });
 }

@@ -36,9 +36,11 @@ class Connection {
 
   Connection(std::shared_ptr<Inbox> inbox, std::unique_ptr<Transport> transport);
 
-  // Listeners last as long as the connection, and run in the order in which they were added.
+  // Listeners run in the order in which they were added.
   void On(const std::string& event, Listener listener);
   void At(absl::Time time, std::function<void()> alarm);
+  // Drops every listener, alarm and callback.
+  void Forget();
 
   void Post(const SessionId& session, const std::string& method, Object params = {}, Callback callback = {});
   Pending Send(const SessionId& session, const std::string& method, Object params = {});

@@ -17,6 +17,7 @@ namespace retake {
 namespace {
 
 constexpr absl::Duration kStartLimit = absl::Seconds(30);
+constexpr absl::Duration kCloseLimit = absl::Seconds(2);
 
 std::string Platform() {
   utsname system{};
@@ -120,6 +121,16 @@ absl::StatusOr<std::string> Browser::OpenTab() {
   ASSIGN_OR_RETURN(const cdp::Json target, connection_.Call("", "Target.createTarget", std::move(tab)));
   tab_id_ = target["targetId"].text();
   return tab_context_ = made["browserContextId"].text();
+}
+
+absl::Status Browser::CloseTabs() {
+  connection_.Forget();
+  connection_.Limit(kCloseLimit, kCloseLimit);
+  // Requests stay intercepted, so that none that was paused is let go.
+  const cdp::Object context{{"browserContextId", std::exchange(tab_context_, "")}};
+  RETURN_IF_ERROR(connection_.Call("", "Target.disposeBrowserContext", context).status());
+  const cdp::Object detached{{"autoAttach", false}, {"waitForDebuggerOnStart", false}, {"flatten", true}};
+  return connection_.Call("", "Target.setAutoAttach", detached).status();
 }
 
 absl::Status Browser::WarmUp() {

@@ -36,6 +36,9 @@ class Browser {
   // Opens the tab, and has it lay out and draw some text, which loads what any page needs. It leaves the tab blank.
   absl::Status WarmUp();
 
+  // Undoes OpenTab: drops all listeners, and the context with all that it holds.
+  absl::Status CloseTabs();
+
   // Sizes a tab's window around a page of this size. A headless browser has none, and a maximised one stays as it is.
   absl::Status FitWindow(const std::string& tab_id, const v1::Size& viewport);
 

@@ -21,12 +21,13 @@ class BrowserPool::State {
  public:
   using Spare = std::future<absl::StatusOr<std::unique_ptr<Browser>>>;
 
+  Supply supply;
   std::mutex mutex;
   BrowserRequest request;
   Spare spare;
 };
 
-BrowserPool::BrowserPool() : state_(std::make_unique<State>()) {}
+BrowserPool::BrowserPool(Supply supply) : state_(std::make_unique<State>(supply)) {}
 
 BrowserPool::~BrowserPool() = default;
 
@@ -47,12 +48,21 @@ absl::StatusOr<std::unique_ptr<Browser>> BrowserPool::Take(const BrowserRequest&
 }
 
 void BrowserPool::Refill(const BrowserRequest& request) {
-  if (!request.options.cdp_url.empty()) return;
+  if (state_->supply != kFresh || !request.options.cdp_url.empty()) return;
   State::Spare unwanted;  // Dropped after the lock, since that waits for its browser.
   const std::lock_guard lock(state_->mutex);
   if (state_->spare.valid() && state_->request == request) return;
   state_->request = request;
   unwanted = std::exchange(state_->spare, std::async(std::launch::async, OpenWarm, request));
+}
+
+void BrowserPool::GiveBack(const BrowserRequest& request, std::unique_ptr<Browser> browser) {
+  if (state_->supply != kRecycled || !browser->is_private() || !browser->CloseTabs().ok()) return;
+  std::promise<absl::StatusOr<std::unique_ptr<Browser>>> ready;
+  ready.set_value(std::move(browser));
+  const std::lock_guard lock(state_->mutex);
+  state_->request = request;
+  state_->spare = ready.get_future();
 }
 
 }  // namespace retake

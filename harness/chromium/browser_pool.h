@@ -10,11 +10,17 @@ namespace retake {
 class Browser;
 struct BrowserRequest;
 
-// Hides a browser's start-up time by keeping one started ahead of need. Thread-safe.
-// A browser serves one launch and is never reused.
+// Spares a launch the start of a browser, by keeping one ready. Thread-safe.
 class BrowserPool {
  public:
-  BrowserPool();
+  enum Supply {
+    // A new browser is started ahead of need. Each serves one launch, as sessions of different owners require.
+    kFresh,
+    // The last launch's browser serves the next, in a new context and new renderers. This saves work, not just delay.
+    kRecycled,
+  };
+
+  explicit BrowserPool(Supply supply = kFresh);
   ~BrowserPool();
 
   // Starts a spare for a launch with default settings, in the background.
@@ -23,8 +29,11 @@ class BrowserPool {
   // The spare if it was started for the same request, or else a new browser.
   absl::StatusOr<std::unique_ptr<Browser>> Take(const BrowserRequest& request);
 
-  // Starts a spare for `request` in the background, unless there is one.
+  // Says that a launch is through. With kFresh, this starts a spare in the background, unless there is one.
   void Refill(const BrowserRequest& request);
+
+  // Takes a browser to which nothing listens any more. With kFresh, this ends it.
+  void GiveBack(const BrowserRequest& request, std::unique_ptr<Browser> browser);
 
  private:
   class State;

@@ -128,6 +128,17 @@ absl::StatusOr<Dom::Subject> Dom::PickScroller(double distance, const std::optio
 absl::StatusOr<Dom::Placed> Dom::Place(const Subject& subject) {
   ASSIGN_OR_RETURN(const cdp::Json seen, Call(subject, "describe"));
   ASSIGN_OR_RETURN(const v1::Rect frame, BoxOf(subject.frame));
+  return ToPlaced(seen, frame);
+}
+
+absl::StatusOr<Dom::Placed> Dom::PlaceAt(const v1::Point& point) {
+  ASSIGN_OR_RETURN(const cdp::Json seen, Call({tabs_.current()->frames.front()}, "describeAt", {point.x(), point.y()}));
+  if (seen.exists()) return ToPlaced(seen, {});
+  ASSIGN_OR_RETURN(const Subject subject, PickAt(point));
+  return Place(subject);
+}
+
+Dom::Placed Dom::ToPlaced(const cdp::Json& seen, const v1::Rect& frame) const {
   Placed placed{.center = MakePoint(frame.x() + seen["center"]["x"].number(), frame.y() + seen["center"]["y"].number()),
                 .reachable = seen["reachable"].boolean()};
   placed.element.set_selector(context_.journal.Clean(seen["selector"].view(), 1000));

@@ -48,6 +48,8 @@ class Dom {
   absl::StatusOr<Subject> PickScroller(double distance, const std::optional<v1::Point>& pointer);
 
   absl::StatusOr<Placed> Place(const Subject& subject);
+  // PickAt and then Place, which in the top frame takes one call.
+  absl::StatusOr<Placed> PlaceAt(const v1::Point& point);
 
   // Calls a function of dom.js in the subject's frame. What it throws becomes FAILED_PRECONDITION.
   absl::StatusOr<cdp::Json> Call(const Subject& subject, absl::string_view function, const cdp::Array& arguments = {});
@@ -60,6 +62,7 @@ class Dom {
 
  private:
   absl::StatusOr<cdp::Json> CallOnNode(const World& world, int64_t backend_node, absl::string_view function);
+  Placed ToPlaced(const cdp::Json& seen, const v1::Rect& frame) const;
   // NOT_FOUND for a frame that cannot be seen.
   absl::StatusOr<v1::Rect> BoxOf(const Frame& frame);
 

@@ -36,6 +36,8 @@ class Session::State {
   StepLog log;
   StepTimer timer;
   std::unique_ptr<Driver> driver;
+  // What the driver's browser was started for.
+  BrowserRequest driven;
   v1::Environment environment;
   // The step that closed the browser.
   v1::Step closing_step;
@@ -96,6 +98,7 @@ absl::Status Session::State::Launch(const BrowserRequest& request, v1::Settings&
   RETURN_IF_ERROR(log.Open(found, settings));
   environment = found;
   SetDriver(std::move(next));
+  driven = request;
   return absl::OkStatus();
 }
 
@@ -130,6 +133,7 @@ absl::StatusOr<v1::Step> Session::State::Run(const v1::Action& action) {
 }
 
 void Session::State::SetDriver(std::unique_ptr<Driver> next) {
+  if (driver && options.pool != nullptr) options.pool->GiveBack(driven, std::move(driver->browser));
   driver = std::move(next);
   const absl::MutexLock lock(&mutex);
   inbox = driver ? driver->context.cdp.inbox() : nullptr;

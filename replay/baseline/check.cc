@@ -22,7 +22,7 @@ std::vector<v1::RunResult> CheckInParallel(const std::vector<SuiteRun>& suite, c
   std::mutex mutex;
   size_t done = 0;
   const auto work = [&] {
-    BrowserPool pool;
+    BrowserPool pool(BrowserPool::kRecycled);
     for (size_t i = next++; i < suite.size(); i = next++) {
       results[i] = CheckRun(suite[i], options, planner, &pool);
       const std::lock_guard lock(mutex);

@@ -138,3 +138,19 @@ def test_the_example_passes_and_one_css_edit_fails_it(retake, root, tmp_path):
     output = retake("check", "golden/cart.yaml", status=1).stdout
     assert "step 3 (receipt)" in output and "background-color #dcefe2 → #d5ecf2" in output
     assert "step 2" not in output
+
+
+def test_flows_that_share_a_browser_share_nothing_else(project):
+    project.write("site/index.html", """<button id=buy>Buy</button><script type=module>
+        const used = [document.cookie, localStorage.length, (await indexedDB.databases()).length,
+                      (await navigator.serviceWorker.getRegistrations()).length, history.length > 2];
+        if (used.some(Boolean)) console.error('left over:', used);
+        document.cookie = localStorage.a = 'a=1'; indexedDB.open('a'); navigator.serviceWorker.register('/worker.js');
+        onpagehide = () => navigator.sendBeacon('/absent'); buy.onclick = () => open('/worker.js')</script>""")
+    project.write("site/worker.js", "")
+    for name in ["second", "third"]:
+        project.write(f"{name}.yaml", (project.folder / "cart.yaml").read_text())
+    project.accept("--jobs", 1)
+    manifests = [project.files(name)["goldens.json"] for name in ["cart", "second", "third"]]
+    assert b"left over" not in manifests[0] and len(set(manifests)) == 1
+    assert project.files("cart") == project.files("third")

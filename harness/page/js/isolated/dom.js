@@ -86,6 +86,9 @@ const dom = {
 
   describe: () => ({ ...describeElement(subject), center: centerOf(subject), reachable: isReachable(subject) }),
 
+  /** @type {(x: number, y: number) => object | null} Null unless an element of this frame is there. */
+  describeAt: (x, y) => (dom.pickAt(x, y) === 'element' ? dom.describe() : null),
+
   /** @param {Element} frame */
   frameBox: (frame) => (isVisible(frame) ? contentBox(frame) : null),
 
