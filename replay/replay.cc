@@ -119,10 +119,10 @@ absl::StatusOr<Replayed> Replay(const std::shared_ptr<const Recording>& recordin
     }
     ASSIGN_OR_RETURN(v1::Action action, RecordedAction(*recording, recorded));
     Adapt(action, options, standard);
+    // An earlier step, which has been judged, lost the browser.
+    if (!session.is_open() && !action.has_launch() && run.first_difference() != 0) continue;
     absl::StatusOr<v1::Step> step = session.Act(action);
     if (options.stop.stop_requested()) return absl::CancelledError("the replay was cancelled");
-    // An earlier step, which has been judged, lost the browser.
-    if (absl::IsFailedPrecondition(step.status()) && !action.has_launch() && run.first_difference() != 0) continue;
     RETURN_IF_ERROR(WithContext(step.status(), absl::StrCat("step ", recorded.index())));
     if (index == 0) AddWarnings(*recording, session, options, run);
 

@@ -142,7 +142,8 @@ absl::Status Browser::WarmUp() {
   for (const char* content : {"<p>Aa <b style='font-family: sans-serif'>Aa</b> <button>Aa</button>", ""}) {
     connection_.Post(session, "Runtime.evaluate",
                      {{"expression", absl::StrCat("document.body.innerHTML = `", content, "`")}});
-    RETURN_IF_ERROR(connection_.Call(session, "Runtime.evaluate", {{"expression", "document.body.offsetTop"}}).status());
+    RETURN_IF_ERROR(
+        connection_.Call(session, "Runtime.evaluate", {{"expression", "document.body.offsetTop"}}).status());
     RETURN_IF_ERROR(connection_.Call(session, "HeadlessExperimental.beginFrame").status());
   }
   return connection_.Call("", "Target.detachFromTarget", {{"sessionId", session}}).status();

@@ -8,12 +8,12 @@ Emulation::Emulation(PageContext& context, Tabs& tabs, std::string user_agent)
     : context_(context), tabs_(tabs), user_agent_(std::move(user_agent)) {
   if (!context_.settings.user_agent().empty()) user_agent_ = context_.settings.user_agent();
   tabs.OnAttach([this](const Target& target) { Prepare(target); });
-  // A popup takes its own size as its first document commits.
+  // A popup's window takes its own size as its first document commits. The page still sees the emulated one.
   context_.cdp.On("Page.frameNavigated", [this](const cdp::SessionId& session, const cdp::Json& event) {
     const std::shared_ptr<Tab> tab = tabs_.TabOf(session);
     if (!tab || tab->number == 1 || tab->commits != 1 || event["frame"]["id"].view() != tab->id) return;
-    context_.cdp.Post(session, "Emulation.clearDeviceMetricsOverride");
-    SetViewport(*tab);
+    const v1::Size& size = context_.settings.viewport();
+    context_.cdp.Post(session, "Emulation.setVisibleSize", {{"width", size.width()}, {"height", size.height()}});
   });
 }
 

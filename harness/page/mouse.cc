@@ -16,9 +16,15 @@ std::pair<const char*, int> NameAndBit(v1::Button button) {
 Mouse::Mouse(PageContext& context, Tabs& tabs, Clock& clock, Dom& dom, const Keyboard& keyboard)
     : context_(context), tabs_(tabs), clock_(clock), dom_(dom), keyboard_(keyboard) {
   tabs.OnAttach([this](const Target& target) {
-    if (target.kind == Target::kTab) context_.cdp.Post(target.session, "Input.setInterceptDrags", {{"enabled", true}});
+    if (target.kind != Target::kTab) return;
+    context_.cdp.Post(target.session, "Input.setInterceptDrags", {{"enabled", true}});
+    AdmitInput(*target.tab, false);
   });
   context_.cdp.On("Input.dragIntercepted", [this](auto&, const cdp::Json& event) { dragged_ = event["data"]; });
+}
+
+void Mouse::AdmitInput(const Tab& tab, bool admit) {
+  if (context_.is_virtual()) context_.cdp.Post(tab.session, "Input.setIgnoreInputEvents", {{"ignore", !admit}});
 }
 
 absl::Status Mouse::Move(const v1::Point& to) {

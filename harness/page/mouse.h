@@ -12,6 +12,10 @@ class Mouse {
  public:
   Mouse(PageContext& context, Tabs& tabs, Clock& clock, Dom& dom, const Keyboard& keyboard);
 
+  // A window that appears or changes its size may be sent a mouse move to 0,0, sooner or later. So on the virtual
+  // clock, a tab takes input only while an action gives it some.
+  void AdmitInput(const Tab& tab, bool admit);
+
   absl::Status Move(const v1::Point& to);
 
   // `count` is 2 for the second click of a double click.

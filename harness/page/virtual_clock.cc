@@ -177,7 +177,10 @@ class VirtualClock : public Clock {
     for (const Frame& frame : tab.frames) {
       if (frame.isolated.context != 0) runtime_.Start(frame.isolated, "dom.startSvgClocks()");
     }
-    return DrawAside(tab);
+    // A new tab's window may still be taking its size, and starts no animation until it has.
+    at_rest_ = false;
+    for (int frames = 0; !at_rest_ && frames < kMaxUnseenFrames; ++frames) RETURN_IF_ERROR(DrawAside(tab));
+    return absl::OkStatus();
   }
 
   PageContext& context_;

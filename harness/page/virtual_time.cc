@@ -15,6 +15,7 @@ constexpr int64_t kFrameGridUs = 100;
 constexpr int64_t kFrameLeadUs = 100'000;
 // A smaller gain is the sum of the microseconds spent on running tasks, whose number varies.
 constexpr int64_t kLeastGainMs = 8;
+constexpr absl::Duration kExpiryWait = absl::Milliseconds(20);
 
 // CDP takes milliseconds and truncates them.
 double AsMilliseconds(int64_t us) { return (static_cast<double>(us) + 0.4) / 1000; }
@@ -23,14 +24,13 @@ double AsMilliseconds(int64_t us) { return (static_cast<double>(us) + 0.4) / 100
 
 VirtualTime::VirtualTime(PageContext& context, Tabs& tabs) : context_(context), tabs_(tabs) {
   tabs.OnAttach([this](const Target& target) {
-    if (target.kind == Target::kTab)
-      context_.cdp.Post(target.session, "Emulation.setVirtualTimePolicy", Policy("pause"));
+    if (target.kind != Target::kTab) return;
+    context_.cdp.Post(target.session, "Emulation.setVirtualTimePolicy", Policy("pause"),
+                      [this](const auto&) { ++upsets_; });
   });
+  context_.cdp.On("Runtime.executionContextsCleared", [this](auto&, auto&) { ++upsets_; });
   context_.cdp.On("Emulation.virtualTimeBudgetExpired", [this](const cdp::SessionId& session, auto&) {
-    const std::shared_ptr<Tab> tab = tabs_.TabOf(session);
-    if (!tab) return;
-    ++tab_times_[tab->number].expiries;
-    tab->spending = false;
+    if (const std::shared_ptr<Tab> tab = tabs_.TabOf(session)) tab->spending = false;
   });
 }
 
@@ -40,23 +40,36 @@ cdp::Object VirtualTime::Policy(const char* name) const {
   return {{"policy", name}, {"initialVirtualTime", (static_cast<double>(now_ms) + 0.4) / 1000}};
 }
 
-absl::Status VirtualTime::Spend(Tab& tab, int64_t us) {
+absl::Status VirtualTime::Grant(Tab& tab, int64_t us) {
   TabTime& time = tab_times_[tab.number];
-  const int64_t expiries = time.expiries;
   cdp::Object policy = Policy("advance");
   policy["budget"] = AsMilliseconds(us);
   policy["maxVirtualTimeTaskStarvationCount"] = 1000;
   const absl::StatusOr<cdp::Json> granted =
       context_.cdp.Call(tab.session, "Emulation.setVirtualTimePolicy", std::move(policy));
+  tab.spending = granted.ok();
   if (!granted.ok()) return cdp::UnlessGone(granted.status());
 
   time.base_us = std::llround((*granted)["virtualTimeTicksBase"].number() * 1000);
   const ProcessTime& process = process_times_.try_emplace(time.base_us, ProcessTime{context_.tick()}).first->second;
   const int64_t origin_us = (time.base_us / kFrameGridUs * kFrameGridUs) + kFrameLeadUs - (process.first_tick * 1000);
   time.frame_origin_us = time.last_frame_us == 0 ? origin_us : std::max(time.frame_origin_us, origin_us);
+  return absl::OkStatus();
+}
 
-  tab.spending = time.expiries == expiries;
-  return context_.cdp.Expect([&] { return !tab.spending || tabs_.Find(tab.session) == nullptr; }, "the page's scripts");
+// A budget is stranded when a new tab pauses its process, and lost when a commit replaces its frame. Both happen only
+// while tasks are being run. Budgets that are due at one instant expire together, so another one mends either.
+absl::Status VirtualTime::Spend(Tab& tab, int64_t us) {
+  const auto spent = [&] { return !tab.spending || tabs_.Find(tab.session) == nullptr; };
+  for (int owed = 1; owed > 0;) {
+    const auto upset = [&, before = upsets_] { return us == 1 && upsets_ != before; };
+    RETURN_IF_ERROR(Grant(tab, us));
+    RETURN_IF_ERROR(context_.cdp.Expect([&] { return spent() || upset(); }, "the page's scripts"));
+    ASSIGN_OR_RETURN(const bool came, context_.cdp.WaitUntil(spent, absl::Now() + kExpiryWait, "the page's scripts"));
+    // If it was only slow, its expiry may strand the next in turn.
+    owed = came ? owed - 1 : 2;
+  }
+  return absl::OkStatus();
 }
 
 absl::Status VirtualTime::Advance(int64_t ms) {

@@ -45,9 +45,9 @@ class VirtualTime {
     // The frame time of tick 0.
     int64_t frame_origin_us = 0;
     int64_t last_frame_us = 0;
-    int64_t expiries = 0;
   };
 
+  absl::Status Grant(Tab& tab, int64_t us);
   absl::Status Spend(Tab& tab, int64_t us);
   absl::StatusOr<cdp::Json> BeginFrame(const Tab& tab, int64_t time_us, cdp::Object params = {});
   cdp::Object Policy(const char* name) const;
@@ -56,6 +56,8 @@ class VirtualTime {
   Tabs& tabs_;
   std::map<int64_t, ProcessTime> process_times_;
   std::map<int, TabTime> tab_times_;
+  // Counts the events that can keep a budget from expiring.
+  int upsets_ = 0;
 };
 
 }  // namespace retake

@@ -25,7 +25,8 @@ absl::StatusOr<v1::Point> Aim(Driver& driver, const v1::Target& target, v1::Step
     *step.mutable_element() = placed.element;
     if (placed.reachable && !target.has_offset()) return point;
   }
-  if (const absl::StatusOr<Dom::Placed> hit = driver.dom.PlaceAt(point); hit.ok()) *step.mutable_element() = hit->element;
+  if (const absl::StatusOr<Dom::Placed> hit = driver.dom.PlaceAt(point); hit.ok())
+    *step.mutable_element() = hit->element;
   return point;
 }
 

@@ -49,7 +49,8 @@ def test_a_new_tab_is_followed(play, kind):
     page, step = OPENERS[kind]
     tab = button("say('clicked', innerWidth, innerHeight)") + script("""
         say('loaded'); go.animate({rotate: '1turn'}, {duration: 1300, iterations: Infinity});
-        go.textContent = Math.random() + ' ' + Date.now()""")
+        go.textContent = Math.random() + ' ' + Date.now();
+        onresize = () => say('resized'); onmouseover = event => event.clientX || say('a stray move')""")
     launch, opened, clicked = play(page, step, CLICK, files={"/tab": tab})
     assert "[Tab] A new tab opened" in opened.text and "/tab" in opened.url and opened.logs == ["loaded"]
     assert opened.size == (1024, 720) and opened.picture != launch.picture
