@@ -6,4 +6,6 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   { files: ['harness/page/js/**'], languageOptions: { globals: { config: 'readonly' } } },
+  // This is a script, not a module.
+  { files: ['replay/diff/js/**'], languageOptions: { sourceType: 'script' } },
 ];

@@ -9,6 +9,7 @@ translation unit. Their file-local names must therefore differ.
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -26,6 +27,13 @@ def preprocessor_flags(command: str) -> list[str]:
     words = shlex.split(command)
     flags = [word for word in words if word.startswith(("-I", "-D", "-std"))]
     return flags + [f"-isystem{path}" for flag, path in zip(words, words[1:]) if flag == "-isystem"]
+
+
+def sources_of(compiled: Path, build: Path) -> list[Path]:
+    """Our files in what the compiler is given: that file, those of a batch, or none if it is generated."""
+    if compiled.parent.name == "Unity":
+        return [Path(name).resolve() for name in re.findall(r'#include "(.+)"', compiled.read_text())]
+    return [] if compiled.is_relative_to(build) else [compiled]
 
 
 def fingerprint(unit: Path, flags: list[str], build: Path) -> str:
@@ -64,9 +72,9 @@ def main() -> int:
     wanted = [Path(name) for name in sys.argv[2:]]
     folders: dict[Path, dict[Path, str]] = defaultdict(dict)
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        source = Path(entry["file"]).resolve()
-        if not source.is_relative_to(build) and (not wanted or source.parent.relative_to(ROOT) in wanted):
-            folders[source.parent.relative_to(ROOT)][source] = entry["command"]
+        for source in sources_of(Path(entry["file"]).resolve(), build):
+            if not wanted or source.parent.relative_to(ROOT) in wanted:
+                folders[source.parent.relative_to(ROOT)][source] = entry["command"]
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         passed = list(pool.map(lambda folder: check(folder, folders[folder], build), folders))

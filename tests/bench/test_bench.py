@@ -1,4 +1,4 @@
-"""`retake bench` and traces. Baselines are made up from a real result, so that no test depends on the machine's speed."""
+"""`retake bench` and traces. A baseline is a result scaled a thousandfold, so the machine's speed plays no part."""
 
 import json
 import subprocess

@@ -24,7 +24,8 @@ def serve(start, fixtures, tmp_path):
 
 
 def events(url):
-    with urllib.request.urlopen(urllib.request.Request(url, headers={"Accept": "text/event-stream"}), timeout=60) as body:
+    with urllib.request.urlopen(urllib.request.Request(url, headers={"Accept": "text/event-stream"}),
+                                timeout=60) as body:
         yield from (json.loads(line[6:]) for line in body if line.startswith(b"data: "))
 
 
@@ -33,7 +34,8 @@ def test_a_past_session_is_listed_and_opens_with_the_token(serve, browse):
     assert url.startswith("http://127.0.0.1:")
     steps = browse(f"{url}/?token=open%26sesame", sees("9 steps"), click(".session"), sees("Step 1 of 9"),
                    sees("Finished"))
-    statuses = {request["status"] for step in steps for request in step.get("requests", []) if "pictures" in request["url"]}
+    statuses = {request["status"] for step in steps
+                for request in step.get("requests", []) if "pictures" in request["url"]}
     assert statuses == {200}
 
 
@@ -112,7 +114,8 @@ def test_torn_and_damaged_files_are_listed_as_such(serve, fixtures, tmp_path):
 
 def test_tls_and_the_token(serve, tmp_path):
     subprocess.run("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=retake "
-                   "-addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem".split(), cwd=tmp_path, check=True)
+                   "-addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem".split(), cwd=tmp_path,
+                   check=True)
     url = serve("--token", "right", "--tls-cert", "cert.pem", "--tls-key", "key.pem")
     context = ssl.create_default_context(cafile=tmp_path / "cert.pem")
     for token, status in [("right", 200), ("wrong", 401), ("righ", 401), ("", 401)]:
@@ -124,7 +127,8 @@ def test_bad_requests_get_an_answer_and_harm_no_other(serve):
     url = serve()
     host, port = url.removeprefix("http://").split(":")
     with socket.create_connection((host, port)):  # A client that says nothing.
-        for request, status in [(b"nonsense\r\n\r\n", b"400"), (b"GET /%zz HTTP/1.1\r\nHost: localhost\r\n\r\n", b"400"),
+        for request, status in [(b"nonsense\r\n\r\n", b"400"),
+                                (b"GET /%zz HTTP/1.1\r\nHost: localhost\r\n\r\n", b"400"),
                                 (b"POST / HTTP/1.1\r\nContent-Length: 99999999\r\n\r\n", b"413")]:
             with socket.create_connection((host, port)) as client:
                 client.sendall(request)

@@ -54,7 +54,8 @@ def test_what_a_page_controls_stays_text(retake, record, browse, tmp_path):
     text = json.dumps(MARKUP).replace("<", "\\u003c")
     (tmp_path / "index.html").write_text(f"""<button>go</button><script>
         const text = document.title = document.querySelector('button').id = {text};
-        onclick = () => {{ console.warn(text); alert(text); fetch('/' + text); location.hash = text; throw Error(text) }}
+        onclick = () => {{ console.warn(text); alert(text); fetch('/' + text); location.hash = text;
+                           throw Error(text) }}
         </script>""")
     record("run", [{"launch": "/"}, {"click": {"text": "go"}}, {"type": MARKUP}])
     retake("show", "run.retake", "-o", "run.html")

@@ -56,4 +56,5 @@ def record(retake, site, tmp_path):
 @pytest.fixture
 def findings(retake):
     """What inspect finds in a transcript, as (step, kind)."""
-    return lambda name: [(f["step"], f["kind"]) for f in json.loads(retake("inspect", name, "--json").stdout)["findings"]]
+    return lambda name: [(f["step"], f["kind"])
+                         for f in json.loads(retake("inspect", name, "--json").stdout)["findings"]]

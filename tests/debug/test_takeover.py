@@ -5,7 +5,8 @@ import subprocess
 def test_goes_on_live_from_the_state_of_a_step(record, retake, program, site, tmp_path):
     site.answers["/ask?n=2"] = b"asked live"
     record("#count", "#count", "#count")
-    command = [program, "takeover", "run.retake", "--step", "3", "-o", "new.retake", "--json", "--screenshot", "now.png"]
+    command = [program, "takeover", "run.retake", "--step", "3", "-o", "new.retake", "--json", "--screenshot",
+               "now.png"]
     with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         def act(line):
             print(line, file=process.stdin, flush=True)

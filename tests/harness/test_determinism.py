@@ -22,7 +22,8 @@ SOURCES = {
     "random bytes": "say(crypto.getRandomValues(new Uint8Array(9)).join())",
     "generated key": """const key = await crypto.subtle.generateKey({name: 'AES-GCM', length: 128}, true, ['encrypt']);
                         say((await crypto.subtle.exportKey('jwk', key)).k)""",
-    "digests": "await Promise.all([3e6, 1, 1e5].map(n => crypto.subtle.digest('SHA-1', new Uint8Array(n)).then(() => say(n))))",
+    "digests": """await Promise.all([3e6, 1, 1e5].map(
+                  n => crypto.subtle.digest('SHA-1', new Uint8Array(n)).then(() => say(n))))""",
     "IndexedDB": """const open = indexedDB.open('db'); open.onupgradeneeded = () => open.result.createObjectStore('s');
                     await new Promise(done => open.onsuccess = done);
                     for (let i = 0; i < 5; i++) await new Promise(done =>
@@ -43,7 +44,8 @@ SOURCES = {
                         port1.postMessage(0);""" + HEARD.format("port1"),
     "broadcast": "const channel = new BroadcastChannel('c'); new BroadcastChannel('c').postMessage(1);"
                  + HEARD.format("channel"),
-    "racing responses": "await Promise.all([...'abcdefgh'].map(k => fetch('/api/echo?jitter=90&' + k).then(() => say(k))))",
+    "racing responses": """await Promise.all([...'abcdefgh'].map(
+                           k => fetch('/api/echo?jitter=90&' + k).then(() => say(k))))""",
     "cache buster": "say(await (await fetch(`/api/unique?${Date.now()}-${Math.random()}`)).text())",
 }
 
@@ -61,24 +63,28 @@ def test_a_replay_repeats(play, kind):
 
 def gif():
     """Two frames of one pixel, 70 ms each, for ever."""
-    frames = b"".join(b"!\xf9\x04\0\x07\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02" + pixel + b"\x01\0" for pixel in (b"D", b"L"))
+    frames = b"".join(b"!\xf9\x04\0\x07\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02" + pixel + b"\x01\0"
+                      for pixel in (b"D", b"L"))
     return b"GIF89a\x01\0\x01\0\x80\0\0\xff\0\0\0\0\xff!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0" + frames + b";"
 
 
 MOTION = {
-    "CSS": """<style>@keyframes turn { to { rotate: 1turn; background: red } } @keyframes slide { to { translate: 300px } }
+    "CSS": """<style>@keyframes turn { to { rotate: 1turn; background: red } }
+              @keyframes slide { to { translate: 300px } }
               </style><p class=big style='background: blue; animation: turn 1.3s linear infinite'>
               <p class=big style='background: blue; animation: slide 0.7s infinite'>""",
     "transition": """<p class=big id=box style='background: blue; transition: translate 9s linear, width 9s linear'>
-                     <script>onclick = () => box.style.cssText += `translate: ${Math.random() * 600}px; width: 50%`</script>""",
+                     <script>onclick = () =>
+                       box.style.cssText += `translate: ${Math.random() * 600}px; width: 50%`</script>""",
     "SMIL": """<svg xmlns="http://www.w3.org/2000/svg"><circle r="20" cy="40">
                <animate attributeName="cx" to="280" dur="1.7s" repeatCount="indefinite"/></circle></svg>""",
     "canvas": "<canvas id=c></canvas>" + script("""(function draw(time) {
-              c.getContext('2d').fillRect(time / 30 % 300, Math.random() * 150, 5, 5); requestAnimationFrame(draw) })(0)"""),
+              c.getContext('2d').fillRect(time / 30 % 300, Math.random() * 150, 5, 5);
+              requestAnimationFrame(draw) })(0)"""),
     "WebGL": "<canvas id=c></canvas>" + script("""const gl = c.getContext('webgl'); setInterval(() => {
              gl.clearColor(Math.random(), 0, 0, 1); gl.clear(gl.COLOR_BUFFER_BIT) }, 90)"""),
     "written frame": "<iframe id=inner></iframe>" + script("""inner.contentDocument.write(
-                     `<body onload="document.body.animate({rotate: '1turn'}, {duration: 1300, iterations: 1 / 0})">spin`);
+        `<body onload="document.body.animate({rotate: '1turn'}, {duration: 1300, iterations: 1 / 0})">spin`);
                      inner.contentDocument.close()"""),
     "GIF": "<img src=/blink.gif class=big>",
     "caret": "<input autofocus class=big>",

@@ -72,7 +72,8 @@ def test_secrets_are_not_kept(record, replay, retake, tmp_path):
             method: 'POST', body: JSON.stringify(word.value), headers: {Authorization: atob('QmVhcmVyIHRva2Vu')}});
           console.log(word.value, await reply.json() == word.value);
         }""")
-    run = record(page, {"type": {"env": "WORD"}}, {"press": "Enter"}, env={"WORD": secret}, headers={"X-Key": "k3y-k3y"})
+    run = record(page, {"type": {"env": "WORD"}}, {"press": "Enter"}, env={"WORD": secret},
+                 headers={"X-Key": "k3y-k3y"})
     assert run[2].logs[0].endswith(" true")
     assert stat.S_IMODE((tmp_path / "run.retake").stat().st_mode) == 0o600
     assert "[Tape]" not in replay("--exact")[2].text

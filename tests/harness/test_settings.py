@@ -16,7 +16,8 @@ def test_locale_zone_and_time_reach_frames_and_workers(play):
 
 
 def test_the_screen(play):
-    page = button("say(event.clientX, innerWidth, devicePixelRatio, matchMedia('(prefers-color-scheme: dark)').matches)")
+    page = button("""say(event.clientX, innerWidth, devicePixelRatio,
+                         matchMedia('(prefers-color-scheme: dark)').matches)""")
     _, click = play(page, CLICK, viewport="400x300", scale_factor=2, color_scheme="dark")
     assert click.logs == ["100 400 2 true"] and click.size == (800, 600)
 

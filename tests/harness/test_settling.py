@@ -19,11 +19,13 @@ FINITE = {
     "transition": """go.style.transition = 'width 1200ms'; go.offsetWidth; go.style.width = '300px';
                      await new Promise(done => go.ontransitionend = done)""",
     "animation": "await go.animate({rotate: '1turn'}, {duration: 500, delay: 700}).finished",
-    "frames": "for (const end = performance.now() + 900; performance.now() < end;) await new Promise(requestAnimationFrame)",
+    "frames": """for (const end = performance.now() + 900; performance.now() < end;)
+                   await new Promise(requestAnimationFrame)""",
     "view transition": "await document.startViewTransition(() => go.textContent = 'gone').finished",
     "idle callback": "await new Promise(requestIdleCallback)",
     "observer": "await new Promise(done => new IntersectionObserver(done).observe(go))",
-    "spinning": "for (const end = Date.now() + 80; Date.now() < end;); for (const t = performance.now(); performance.now() < t + 9;);",
+    "spinning": """for (const end = Date.now() + 80; Date.now() < end;);
+                   for (const end = performance.now() + 9; performance.now() < end;);""",
     "frame": """const frame = document.body.appendChild(document.createElement('iframe'));
                 await new Promise(done => { frame.onload = done; frame.src = 'OTHER/api/echo?delay=700' })""",
     "worker's request": "await new Promise(done => new Worker('/worker.js').onmessage = done)",
@@ -63,9 +65,10 @@ def test_a_step_follows_navigation(play, leave):
     assert click.logs == ["arrived"] and "/next" in click.url
 
 
-@pytest.mark.parametrize("stay", ["location = '/api/status?code=204'", "location = '#part'", "location = 'mailto:a@b.c'",
-                                  "history.pushState(0, '', '/moved')",
-                                  "navigation.onnavigate = event => event.preventDefault(); location = '/next'",
+@pytest.mark.parametrize("stay",
+                         ["location = '/api/status?code=204'", "location = '#part'", "location = 'mailto:a@b.c'",
+                          "history.pushState(0, '', '/moved')",
+                          "navigation.onnavigate = event => event.preventDefault(); location = '/next'",
                                   "navigation.onnavigate = event => event.intercept(); location = '/next'"])
 def test_a_navigation_that_loads_nothing_holds_nothing(play, stay):
     _, click = play(button(f"{stay}; setTimeout(() => say('stayed'), 100)"), {**CLICK, "timeout": "4s"})

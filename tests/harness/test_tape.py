@@ -14,7 +14,7 @@ def test_repeated_requests_get_their_answers_in_order(play):
 
 
 def test_redirects_set_cookies(play):
-    page = "<form method=post action='/api/redirect?cookie=user=ada;Path=/&to=/home'><button class=big>in</button></form>"
+    page = "<form method=post action='/api/redirect?cookie=user=ada;Path=/&to=/home'><button class=big>in"
     _, click = play(page, CLICK, files={"/home": script("say(document.cookie)")})
     assert click.logs == ["user=ada"] and click.url.endswith("/home")
 

@@ -24,7 +24,8 @@ def row(kind, text="", how="say", **more):
 def test_a_conversation_keeps_the_assistants_calls_words_and_pictures(imported):
     first, second = png(1280, 800, 1), png(1280, 800, 2)
     run = imported([
-        said("user", "<task>\nBuy tea\n</task>", image(png(300, 300)), "Such as " + tag(action="launch", url="http://no/")),
+        said("user", "<task>\nBuy tea\n</task>", image(png(300, 300)),
+             "Such as " + tag(action="launch", url="http://no/")),
         said("assistant", "<thinking>Open the shop.</thinking>\n" + tag(action="launch", url=START + "?a=1&b=2")),
         said("user", "[browser_action for 'launch'] Result:", image(first)),
         said("assistant", "Reading.", {"type": "tool_use", "id": "1", "name": "read_file", "input": {"path": "a.png"}}),
@@ -74,11 +75,14 @@ def test_calls_that_never_ran_or_cannot_are_named(imported):
 def test_ui_messages_of_cline(imported):
     picture = webp_header(900, 600)
     run = imported([
-        row("text", "Try the form"), row("api_req_started", {"request": tag(action="close")}), row("text", "Opening it."),
+        row("text", "Try the form"), row("api_req_started", {"request": tag(action="close")}),
+        row("text", "Opening it."),
         row("browser_action_launch", "http://local", "ask", partial=True), row("browser_action_launch", START, "ask"),
-        row("browser_action_result"), row("browser_action_result", {"screenshot": "data:image/webp;base64," + b64(picture)}),
+        row("browser_action_result"),
+        row("browser_action_result", {"screenshot": "data:image/webp;base64," + b64(picture)}),
         row("browser_action", {"action": "type", "text": "a"}, partial=True),
-        row("browser_action", {"action": "type", "text": "ab"}, partial=False), row("browser_action", {"action": "close"}),
+        row("browser_action", {"action": "type", "text": "ab"}, partial=False),
+        row("browser_action", {"action": "close"}),
     ])
     assert run.steps == [{"launch": START}, {"type": "ab"}, "close"]
     assert (run.viewport, run.report["viewport_is_guess"], run.seen) == ("900x600", False, {"001.webp": picture})
@@ -90,7 +94,8 @@ def test_ui_messages_of_roo_launch_once_and_scroll_a_viewport(imported):
         row("browser_action_launch", START), row("browser_action", {"action": "launch", "text": START}),
         row("browser_action_result", {"screenshot": "data:image/png;base64," + b64(png(1280, 800))}),
         row("browser_action", {"action": "click", "coordinate": "10,10@640x400", "executedCoordinate": "21,21"}),
-        row("browser_action", {"action": "scroll_down"}), row("browser_action", {"action": "resize", "size": "640x480"}),
+        row("browser_action", {"action": "scroll_down"}),
+        row("browser_action", {"action": "resize", "size": "640x480"}),
         row("browser_action", {"action": "hover", "coordinate": "10,10@320x240"}),
         row("browser_action", {"action": "press", "text": "Control+a"}),
     ])
@@ -118,4 +123,5 @@ def test_a_markdown_export_has_tags_and_native_calls(imported):
 def test_url_moves_a_run_to_another_origin(imported):
     run = imported([{"action": "launch", "url": url} for url in [START + "a", START + "b", "http://localhost:30001/"]],
                    "--url", "http://127.0.0.1:8/start")
-    assert [step["launch"] for step in run.steps] == ["http://127.0.0.1:8/start", "http://127.0.0.1:8/b", "http://localhost:30001/"]
+    assert [step["launch"]
+            for step in run.steps] == ["http://127.0.0.1:8/start", "http://127.0.0.1:8/b", "http://localhost:30001/"]

@@ -20,28 +20,39 @@ def gemini(name, **arguments):
 
 
 ACTIONS = [
-    (anthropic("left_click", coordinate=[4, 5], text="ctrl+shift"), [{"click": {"at": "4,5", "modifiers": ["ctrl", "shift"]}}]),
+    (anthropic("left_click", coordinate=[4, 5], text="ctrl+shift"),
+     [{"click": {"at": "4,5", "modifiers": ["ctrl", "shift"]}}]),
     (anthropic("right_click", coordinate="[4, 5]"), [{"click": {"at": "4,5", "button": "right"}}]),
-    ([anthropic("mouse_move", coordinate=[4, 5]), anthropic("triple_click"), anthropic("left_click_drag", coordinate=[9, 9])],
+    ([anthropic("mouse_move", coordinate=[4, 5]), anthropic("triple_click"),
+      anthropic("left_click_drag", coordinate=[9, 9])],
      [{"hover": "4,5"}, {"click": {"at": "4,5", "count": 3}}, {"drag": {"from": "4,5", "to": "9,9"}}]),
     ([anthropic("left_mouse_down"), anthropic("left_mouse_up")], ["mouse_down", "mouse_up"]),
-    (anthropic("scroll", coordinate=[4, 5], scroll_direction="up", scroll_amount=3), [{"wheel": {"at": "4,5", "delta_y": -360}}]),
+    (anthropic("scroll", coordinate=[4, 5], scroll_direction="up", scroll_amount=3),
+     [{"wheel": {"at": "4,5", "delta_y": -360}}]),
     (anthropic("key", text="Page_Down ctrl+a"), [{"press": "Page_Down"}, {"press": "ctrl+a"}]),
     (anthropic("hold_key", text="shift", duration=1.5), [{"press": {"key": "shift", "hold": "1500ms"}}]),
     (anthropic("wait", duration=2), [{"wait": "2s"}]),
     (openai("click", button="wheel", x=4, y=5), [{"click": {"at": "4,5", "button": "middle"}}]),
     (openai("click", button="back", x=4, y=5), ["back"]),
     (openai("scroll", x=4, y=5, scroll_x=7, scroll_y=-90), [{"wheel": {"at": "4,5", "delta_x": 7, "delta_y": -90}}]),
-    (openai("drag", path=[{"x": 1, "y": 2}, {"x": 3, "y": 4}, [5, 6]]), [{"drag": {"from": "1,2", "to": "5,6", "via": ["3,4"]}}]),
-    ({"type": "computer_call", "action": None, "actions": [{"type": "type", "text": "no"}, {"type": "keypress", "keys": ["CTRL", "A"]}]},
+    (openai("drag", path=[{"x": 1, "y": 2}, {"x": 3, "y": 4}, [5, 6]]),
+     [{"drag": {"from": "1,2", "to": "5,6", "via": ["3,4"]}}]),
+    ({"type": "computer_call", "action": None,
+      "actions": [{"type": "type", "text": "no"}, {"type": "keypress", "keys": ["CTRL", "A"]}]},
      [{"type": "no"}, {"press": "CTRL+A"}]),
-    (gemini("type_text_at", x=500, y=250, text="abc", press_enter=True), [{"click": "720,225"}, {"press": "Control+a"}, {"type": "abc\n"}]),
+    (gemini("type_text_at", x=500, y=250, text="abc", press_enter=True),
+     [{"click": "720,225"}, {"press": "Control+a"}, {"type": "abc\n"}]),
     (gemini("type_text_at", x=0, y=1000, text="abc", clear_before_typing=False), [{"click": "0,899"}, {"type": "abc"}]),
-    (gemini("scroll_at", x=500, y=500, direction="left", magnitude=100), [{"wheel": {"at": "720,450", "delta_x": -144}}]),
-    (gemini("scroll", x=500, y=500, direction="down", magnitude_in_pixels=100), [{"wheel": {"at": "720,450", "delta_y": 100}}]),
-    (gemini("drag_and_drop", x=100, y=100, destination_x=200, destination_y=200), [{"drag": {"from": "144,90", "to": "288,180"}}]),
-    (gemini("drag_and_drop", start_x=100, start_y=100, end_x=200, end_y=200), [{"drag": {"from": "144,90", "to": "288,180"}}]),
-    ([gemini("key_down", key="Shift"), gemini("press_key", key="Tab"), gemini("key_up", key="Shift")], [{"press": "Shift+Tab"}]),
+    (gemini("scroll_at", x=500, y=500, direction="left", magnitude=100),
+     [{"wheel": {"at": "720,450", "delta_x": -144}}]),
+    (gemini("scroll", x=500, y=500, direction="down", magnitude_in_pixels=100),
+     [{"wheel": {"at": "720,450", "delta_y": 100}}]),
+    (gemini("drag_and_drop", x=100, y=100, destination_x=200, destination_y=200),
+     [{"drag": {"from": "144,90", "to": "288,180"}}]),
+    (gemini("drag_and_drop", start_x=100, start_y=100, end_x=200, end_y=200),
+     [{"drag": {"from": "144,90", "to": "288,180"}}]),
+    ([gemini("key_down", key="Shift"), gemini("press_key", key="Tab"), gemini("key_up", key="Shift")],
+     [{"press": "Shift+Tab"}]),
     ({"type": "function_call", "name": "hotkey", "arguments": {"keys": ["Control", "c"]}}, [{"press": "Control+c"}]),
 ]
 
@@ -64,15 +75,17 @@ def test_the_address_bar_becomes_a_navigation(imported):
 
 def test_an_offset_takes_the_browsers_frame_away(imported):
     request = {"tools": [{"name": "computer", "display_width_px": 1280, "display_height_px": 800}], "messages": [
-        {"role": "assistant", "content": [anthropic("left_click", coordinate=[300, 50]), anthropic("zoom", region=[0, 0, 9, 9]),
-                                          anthropic("left_click", coordinate=[300, 200])]}]}
+        {"role": "assistant",
+         "content": [anthropic("left_click", coordinate=[300, 50]), anthropic("zoom", region=[0, 0, 9, 9]),
+                     anthropic("left_click", coordinate=[300, 200])]}]}
     run = imported(request, "--url", START, "--offset", "10,120")
     assert (run.viewport, run.steps[1:]) == ("1270x680", [{"click": "290,80"}])
     assert list(run.problems) == ["messages[0].content[0]", "messages[0].content[1]"]
 
 
 def test_a_guessed_viewport_holds_every_point(imported):
-    run = imported([{"action": "left_click", "coordinate": [1300, 20]}, {"action": "type", "text": "a"}], "--url", START)
+    run = imported([{"action": "left_click", "coordinate": [1300, 20]}, {"action": "type", "text": "a"}], "--url",
+                   START)
     assert (run.viewport, run.report["viewport_is_guess"]) == ("1366x768", True)
     assert run.steps[1:] == [{"click": "1300,20"}, {"type": "a"}]
 
@@ -81,11 +94,13 @@ def test_a_log_of_requests_gives_each_call_once(imported):
     """Each request repeats the history, and Gemini's calls have no id."""
     history, log = [{"role": "user", "parts": [{"text": "Scroll twice"}]}], []
     for shade in range(3):
-        turn = {"role": "model", "parts": [{"text": f"Turn {shade}"}, {"functionCall": {"name": "click_at", "args": {"x": 500, "y": 500}}}]}
+        turn = {"role": "model", "parts": [{"text": f"Turn {shade}"},
+                                           {"functionCall": {"name": "click_at", "args": {"x": 500, "y": 500}}}]}
         log.append({"response": {"candidates": [{"content": turn}]}, "request": {"contents": list(history)}})
         data = base64.urlsafe_b64encode(png(800, 600, shade)).decode()
         history += [json.loads(json.dumps(turn).replace('"x": 500, "y": 500', '"y": 500.0, "x": 500')),
-                    {"role": "user", "parts": [{"functionResponse": {"name": "click_at", "parts": [{"inlineData": {"data": data}}]}}]}]
+                    {"role": "user",
+                     "parts": [{"functionResponse": {"name": "click_at", "parts": [{"inlineData": {"data": data}}]}}]}]
     run = imported(lines(log), "--url", START)
     assert run.steps[1:] == [{"click": "400,300"}] * 3
     assert run.seen == {"002.png": png(800, 600, 0), "003.png": png(800, 600, 1)}
@@ -93,7 +108,8 @@ def test_a_log_of_requests_gives_each_call_once(imported):
 
 
 def test_gemini_starts_where_its_browser_opened(imported):
-    opened = {"role": "user", "parts": [{"function_response": {"name": "open_web_browser", "response": {"url": START}}}]}
+    opened = {"role": "user",
+              "parts": [{"function_response": {"name": "open_web_browser", "response": {"url": START}}}]}
     run = imported([gemini("open_web_browser"), opened, gemini("go_back"), gemini("long_press", x=1, y=1)])
     assert run.steps == [{"launch": START}, "back"]
     assert run.problems == {"[3]": "left out long_press: Retake has no such action"}
@@ -103,9 +119,11 @@ def test_gemini_starts_where_its_browser_opened(imported):
 def test_openai_requests_and_responses_with_their_bodies_as_text(imported):
     call = {**openai("double_click", x=4, y=5), "call_id": "c1"}
     reasoning = {"type": "reasoning", "summary": [{"type": "summary_text", "text": "Open the file."}]}
-    result = {"type": "computer_call_output", "call_id": "c1", "output": {"image_url": "data:image/png;base64," + b64(png(200, 100))}}
+    result = {"type": "computer_call_output", "call_id": "c1",
+              "output": {"image_url": "data:image/png;base64," + b64(png(200, 100))}}
     bodies = [{"input": "Open it", "tools": [{"display_width": 1000, "display_height": 700}]},
-              {"type": "response.output_item.done", "item": reasoning}, {"type": "response.output_item.done", "item": call},
+              {"type": "response.output_item.done", "item": reasoning},
+              {"type": "response.output_item.done", "item": call},
               {"output": [call]}, {"previous_response_id": "r1", "input": [result]}]
     run = imported([{"body": json.dumps(body)} for body in bodies], "--url", START)
     assert (run.viewport, run.steps[1:]) == ("1000x700", [{"click": {"at": "4,5", "count": 2}}])

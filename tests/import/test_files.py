@@ -35,7 +35,8 @@ REFUSALS = {
     "it is empty": b" \n",
     "found no browser step": "Notes on the <browser_action> tool",
     'cannot begin with "// saved"': "// saved\n[]",
-    "the agent called only read_file": [{"role": "assistant", "content": [{"type": "tool_use", "name": "read_file", "input": {}}]}],
+    "the agent called only read_file": [{"role": "assistant",
+                                         "content": [{"type": "tool_use", "name": "read_file", "input": {}}]}],
     '[0]: a call: unknown action "fly"': [{"action": "fly"}],
     "line 3: malformed JSON": '[\n{"action": "close"},\n{"action" "close"}\n]',
     "line 2: the JSON is cut short": '[\n{"action": "clo',
@@ -61,7 +62,8 @@ def test_size_is_limited_packed_or_not(refused, retake, tmp_path):
 
 def test_a_problem_is_printed_with_its_place(retake, tmp_path):
     (tmp_path / "calls.jsonl").write_text(lines(CALLS))
-    assert 'calls.jsonl: line 3: left out a call: unknown action "fly"' in retake("import", "calls.jsonl", "-o", "run.yaml").stderr
+    assert 'calls.jsonl: line 3: left out a call: unknown action "fly"' in retake("import", "calls.jsonl", "-o",
+                                                                                  "run.yaml").stderr
     assert "would replace" in retake("import", "calls.jsonl", "-o", "./calls.jsonl", status=2).stderr
 
 

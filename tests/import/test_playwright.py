@@ -40,8 +40,10 @@ def test_a_real_trace_imports_and_does_what_playwright_did(trace, imported, reta
 
     retake("record", "run.yaml", "-o", "run.retake")
     retake("export", "run.retake", "-o", "run")
-    steps = [record["step"] for record in json.loads((tmp_path / "run/transcript.json").read_text())["records"] if "step" in record]
-    ours = [entry["text"] for step in steps for entry in step.get("logs", []) if entry["source"] == "LOG_SOURCE_CONSOLE"]
+    steps = [record["step"]
+             for record in json.loads((tmp_path / "run/transcript.json").read_text())["records"] if "step" in record]
+    ours = [entry["text"] for step in steps
+            for entry in step.get("logs", []) if entry["source"] == "LOG_SOURCE_CONSOLE"]
     # Retake focuses a field by clicking it, and has no file to upload.
     assert [line for line in ours if line not in ["click note false", "click name false"]] == [
         line.replace(r"C:\\fakepath\\note.txt", "") for line in logs]
@@ -66,5 +68,6 @@ def test_without_snapshots_a_locator_becomes_css_words_or_a_point(imported):
     ]))
     assert (run.viewport, run.flow["color_scheme"]) == ("1280x720", "dark")
     assert run.steps == [{"launch": START + "shop/cart"}, {"click": {"selector": '#list [data-testid="a"]'}},
-                         {"click": {"text": 'Say "hi"'}}, {"click": "4,5"}, {"wait_for": {"selector": "//h1", "hidden": True}}]
+                         {"click": {"text": 'Say "hi"'}}, {"click": "4,5"},
+                         {"wait_for": {"selector": "//h1", "hidden": True}}]
     assert list(run.problems) == ["line 8", "line 10"]

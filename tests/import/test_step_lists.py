@@ -14,13 +14,16 @@ def test_browser_use_finds_elements_by_their_place_in_the_step(imported):
     run = imported({"history": [
         turn({"navigate": {"url": START, "new_tab": False}}, url="about:blank", screenshot=b64(png(4, 4))),
         {"model_output": None, "state": {"url": START, "screenshot": b64(png(1200, 700))}},
-        turn({"wait": {"seconds": 1}}, {"input": {"index": 7, "text": "tea"}}, {"send_keys": {"keys": "Enter"}}, elements=[None, FIELD, None]),
-        turn({"click": {"index": 9}}, {"click": {"coordinate_x": 4, "coordinate_y": 5}}, {"scroll": {"down": False, "pages": 0.5}}),
+        turn({"wait": {"seconds": 1}}, {"input": {"index": 7, "text": "tea"}}, {"send_keys": {"keys": "Enter"}},
+             elements=[None, FIELD, None]),
+        turn({"click": {"index": 9}}, {"click": {"coordinate_x": 4, "coordinate_y": 5}},
+             {"scroll": {"down": False, "pages": 0.5}}),
         turn({"input": {"index": 1, "text": "<secret>shop_pin</secret>"}}, elements=[FIELD]),
         turn({"search": {"query": "a&b c"}}, {"extract": {"query": "prices"}}, {"done": {"text": "No tea."}}),
     ]})
     assert run.steps == [
-        {"launch": START}, {"wait": "1s"}, {"fill": {"selector": "/html/body/form/input[2]", "value": "tea"}}, {"press": "Enter"},
+        {"launch": START}, {"wait": "1s"}, {"fill": {"selector": "/html/body/form/input[2]", "value": "tea"}},
+        {"press": "Enter"},
         {"click": "4,5"}, {"scroll_up": 350}, {"fill": {"selector": "/html/body/form/input[2]", "env": "SHOP_PIN"}},
         {"navigate": "https://duckduckgo.com/?q=a%26b+c"}]
     assert (run.viewport, list(run.seen)) == ("1200x700", ["001.png"])
@@ -32,7 +35,8 @@ def test_an_old_browser_use_history_starts_at_its_first_state(imported, tmp_path
     (tmp_path / "screenshots").mkdir()
     (tmp_path / "screenshots/step_1.png").write_bytes(png(640, 480))
     click = {"click_element_by_index": {"index": 3}, "done": None}
-    cut_short = {**turn(click, {"go_back": {}}, elements=[{"xpath": "html/body/a"}], screenshot_path="C:\\run\\step_1.png"),
+    cut_short = {**turn(click, {"go_back": {}}, elements=[{"xpath": "html/body/a"}],
+                        screenshot_path="C:\\run\\step_1.png"),
                  "result": [{"is_done": False}], "metadata": {"step_number": 1}}
     run = imported({"history": [cut_short, turn({"scroll_down": {"amount": None}})]})
     assert run.steps == [{"launch": START}, {"click": {"selector": "/html/body/a"}}, {"scroll_down": 480}]
@@ -47,7 +51,8 @@ def test_devtools_recorder(imported):
     run = imported({"title": "Buy", "steps": [
         {"type": "setViewport", "width": 812, "height": 609, "deviceScaleFactor": 2},
         {"type": "navigate", "url": START},
-        {"type": "click", "selectors": [["aria/Buy"], ["my-shop", "#buy"]], "offsetX": 10.8, "offsetY": 3, "button": "secondary"},
+        {"type": "click", "selectors": [["aria/Buy"], ["my-shop", "#buy"]], "offsetX": 10.8, "offsetY": 3,
+         "button": "secondary"},
         {"type": "doubleClick", "selectors": ['aria/Tea[role="link"]'], "offsetX": 1, "offsetY": 1},
         {"type": "hover", "selectors": [["text/Jam"], ['xpath///*[@id="jam"]']]},
         {"type": "change", "selectors": [["pierce/#name"]], "value": ""},

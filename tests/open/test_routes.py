@@ -16,7 +16,8 @@ def serve(program, tmp_path):
     with contextlib.ExitStack() as stack:
         def start(*arguments):
             command = [program, "serve", "--listen", "127.0.0.1:0", "--http", ":0", "--dir", "runs", "--json"]
-            process = stack.enter_context(subprocess.Popen([*command, *arguments], cwd=tmp_path, stdout=subprocess.PIPE))
+            process = stack.enter_context(subprocess.Popen([*command, *arguments], cwd=tmp_path,
+                                                           stdout=subprocess.PIPE))
             stack.callback(process.terminate)
             url = json.loads(process.stdout.readline())["http"]
 

@@ -33,7 +33,7 @@ class Client:
     def __init__(self, address: str | None = None, *, token: str | None = None, tls: bool | str | Path = False,
                  serve_arguments: Sequence[str] = (), picture: dict[str, Any] | None = None) -> None:
         self.picture = PictureOptions(**{"max_reply_bytes": LARGEST_REPLY, **(picture or {})})
-        token = (token or os.environ.get("RETAKE_TOKEN", "")).strip()
+        token = (token or os.environ.get("RETAKE_TOKEN") or "").strip()
         self.metadata = [("authorization", f"Bearer {token}")] if token else []
         options = [("grpc.max_receive_message_length", LARGEST_REPLY)]
         with ExitStack() as stack:

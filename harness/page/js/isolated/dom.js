@@ -39,6 +39,10 @@ function isReachable(element) {
   return ancestry(elementAt(x, y)).includes(element);
 }
 
+function describeSubject() {
+  return { ...describeElement(subject), center: centerOf(subject), reachable: isReachable(subject) };
+}
+
 const dom = {
   findAll,
   selectorFor,
@@ -84,10 +88,16 @@ const dom = {
     return true;
   },
 
-  describe: () => ({ ...describeElement(subject), center: centerOf(subject), reachable: isReachable(subject) }),
+  describe: describeSubject,
 
-  /** @type {(x: number, y: number) => object | null} Null unless an element of this frame is there. */
-  describeAt: (x, y) => (dom.pickAt(x, y) === 'element' ? dom.describe() : null),
+  /**
+   * Picks and describes what is at a point. Null unless that is an element of this frame.
+   * @param {number} x
+   * @param {number} y
+   */
+  describeAt(x, y) {
+    return this.pickAt(x, y) === 'element' ? describeSubject() : null;
+  },
 
   /** @param {Element} frame */
   frameBox: (frame) => (isVisible(frame) ? contentBox(frame) : null),
