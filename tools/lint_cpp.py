@@ -55,6 +55,8 @@ def check(folder: Path, commands: dict[Path, str], build: Path) -> bool:
     unit.parent.mkdir(exist_ok=True)
     unit.write_text("".join(f'#include "{source}"\n' for source in sorted(commands)))
     flags = sorted({flag for command in commands.values() for flag in preprocessor_flags(command)})
+    # Clang reports what libstdc++ 12 itself calls.
+    flags.append("-Wno-deprecated-declarations")
     stamp = CACHE / fingerprint(unit, flags, build)
     if stamp.exists():
         return True

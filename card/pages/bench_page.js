@@ -12,7 +12,7 @@ const benchSheet = styleSheet(`
 .plot header { flex-wrap: wrap; gap: 4px 14px; margin-bottom: 10px; }
 .plot table { width: 100%; table-layout: fixed; border-collapse: collapse; }
 .plot th, .plot td { padding: 5px 8px; font-weight: 400; text-align: right; }
-.plot thead th { width: 64px; color: var(--muted); }
+.plot thead th { width: 68px; white-space: nowrap; color: var(--muted); }
 .plot tr + tr { border-top: 1px solid var(--border); }
 .plot tr > :first-child { width: 24%; padding-left: 0; text-align: left; }
 .plot tr > :last-child { width: auto; padding-left: 20px; text-align: left; }

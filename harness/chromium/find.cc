@@ -29,7 +29,7 @@ bool IsProgram(const fs::path& path) {
 
 std::optional<fs::path> OnPath(absl::string_view name) {
   for (const absl::string_view folder : absl::StrSplit(Variable("PATH"), ':', absl::SkipEmpty())) {
-    if (const fs::path path = absl::StrCat(folder, "/", name); IsProgram(path)) return path;
+    if (fs::path path = absl::StrCat(folder, "/", name); IsProgram(path)) return path;
   }
   return std::nullopt;
 }

@@ -87,7 +87,7 @@ absl::StatusOr<bool> WantsHeadless() {
 }
 
 absl::StatusOr<fs::path> DefaultProfile() {
-  if (const fs::path named = Setting("RETAKE_BROWSER_PROFILE"); !named.empty()) return named;
+  if (fs::path named = Setting("RETAKE_BROWSER_PROFILE"); !named.empty()) return named;
   if (const fs::path data = Setting("XDG_DATA_HOME"); !data.empty()) return data / "retake/profile";
   if (const fs::path home = Setting("HOME"); !home.empty()) return home / ".local/share/retake/profile";
   return absl::FailedPreconditionError("HOME is not set, so name the profile's folder in RETAKE_BROWSER_PROFILE");

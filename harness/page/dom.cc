@@ -101,7 +101,7 @@ absl::StatusOr<Dom::Subject> Dom::PickNode(const std::string& frame_id, int64_t 
 }
 
 absl::StatusOr<Dom::Subject> Dom::PickPage() {
-  const Subject page{tabs_.current()->frames.front()};
+  Subject page{tabs_.current()->frames.front()};
   RETURN_IF_ERROR(Call(page, "pickPage").status());
   return page;
 }
@@ -192,7 +192,7 @@ absl::StatusOr<v1::Rect> Dom::BoxOf(const Frame& frame) {
   }
   const std::vector<Frame> frames = tabs_.current()->frames;
   const auto parent = std::ranges::find(frames, frame.parent_id, &Frame::id);
-  const absl::Status hidden = absl::NotFoundError("the element's frame cannot be seen");
+  absl::Status hidden = absl::NotFoundError("the element's frame cannot be seen");
   if (parent == frames.end()) return hidden;
   ASSIGN_OR_RETURN(const v1::Rect outer, BoxOf(*parent));
   ASSIGN_OR_RETURN(const cdp::Json owner,

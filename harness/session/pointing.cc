@@ -33,7 +33,7 @@ absl::StatusOr<v1::Point> Aim(Driver& driver, const v1::Target& target, v1::Step
 }  // namespace
 
 absl::StatusOr<Dom::Subject> Reveal(Driver& driver, const v1::Target& target) {
-  ASSIGN_OR_RETURN(const Dom::Subject subject, driver.dom.Pick(target));
+  ASSIGN_OR_RETURN(Dom::Subject subject, driver.dom.Pick(target));
   if (target.has_point()) return subject;
   ASSIGN_OR_RETURN(const cdp::Json scrolled, driver.dom.Call(subject, "reveal"));
   if (!scrolled.boolean()) return subject;

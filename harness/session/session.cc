@@ -91,7 +91,7 @@ absl::Status Session::State::Launch(const BrowserRequest& request, v1::Settings&
   const v1::Environment found = browser->environment();
   auto next = std::make_unique<Driver>(std::move(browser), settings, sources, secrets, timer);
   next->BeginStep({});
-  const absl::Status opened = next->Open(/*replaying=*/options.network.tape != nullptr);
+  absl::Status opened = next->Open(/*replaying=*/options.network.tape != nullptr);
   if (absl::IsInvalidArgument(opened)) return opened;
   if (!opened.ok())
     return absl::FailedPreconditionError(absl::StrCat("the browser did not open a page: ", opened.message()));
@@ -111,12 +111,13 @@ absl::StatusOr<v1::Step> Session::State::Run(const v1::Action& action) {
 
   const int64_t first_tick = driver->context.tick();
   if (action.has_close()) {
+    timer.Enter(StepTimer::kInput);
     driver->context.journal.MoveInto(step);
   } else {
     RunStep(action, *driver, step);
   }
   const auto page_clock_ms = static_cast<double>(driver->context.tick() - first_tick);
-  const absl::Status failure = driver->context.cdp.failure();
+  absl::Status failure = driver->context.cdp.failure();
   if (action.has_close() || !failure.ok()) SetDriver(nullptr);
   // The tape could not be written.
   if (absl::IsResourceExhausted(failure)) return failure;

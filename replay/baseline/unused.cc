@@ -110,7 +110,7 @@ absl::StatusOr<std::vector<std::filesystem::path>> PruneGoldens(const std::vecto
       if (std::ranges::count(suite, run.name(), &SuiteRun::name) == 0) suite.push_back(std::move(run));
     }
   }
-  const std::vector<std::filesystem::path> files = UnusedGoldens(paths, suite);
+  std::vector<std::filesystem::path> files = UnusedGoldens(paths, suite);
   if (dry_run) return files;
   for (const Pruning& pruning : FindPrunings(paths, suite)) RETURN_IF_ERROR(Prune(pruning));
   return files;

@@ -54,8 +54,8 @@ class Shrinker {
   std::vector<Subset> SmallerSubsets() const {
     constexpr size_t kMostForAllPairs = 8;
     const size_t count = best_.size();
-    std::vector<Subset> subsets;
-    for (size_t i = 0; i < count; ++i) subsets.push_back(Without(best_, i, i + 1));
+    std::vector<Subset> subsets(count);
+    for (size_t i = 0; i < count; ++i) subsets[i] = Without(best_, i, i + 1);
     for (size_t i = 0; i + 2 < count; ++i) {
       for (size_t j = i + 1; j < (count <= kMostForAllPairs ? count - 1 : i + 2); ++j) {
         subsets.push_back(Without(Without(best_, j, j + 1), i, i + 1));

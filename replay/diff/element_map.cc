@@ -28,7 +28,7 @@ std::string SerializeElementMap(const v1::ElementMap& map) {
 }
 
 absl::StatusOr<v1::ElementMap> ParseElementMap(absl::string_view bytes) {
-  const absl::Status damaged = absl::InvalidArgumentError("not an element map, or a damaged one");
+  absl::Status damaged = absl::InvalidArgumentError("not an element map, or a damaged one");
   // The values that stand for an error or an unknown size are past the limit too.
   const uint64_t size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
   if (size > kMaxMapSize) return damaged;

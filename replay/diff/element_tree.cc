@@ -1,6 +1,7 @@
 #include "replay/diff/element_tree.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
@@ -59,11 +60,11 @@ ElementTree::ElementTree(const v1::ElementMap& map) : map_(map), nodes_(1) {
     parents.push_back(parent);
     depths.push_back(depths[parent] + 1);
   }
-  for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
-    for (const Node* child : node->children) {
-      node->extent |= child->extent;
-      if (child->content.empty() || node->content.size() >= kMaxContent) continue;
-      absl::StrAppend(&node->content, node->content.empty() ? "" : " ", Shorten(child->content, kMaxContent));
+  for (Node& node : std::views::reverse(nodes_)) {
+    for (const Node* child : node.children) {
+      node.extent |= child->extent;
+      if (child->content.empty() || node.content.size() >= kMaxContent) continue;
+      absl::StrAppend(&node.content, node.content.empty() ? "" : " ", Shorten(child->content, kMaxContent));
     }
   }
 }

@@ -79,8 +79,8 @@ absl::StatusOr<v1::FolderComparison> CompareFolders(const fs::path& expected, co
     if (!file.added() && !file.removed()) {
       auto comparison =
           CompareFiles(expected / path, actual / path, options, pictures.empty() ? pictures : pictures / path);
-      if (comparison.ok()) *file.mutable_comparison() = *std::move(comparison);
       file.set_error(std::string(comparison.status().message()));
+      if (comparison.ok()) *file.mutable_comparison() = *std::move(comparison);
     }
     result.set_same(result.same() && file.comparison().same());
   }

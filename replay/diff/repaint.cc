@@ -66,7 +66,8 @@ bool HasEvenCrest(const ImagePair& pair, const Patch& patch, int channel) {
     const auto is_alike = [&](cv::Point direction) { return AreAlike(pair, point, point + direction); };
     steady += static_cast<int>(std::ranges::any_of(kDirections, is_alike) && IsNewPaint(pair, point, channel));
   }
-  if (steps.size() < kMinEvidence || steady < kMinEvidence / 2 || steady * 5 < std::ssize(steps)) return false;
+  if (steps.size() < kMinEvidence || steady < kMinEvidence / 2 || steady * std::ptrdiff_t{5} < std::ssize(steps))
+    return false;
   std::ranges::sort(steps);
   const auto typical = static_cast<float>(steps[steps.size() / 2]);
   const auto agrees = [typical](int step) {

@@ -33,7 +33,7 @@ std::optional<std::string> AsCss(absl::string_view part) {
     const size_t equals = part.find('=');
     const std::optional<std::string> value = LeadingQuote(part.substr(equals + 1));
     if (!value) return std::nullopt;
-    const std::string exact = AttributeSelector(part.substr(0, equals), *value);
+    std::string exact = AttributeSelector(part.substr(0, equals), *value);
     if (!absl::EndsWith(part, "i]") || exact[0] != '[') return exact;
     return absl::StrCat(exact.substr(0, equals + 1), "*", absl::StripSuffix(exact.substr(equals + 1), "]"), " i]");
   }
@@ -107,7 +107,7 @@ absl::StatusOr<v1::Target> PlaywrightTarget(absl::string_view selector, const Pl
     if (const std::optional<std::string> id = LoggedId(call.log)) return BySelector(AttributeSelector("id", *id));
   }
   const std::optional<std::string> words = parts.empty() ? std::nullopt : AsWords(parts.back());
-  if (point < call.points.size() && !(words && parts.size() == 1))
+  if (point < call.points.size() && (!words || parts.size() != 1))
     return At(call.points[point].x(), call.points[point].y());
   if (words) return ByText(*words);
   return absl::InvalidArgumentError(

@@ -56,7 +56,8 @@ void GrowToHold(v1::Size& viewport, const v1::Point& point) {
 void FollowAddressBar(Draft& draft) {
   std::vector<DraftStep>& steps = draft.steps;
   const auto next_act = [&](size_t at) {
-    while (++at < steps.size() && OnlyLooks(steps[at].step.action)) continue;
+    ++at;
+    while (at < steps.size() && OnlyLooks(steps[at].step.action)) ++at;
     return at;
   };
   for (size_t focus = 0; focus < steps.size(); ++focus) {

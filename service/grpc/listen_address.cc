@@ -16,7 +16,7 @@
 namespace retake {
 
 absl::StatusOr<ListenAddress> ListenAddress::Parse(absl::string_view text) {
-  const absl::Status malformed =
+  absl::Status malformed =
       absl::InvalidArgumentError(absl::StrCat("an address is HOST:PORT or unix:PATH, not \"", text, "\""));
   ListenAddress address;
   if (absl::ConsumePrefix(&text, "unix://") || absl::ConsumePrefix(&text, "unix:")) {

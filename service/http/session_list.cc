@@ -15,7 +15,7 @@ namespace retake::http {
 namespace fs = std::filesystem;
 
 absl::StatusOr<fs::path> SessionList::Find(absl::string_view name) const {
-  const fs::path path = folder_ / std::string(name);
+  fs::path path = folder_ / std::string(name);
   std::error_code error;
   if (absl::EndsWith(name, ".retake") && !absl::StrContains(name, '/') && !absl::StrContains(name, '\0') &&
       fs::is_regular_file(fs::symlink_status(path, error))) {

@@ -20,7 +20,7 @@ absl::Status Conversation::Join(const std::string& session_id) {
   if (session_id.empty()) return absl::OkStatus();
   absl::StatusOr<std::shared_ptr<HostedSession>> session = registry_.Find(session_id);
   if (session.ok()) {
-    session_ = *std::move(session);
+    session_ = *session;
   } else {
     registry_.metrics().CountRefusal(session.status().code());
   }

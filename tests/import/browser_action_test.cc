@@ -20,9 +20,9 @@ TEST(BrowserAction, EverySpellingOfAClickIsTheSame) {
            R"(<browser_action action=click coordinate=40,80/>)",
            R"(<browser_action action="click" coordinate="40,80">)",
            R"(<browser_action action="click"><coordinate>40,80</coordinate></browser_action>)",
-           "Using the `<browser_action>` tool:\n<browser_action>\n<action>click</action>\n"
-           "<coordinate>\n(40.0, 80)\n</coordinate>\n"
-           "<task_progress>- [ ] <coordinate>1,1</coordinate></task_progress>\n</browser_action>",
+           ("Using the `<browser_action>` tool:\n<browser_action>\n<action>click</action>\n"
+            "<coordinate>\n(40.0, 80)\n</coordinate>\n"
+            "<task_progress>- [ ] <coordinate>1,1</coordinate></task_progress>\n</browser_action>"),
            R"({"action":"click","coordinate":"40,80","url":null})",
            R"({"action":"click","coordinate":"20,40@512x360"})",
            R"({"action":"click","coordinate":"20,40 @ 512,360"})",
