@@ -118,6 +118,14 @@ absl::StatusOr<std::string> Browser::OpenTab() {
   cdp::Object tab{
       {"url", "about:blank"}, {"browserContextId", made["browserContextId"].text()}, {"width", 1024}, {"height", 720}};
   tab[clock_ == v1::CLOCK_VIRTUAL ? "enableBeginFrameControl" : "newWindow"] = true;
+  // An attached browser lacks the flag that lifts these checks: see flags.cc.
+  for (const char* permission : {"loopback-network", "local-network", "local-network-access"}) {
+    if (process_) break;
+    connection_.Post("", "Browser.setPermission",
+                     {{"permission", cdp::Object{{"name", permission}}},
+                      {"setting", "granted"},
+                      {"browserContextId", made["browserContextId"].text()}});
+  }
   ASSIGN_OR_RETURN(const cdp::Json target, connection_.Call("", "Target.createTarget", std::move(tab)));
   tab_id_ = target["targetId"].text();
   return tab_context_ = made["browserContextId"].text();

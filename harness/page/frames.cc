@@ -21,6 +21,12 @@ void ForgetWorlds(Tab& tab, absl::FunctionRef<bool(const World&)> gone) {
   }
 }
 
+void NoteCommit(Tab& tab, const cdp::Json& frame) {
+  tab.url = frame["unreachableUrl"].exists() ? frame["unreachableUrl"].text()
+                                             : absl::StrCat(frame["url"].view(), frame["urlFragment"].view());
+  ++tab.commits;
+}
+
 }  // namespace
 
 Frames::Frames(PageContext& context, Tabs& tabs) {
@@ -67,13 +73,21 @@ Frames::Frames(PageContext& context, Tabs& tabs) {
     if (event["frameId"].view() == tab.id) expected.Add(tab.id);
   });
   on("Page.frameNavigated", [&](Tab& tab, auto&, auto& event) {
-    const cdp::Json frame = event["frame"];
-    expected.Meet(frame["id"].view());
-    if (frame["id"].view() != tab.id) return;
-    tab.url = frame["unreachableUrl"].exists() ? frame["unreachableUrl"].text()
-                                               : absl::StrCat(frame["url"].view(), frame["urlFragment"].view());
+    expected.Meet(event["frame"]["id"].view());
+    if (event["frame"]["id"].view() != tab.id) return;
+    NoteCommit(tab, event["frame"]);
     tab.frames.resize(1);
-    ++tab.commits;
+  });
+  // With site isolation, a tab that opens in the background may have its document before we can listen.
+  tabs.OnAttach([&context](const Target& target) {
+    if (target.kind != Target::kTab || target.tab->number == 1) return;
+    context.cdp.Post(target.session, "Page.getFrameTree", {}, [&context, tab = target.tab](const auto& tree) {
+      if (!tree.ok() || tab->commits > 0) return;
+      const cdp::Json frame = (*tree)["frameTree"]["frame"];
+      if (!absl::StartsWith(frame["url"].view(), "http")) return;
+      NoteCommit(*tab, frame);
+      context.expected.Meet(tab->id);
+    });
   });
   on("Page.navigatedWithinDocument", [&](Tab& tab, auto&, auto& event) {
     if (event["frameId"].view() == tab.id) tab.url = event["url"].text();

@@ -35,6 +35,8 @@ absl::Status Driver::Open(bool replaying) {
   RETURN_IF_ERROR(tabs.Adopt(std::move(browser_context)));
   RETURN_IF_ERROR(browser->FitWindow(tabs.current()->id, context.settings.viewport()));
   RETURN_IF_ERROR(storage.LoadCookies(/*as_of_start=*/replaying));
+  // A navigation would hand the commands still under way to its new process, which some of them crash.
+  RETURN_IF_ERROR(context.cdp.Call(tabs.current()->session, "Page.getFrameTree").status());
   RETURN_IF_ERROR(clock->Flush(/*with_motion=*/false).status());
   return emulation.refusal();
 }
