@@ -12,7 +12,10 @@ namespace retake {
 class Expectations {
  public:
   // The browser does not announce every way in which a thing can come to nothing, so each has a limit.
-  void Add(absl::string_view key, absl::Duration limit = absl::Seconds(5)) { limits_[key] = absl::Now() + limit; }
+  void Add(absl::string_view key, absl::Duration limit = absl::Seconds(5)) {
+    limits_[key] = absl::Now() + limit;
+    ++added_;
+  }
 
   void Meet(absl::string_view key) { limits_.erase(key); }
 
@@ -21,7 +24,11 @@ class Expectations {
     return !limits_.empty();
   }
 
+  // How many there have been.
+  int64_t added() const { return added_; }
+
  private:
+  int64_t added_ = 0;
   absl::flat_hash_map<std::string, absl::Time> limits_;
 };
 

@@ -112,8 +112,10 @@ class VirtualClock : public Clock {
     const auto met = [&] { return !context_.expected.Any(); };
     for (bool quiet = false; !quiet;) {
       ASSIGN_OR_RETURN(quiet, context_.cdp.WaitUntil(met, absl::Now() + kPollPeriod, "the page to load"));
+      const int64_t added = context_.expected.added();
       for (const std::shared_ptr<Tab>& tab : std::vector(tabs_.all())) RETURN_IF_ERROR(time_.RunTasks(*tab));
-      quiet = quiet && met();
+      // What came as a budget ran out has left its tasks for the next.
+      quiet = quiet && context_.expected.added() == added;
     }
     return absl::OkStatus();
   }
