@@ -111,10 +111,10 @@ def test_a_page_that_never_finishes_loading_has_a_picture(play, tag):
 
 
 def test_a_page_is_blank_until_its_styles_come(play):
-    page = """<script>onkeydown = () => fetch('/api/release')</script>
+    page = """<script>onhashchange = () => fetch('/api/release')</script>
               <link rel=stylesheet href=/api/hold onload="say('styled')" onerror="say('styled')"><p>Words"""
     styled_words = {"wait_for": {"selector": "html[data-said] p"}}
-    launch, whole, _, styled = play(page, {"screenshot": "full_page"}, {"press": "a"}, styled_words,
+    launch, whole, _, styled = play(page, {"screenshot": "full_page"}, {"navigate": "/#go"}, styled_words,
                                     settling={"response_wait": "500ms"})
     assert "is blank until" in launch.text and launch.picture == whole.picture != styled.picture
     assert "is blank until" not in styled.text
