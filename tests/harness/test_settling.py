@@ -41,6 +41,13 @@ def test_a_step_waits_for(play, kind):
     assert "[Still busy]" not in click.text and "[Not held]" not in click.text
 
 
+@only_virtual
+def test_a_step_waits_for_the_message_of_an_invalid_field(play):
+    launch, click, later = play("<form><button class=big>go</button><input required style='caret-color: transparent'>",
+                                CLICK, {"wait": "1s"})
+    assert launch.picture != click.picture == later.picture
+
+
 def test_a_step_waits_for_a_font(play, root):
     font = (root / "golden/site/fonts/Inter-Regular.otf").read_bytes()
     page = "<style>@font-face { font-family: Late; src: url(/late.otf?delay=700) }</style>" + button(

@@ -14,6 +14,11 @@ const retiredAnimations = new WeakMap();
 const shadowRoots = new Set();
 /** Finite SMIL animations that are running. @type {Set<Element>} */
 const svgAnimations = new Set();
+/** How long the browser takes to grow its message about an invalid field. No script can see that animation. */
+const VALIDATION_MESSAGE_MS = 1200;
+/** The fields that were found invalid in the last while, each with the tick by which its message is still. */
+const invalidFields = /** @type {Map<Element, number>} */ (new Map());
+let awaitsValidation = true;
 let lastFrameTick = -1;
 let lastScrollTick = -Infinity;
 
@@ -66,6 +71,14 @@ function awaitedAnimations() {
   return found;
 }
 
+/** The time until the message of an invalid field is still. Only the field that has the focus can have one. */
+function validationLeft() {
+  for (const [field, end] of invalidFields) {
+    if (end <= currentTick() || !field.matches(':focus:invalid')) invalidFields.delete(field);
+  }
+  return Math.min(...invalidFields.values()) - currentTick();
+}
+
 /**
  * `needsFrames`: every tick needs a frame. `animatingFor`: the time until the next finite animation ends, if one
  * that the step should wait for is running.
@@ -77,7 +90,8 @@ export function probeMotion() {
   for (const element of svgAnimations) if (!element.isConnected) svgAnimations.delete(element);
   const needsFrames = sites.size > 0 || currentTick() - lastScrollTick < 16;
   const stepwise = sites.size > retiredLoops.size || svgAnimations.size > 0;
-  const animatingFor = awaitedAnimations().reduce((least, { left }) => Math.min(least, left), stepwise ? 0 : Infinity);
+  const unlisted = stepwise ? 0 : validationLeft();
+  const animatingFor = awaitedAnimations().reduce((least, { left }) => Math.min(least, left), unlisted);
   return { needsFrames, animatingFor };
 }
 
@@ -96,12 +110,17 @@ export function retireMotion() {
   }
   if (svgAnimations.size > 0) names.add('an SVG animation');
   svgAnimations.clear();
+  if (invalidFields.size > 0) awaitsValidation = false;
+  invalidFields.clear();
   return [...names];
 }
 
 if (inWindow) {
   trackFrameRequests();
   listen.call(scope, 'scroll', () => (lastScrollTick = currentTick()), true);
+  /** @param {any} event */
+  const onInvalid = ({ target }) => awaitsValidation && invalidFields.set(target, currentTick() + VALIDATION_MESSAGE_MS);
+  if (config.virtual) listen.call(scope, 'invalid', onInvalid, true);
   wrapMethod(Element.prototype, 'attachShadow', (native, self, args) => {
     const root = apply(native, self, args);
     shadowRoots.add(new WeakRef(root));
