@@ -48,8 +48,8 @@ void Storage::Seed(const cdp::SessionId& session) {
         "((wanted, items) => origin === wanted && items.forEach((item) => localStorage.setItem(...item)))",
         {origin, std::move(items)});
     context_.cdp.Post(session, "Page.addScriptToEvaluateOnNewDocument", {{"source", source}},
-                      [this, session, origin = origin](const absl::StatusOr<cdp::Json>& added) {
-                        const auto found = unseeded_.find(origin);
+                      [this, session, seeded = origin](const absl::StatusOr<cdp::Json>& added) {
+                        const auto found = unseeded_.find(seeded);
                         if (!added.ok() || found == unseeded_.end()) return;
                         found->second.emplace_back(session, (*added)["identifier"].text());
                       });
