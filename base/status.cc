@@ -11,6 +11,10 @@ absl::Status WithContext(const absl::Status& status, absl::string_view context) 
   return {status.code(), absl::StrCat(context, ": ", status.message())};
 }
 
-absl::Status ErrnoStatus(absl::string_view what) { return absl::ErrnoToStatus(errno, what); }
+absl::Status ErrnoStatus(absl::string_view what) {
+  // A limit on the size of files is a full disk to the writer.
+  if (errno == EFBIG) return absl::ResourceExhaustedError(absl::ErrnoToStatus(errno, what).message());
+  return absl::ErrnoToStatus(errno, what);
+}
 
 }  // namespace retake

@@ -1,6 +1,7 @@
 """What the service does when it is stopped, killed, crowded or forgotten."""
 
 import os
+import resource
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from urllib.error import HTTPError
@@ -148,3 +149,20 @@ def test_metrics_count_what_happened(serve, site):
     assert service.metric("retake_step_errors_total", kind="target_not_found") == 1
     assert service.metric("retake_refusals_total", code="INVALID_ARGUMENT") == 1
     assert session in get(service.http + "/api/sessions")
+
+
+@pytest.mark.parametrize("room", [0, 200])
+def test_a_full_disk_fails_the_step_and_leaves_the_transcript_whole(serve, site, room):
+    service = serve()
+    session = service.open(site.url)
+    service.act(session, click())
+    unlimited = (resource.RLIM_INFINITY, resource.RLIM_INFINITY)
+    resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE,
+                     (service.path(session).stat().st_size + room, resource.RLIM_INFINITY))
+    with refused(Code.RESOURCE_EXHAUSTED, session):
+        service.act(session, click())
+    assert len(service.recorded(session).steps) == 2
+
+    resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, unlimited)
+    service.act(session, CLOSE)
+    assert service.recorded(session).end
