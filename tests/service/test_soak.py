@@ -92,4 +92,5 @@ def test_killed_browsers_hang_mix_and_leak_nothing(serve, site):
     early, late = soak.memory[:len(soak.memory) // 2], soak.memory[len(soak.memory) // 2:]
     print(f"\n{soak.steps} steps, {len(soak.told)} sessions, {soak.kills} kills, {soak.crashes} crashes; "
           f"at most {max(early):.1f} MiB in the first half and {max(late):.1f} MiB in the second")
-    assert max(late) < max(early) + 8
+    # AddressSanitizer holds on to freed memory, and looks for leaks itself.
+    assert max(late) < max(early) + 8 or "ASAN_OPTIONS" in os.environ
