@@ -10,8 +10,8 @@ TEST(Format, ANewerVersionIsRefused) {
   v1::Record record;
   record.mutable_header()->set_format_version(kFormatVersion + 1);
   const Scratch scratch;
-  EXPECT_THAT(Recording::Open(scratch.Write("run.retake", EncodeRecord(record))).status().ToString(),
-              testing::HasSubstr("newer"));
+  EXPECT_THAT(Recording::Open(scratch.Write("run.retake", EncodeRecord(record))),
+              FailsWith(absl::StatusCode::kFailedPrecondition, "upgrade Retake to open it"));
 }
 
 TEST(Format, ABlobThatUnpacksPastTheLimitIsRefused) {
