@@ -76,7 +76,7 @@ def test_a_step_follows_navigation(play, leave):
                          ["location = '/api/status?code=204'", "location = '#part'", "location = 'mailto:a@b.c'",
                           "history.pushState(0, '', '/moved')",
                           "navigation.onnavigate = event => event.preventDefault(); location = '/next'",
-                                  "navigation.onnavigate = event => event.intercept(); location = '/next'"])
+                          "navigation.onnavigate = event => event.intercept(); location = '/next'"])
 def test_a_navigation_that_loads_nothing_holds_nothing(play, stay):
     _, click = play(button(f"{stay}; setTimeout(() => say('stayed'), 100)"), {**CLICK, "timeout": "4s"})
     assert click.logs[-1] == "stayed"
