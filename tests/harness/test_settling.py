@@ -28,6 +28,7 @@ FINITE = {
                    for (const end = performance.now() + 9; performance.now() < end;);""",
     "frame": """const frame = document.body.appendChild(document.createElement('iframe'));
                 await new Promise(done => { frame.onload = done; frame.src = 'OTHER/api/echo?delay=700' })""",
+    "worker's timers": "await new Promise(done => new Worker('/timers.js').onmessage = done)",
     "worker's request": "await new Promise(done => new Worker('/worker.js').onmessage = done)",
 }
 
@@ -35,6 +36,7 @@ FINITE = {
 @pytest.mark.parametrize("kind", FINITE)
 def test_a_step_waits_for(play, kind):
     files = {"/late.js": "import '/later.js?delay=300'", "/later.js": "", "/dot.svg": DOT,
+             "/timers.js": "setTimeout(() => setTimeout(() => postMessage(1), 300), 300)",
              "/worker.js": "fetch('/api/echo?delay=700').then(() => postMessage(1))"}
     _, click = play(button(FINITE[kind] + "; say('done')"), CLICK, files=files)
     assert click.logs == ["done"]

@@ -105,17 +105,24 @@ async function runLoop() {
   [running, waiting] = [false, undefined];
 }
 
-/** On the real clock, the workers that have yet to start, or to take in what they were given. */
+/**
+ * On the real clock a worker runs by itself. It is asked only so that a step waits for its start, its work and its timers.
+ * @param {import('./workers.js').Child} child
+ */
+async function followChild(child) {
+  const answer = await askChild(child, {});
+  child.onAnswer = undefined;
+  child.nextTimer = currentTick() + (answer?.waitingFor ? 0 : (answer?.awaitedTimer ?? Infinity));
+  childActive = true;
+}
+
 function busyChildren() {
-  for (const child of children.values()) {
-    if (!child.unasked || child.onAnswer) continue;
-    askChild(child, {}).then(() => ([child.onAnswer, childActive] = [undefined, true]));
-  }
   return [...children.values()].filter((child) => child.onAnswer);
 }
 
 /** What a step on the real clock should wait for, if anything. */
 function unfinishedWork() {
+  for (const child of children.values()) if (needsTurn(child) && !child.onAnswer) followChild(child);
   return busyChildren().length > 0 ? 'a worker' : [...jobs][0]?.name;
 }
 
@@ -134,7 +141,7 @@ function probe(withMotion) {
   const now = config.virtual ? targetTick : currentTick();
   const own = nextTimers();
   const backlog = turns >= TURNS_PER_TICK ? now : Infinity;
-  const any = [...children.values()].reduce((least, child) => Math.min(least, child.nextTimer), Math.min(own.any, backlog));
+  const childTimer = Math.min(...[...children.values()].map((child) => child.nextTimer));
   const active = takeActivity() || childActive;
   childActive = false;
   /** @param {number} time */
@@ -146,8 +153,8 @@ function probe(withMotion) {
     closing: inWindow && scope.closed,
     due: config.virtual && hasWork(),
     active,
-    nextTimer: finite(any - now),
-    awaitedTimer: finite(own.awaited - now),
+    nextTimer: finite(Math.min(own.any, backlog, childTimer) - now),
+    awaitedTimer: finite(Math.min(own.awaited, config.virtual ? Infinity : childTimer) - now),
     needsFrames: motion?.needsFrames,
     animatingFor: finite(motion?.animatingFor ?? Infinity),
     browserTime: nativeNow(),
