@@ -32,6 +32,14 @@ void FlowBuilder::Add(v1::Action action, std::string comment) {
   ++revision_;
 }
 
+void FlowBuilder::CorrectTraversal(size_t position, int64_t distance) {
+  const auto place = flow_.steps.begin() + static_cast<ptrdiff_t>(position);
+  if (distance == 0 || !place->action.has_back()) return;
+  if (distance > 0) place->action.mutable_forward();
+  flow_.steps.insert(place, std::abs(distance) - 1, FlowStep(*place));
+  ++revision_;
+}
+
 void FlowBuilder::AnswerDialog(bool accepted, const std::string& prompt_text) {
   v1::Action& action = flow_.steps.back().action;
   if (!accepted) action.mutable_dialogs()->set_dismiss(true);

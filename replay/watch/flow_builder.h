@@ -9,7 +9,7 @@
 namespace retake {
 
 // Turns what a person does, an event at a time, into the few steps that they would have written.
-// Only the last step can still change, as when another key extends it.
+// The last step may still grow, as when another key extends it.
 class FlowBuilder {
  public:
   FlowBuilder(const std::string& url, const v1::Size& viewport);
@@ -18,6 +18,9 @@ class FlowBuilder {
   void Observe(const cdp::Json& message);
 
   void Add(v1::Action action, std::string comment = "");
+
+  // Puts the steps that move `distance` entries through the history in place of the step at `position`.
+  void CorrectTraversal(size_t position, int64_t distance);
 
   // Notes how the dialog that the last step opened was answered.
   void AnswerDialog(bool accepted, const std::string& prompt_text);

@@ -1,5 +1,7 @@
 #include "replay/watch/watched_window.h"
 
+#include <optional>
+
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/time/clock.h>
@@ -28,6 +30,27 @@ v1::Action NavigateTo(const std::string& url) {
   v1::Action action;
   action.mutable_navigate()->set_url(url);
   return action;
+}
+
+v1::Action Back() {
+  v1::Action action;
+  action.mutable_back();
+  return action;
+}
+
+// Where in the history a commit of `url` went. The history's own index may already be that of the next navigation.
+int64_t CommittedIndex(const cdp::Json& history, absl::string_view url, int64_t from) {
+  const int64_t current = history["currentIndex"].integer();
+  std::optional<int64_t> nearest;
+  int64_t index = 0;
+  for (const cdp::Json& entry : history["entries"].items()) {
+    if (entry["url"].view() == url) {
+      if (index == current) return current;
+      if (!nearest || std::abs(index - from) <= std::abs(*nearest - from)) nearest = index;
+    }
+    ++index;
+  }
+  return nearest.value_or(current);
 }
 
 }  // namespace
@@ -150,19 +173,18 @@ void WatchedWindow::StartNavigation(WatchedTab& tab, const cdp::Json& event) {
   }
 }
 
-// Only the history says which way a traversal went, and how far.
+// Only the history says which way a traversal went, and how far. Until it has, the step is one back.
 void WatchedWindow::Commit(const cdp::SessionId& session) {
   WatchedTab& tab = tabs_[session];
   const bool by_person = std::exchange(tab.traversing, false) && !tab.expects_navigation;
   tab.expects_navigation = false;
-  const auto follow = [=, this](const absl::StatusOr<cdp::Json>& history) {
+  const size_t position = builder_.flow().steps.size();
+  if (by_person) builder_.Add(Back());
+  const auto follow = [=, this, url = tab.url](const absl::StatusOr<cdp::Json>& history) {
     if (!history.ok() || !tabs_.contains(session)) return;
-    const int64_t index = (*history)["currentIndex"].integer();
-    const int64_t moved = index - std::exchange(tabs_[session].history_index, index);
-    v1::Action action;
-    if (moved < 0) action.mutable_back();
-    if (moved > 0) action.mutable_forward();
-    for (int64_t count = by_person ? std::abs(moved) : 0; count > 0; --count) builder_.Add(action);
+    const int64_t from = tabs_[session].history_index;
+    tabs_[session].history_index = CommittedIndex(*history, url, from);
+    if (by_person) builder_.CorrectTraversal(position, tabs_[session].history_index - from);
   };
   // The page tells us of a commit before it tells the browser. Its next answer comes after both.
   cdp_.Post(session, "Page.getFrameTree", {},

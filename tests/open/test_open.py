@@ -11,10 +11,15 @@ import pytest
 @pytest.fixture
 def opened(program, site, person, tmp_path):
     """Runs `retake open` around a block, ends it with Ctrl-C, and leaves its last line in `result`."""
+    # What is typed into the address bar would otherwise go to a search engine.
+    browser = tmp_path / "chromium"
+    browser.write_text('#!/bin/sh\nexec chromium --no-proxy-server '
+                       '--host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost" "$@"\n')
+    browser.chmod(0o755)
 
     @contextlib.contextmanager
     def run(*arguments, first="loaded Form"):
-        with subprocess.Popen([program, "open", site.url, "--json", *arguments], cwd=tmp_path,
+        with subprocess.Popen([program, "open", site.url, "--json", "--browser", browser, *arguments], cwd=tmp_path,
                               stdout=subprocess.PIPE, text=True) as process:
             try:
                 assert json.loads(process.stdout.readline())["index"] == 1
@@ -101,9 +106,15 @@ def test_the_toolbar_is_recorded_and_links_are_only_clicks(retake, opened, site,
         arrives("Next")
         person.do("key", "alt+Left")
         arrives("Form")
+        person.do("key", "alt+Right")
+        arrives("Next")
+        person.do("key", "alt+Left")
+        arrives("Form")
         person.do("key", "F5")
         arrives("Form")
-        person.do("key", "ctrl+l", "type", f"{site.url}index.html?typed\n")
+        # Ctrl-L goes to the page first, and so may the letters after it.
+        person.click(500, -25)
+        person.do("type", f"{site.url}index.html?typed\n")
         arrives("Form")
         person.click(40, 310)
         arrives("Next")
@@ -111,7 +122,7 @@ def test_the_toolbar_is_recorded_and_links_are_only_clicks(retake, opened, site,
         site.expect("done")
 
     kinds = [step.split(":")[0] for step in steps_of(tmp_path / "flow.yaml")]
-    assert kinds == ["launch", "click", "back", "reload", "navigate", "click", "click"]
+    assert kinds == ["launch", "click", "back", "forward", "back", "reload", "navigate", "click", "click"]
     replays_the_same(retake, site)
 
 
