@@ -61,6 +61,53 @@ def test_a_replay_repeats(play, kind):
     assert any(line.startswith("at ") for line in click.logs) and "[Not held]" not in click.text
 
 
+# What the browser does for the page in its own time, and the text that it comes to.
+BLOB = "new Blob(['a'])"
+FOLDER = "const folder = await navigator.storage.getDirectory(), file = await folder.getFileHandle('a', {create: 1});"
+JOBS = {
+    "cached body": ("""const cache = await caches.open('c'); await cache.put('/a', new Response('a'));
+                       return (await cache.match('/a')).text()""", "a"),
+    "cached stream": (f"await (await caches.open('c')).put('/a', new Response({BLOB}.stream())); return 'a'", "a"),
+    "response of a blob": (f"return new Response({BLOB}).clone().text()", "a"),
+    "request of a blob": (f"return new Request('/', {{method: 'POST', body: {BLOB}}}).text()", "a"),
+    "form with a file": (f"""const form = new FormData(); form.set('f', {BLOB});
+                             return (await new Response(form).formData()).get('f').text()""", "a"),
+    "stream of a blob": ("return (await new Response(new Blob([new Uint8Array(15e5)]).stream()).blob()).size",
+                         "1500000"),
+    "stream of nothing": ("return (await new Blob().stream().getReader().read()).done", "true"),
+    "data URL": ("return (await fetch('data:,a')).text()", "a"),
+    "offscreen canvas": ("""const canvas = new OffscreenCanvas(9, 9); canvas.getContext('2d');
+                            return (await canvas.convertToBlob({type: 'image/jpeg'})).type""", "image/jpeg"),
+    "written file": (FOLDER + """const out = await file.createWritable(); await out.write('a'); await out.close();
+                                 return (await file.getFile()).text()""", "a"),
+    "listed folder": (FOLDER + "return (await Array.fromAsync(folder.keys())).join()", "a"),
+    "passed lock": ("return (await Promise.all([...'ab'].map(k => navigator.locks.request('l', () => k)))).join('')",
+                    "ab"),
+    "broadcast": ("""const [from, to] = [0, 1].map(() => new BroadcastChannel('c')); from.postMessage('a');
+                     return new Promise(done => to.onmessage = event => done(event.data))""", "a"),
+    "permission": ("return typeof await Notification.requestPermission()", "string"),
+    "geolocation": ("return new Promise(done => navigator.geolocation.getCurrentPosition(done, e => done(e.code)))",
+                    "1"),
+    "passkeys": ("return PublicKeyCredential.isUserVerifyingPlatformAuthenticatorAvailable()", "false"),
+}
+
+
+@pytest.mark.parametrize("kind", JOBS)
+def test_the_browsers_work_takes_no_page_time(record, kind):
+    job, result = JOBS[kind]
+    page = button(f"""const start = performance.now(), results = new Set();
+                      for (let i = 0; i < 20; i++) results.add(await (async () => {{ {job} }})());
+                      say([...results].join(), performance.now() - start)""")
+    assert record(page, CLICK).logs == [f"{result} 0"]
+
+
+def test_a_cache_takes_only_good_responses(record):
+    page = button("""const cache = await caches.open('c');
+                     await cache.addAll(['/', '/absent']).catch(error => say(error.name));
+                     await cache.add('/'); say((await cache.keys()).length)""")
+    assert [line for line in record(page, CLICK).logs if "404" not in line] == ["TypeError", "1"]
+
+
 def gif():
     """Two frames of one pixel, 70 ms each, for ever."""
     frames = b"".join(b"!\xf9\x04\0\x07\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02" + pixel + b"\x01\0"

@@ -38,7 +38,7 @@ export function notHeld(name) {
 /**
  * Replaces a method, if it exists. A proxy keeps its name, its length and its look of being native.
  * @param {any} owner
- * @param {string} name
+ * @param {string | symbol} name
  * @param {(native: Function, self: any, args: any[]) => unknown} call
  */
 export function wrapMethod(owner, name, call) {

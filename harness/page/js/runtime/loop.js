@@ -3,9 +3,11 @@ import { forgetRuns, noteRun, retireRepeatedSites, takeActivity } from './activi
 import './console.js';
 import { NativePromise, defineProperty, inWindow, listen, notHeld, scope } from './core.js';
 import './event_source.js';
+import './images.js';
 import { finishJob, jobs } from './jobs.js';
 import { probeMotion, retireMotion } from './motion.js';
 import './outside.js';
+import './services.js';
 import { streams } from './streams.js';
 import { currentTick, firstTick, nativeNow, setTick } from './time.js';
 import { hasTimerDueBy, nativeSetTimeout, nextTimers, runNextTimer } from './timers.js';

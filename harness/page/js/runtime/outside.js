@@ -31,6 +31,11 @@ for (const name of ['SharedWorker', 'AudioContext']) {
   });
 }
 
+wrapMethod(scope.Worklet?.prototype, 'addModule', (native, worklet, args) => {
+  notHeld('the timing of a worklet');
+  return apply(native, worklet, args);
+});
+
 // The clock waits for a new service worker to become active, so that it takes over at the same tick in every run.
 wrapMethod(scope.ServiceWorkerContainer?.prototype, 'register', (native, self, args) => {
   const registered = apply(native, self, args).then(async (/** @type {ServiceWorkerRegistration} */ registration) => {

@@ -1,5 +1,6 @@
 // Streams reach the page through Retake, which records what arrives and hands it over at a tick.
 // This file is the channel, and the streamed bodies of fetch. CDP can hold a response back, but not a part of one.
+import { downloaded } from './bodies.js';
 import { apply, defineProperty, listen, scope, tell, wrapMethod } from './core.js';
 import { inTurn } from './jobs.js';
 
@@ -99,21 +100,16 @@ function relayBody(real, signal) {
   return response;
 }
 
-/** Responses whose bodies are whole, and in the page. @type {WeakSet<Response>} */
-const wholeResponses = new WeakSet();
-
-wrapMethod(scope, 'fetch', (native, self, args) =>
-  apply(native, self, args).then((/** @type {Response} */ response) => {
+wrapMethod(scope, 'fetch', (native, self, args) => {
+  const fetched = apply(native, self, args).then((/** @type {Response} */ response) => {
     if (response.headers.has(STREAM_HEADER)) return relayBody(response, args[1]?.signal ?? args[0]?.signal);
     // The browser counts a request as finished only once its body has been read.
-    const whole = () => (wholeResponses.add(response), response);
+    const whole = () => (downloaded.add(response), response);
     return apply(readBody, apply(cloneResponse, response, []), []).then(whole, whole);
-  }),
-);
-
-wrapMethod(Response.prototype, 'blob', (native, response) => {
-  const blob = apply(native, response, []);
-  return wholeResponses.has(response) ? inTurn('Response.blob', blob) : blob;
+  });
+  // Retake hears nothing of such a request.
+  const url = args[0]?.url ?? args[0]?.href ?? args[0];
+  return typeof url === 'string' && /^data:/i.test(url) ? inTurn('a data: URL', fetched) : fetched;
 });
 
 /** Requests that block their thread, and so cannot wait for a tick. @type {WeakSet<XMLHttpRequest>} */

@@ -1,0 +1,34 @@
+// The browser encodes and decodes images between frames, in time that the virtual clock does not have.
+import { NativePromise, apply, inWindow, listen, scope, wrapMethod } from './core.js';
+import { inTurn } from './jobs.js';
+import { fromBase64 } from './streams.js';
+import { setTimer } from './timers.js';
+
+/** @type {(canvas: HTMLCanvasElement, type?: string, quality?: number) => Blob | null} */
+function encode(canvas, ...format) {
+  const [, type, data] = /^data:(.*);base64,(.*)$/.exec(canvas.toDataURL(...format)) ?? [];
+  return type ? new Blob([fromBase64(data)], { type }) : null;
+}
+
+wrapMethod(scope.OffscreenCanvas?.prototype, 'convertToBlob', async (native, source, [options]) => {
+  const { width, height } = source;
+  if (!inWindow || !config.virtual || width * height === 0) return inTurn('convertToBlob', apply(native, source, [options]));
+  const canvas = Object.assign(document.createElement('canvas'), { width, height });
+  canvas.getContext('2d')?.drawImage(source, 0, 0);
+  return encode(canvas, options?.type, options?.quality);
+});
+
+if (inWindow && config.virtual) {
+  wrapMethod(HTMLCanvasElement.prototype, 'toBlob', (_, canvas, [callback, type, quality]) => {
+    const blob = encode(canvas, type, quality);
+    setTimer(() => callback(blob), 0);
+  });
+  wrapMethod(HTMLImageElement.prototype, 'decode', async (_, image) => {
+    await undefined; // A source that was just set starts to load in a microtask.
+    if (!image.complete) {
+      await new NativePromise((resolve) => ['load', 'error'].forEach((type) => listen.call(image, type, resolve)));
+    }
+    const drawable = image.naturalWidth > 0 || /^data:image\/svg|\.svg\b/.test(image.currentSrc);
+    if (!drawable) throw new DOMException('The source image cannot be decoded.', 'EncodingError');
+  });
+}
