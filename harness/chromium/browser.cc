@@ -115,16 +115,19 @@ absl::StatusOr<std::string> Browser::OpenTab() {
   if (!tab_context_.empty()) return tab_context_;
   ASSIGN_OR_RETURN(const cdp::Json made,
                    connection_.Call("", "Target.createBrowserContext", {{"disposeOnDetach", true}}));
-  cdp::Object tab{
-      {"url", "about:blank"}, {"browserContextId", made["browserContextId"].text()}, {"width", 1024}, {"height", 720}};
+  cdp::Object tab{{"url", "about:blank"},
+                  {"browserContextId", made["browserContextId"].text()},
+                  {"width", kDefaultViewportWidth},
+                  {"height", kDefaultViewportHeight}};
   tab[clock_ == v1::CLOCK_VIRTUAL ? "enableBeginFrameControl" : "newWindow"] = true;
   // An attached browser lacks the flag that lifts these checks: see flags.cc.
-  for (const char* permission : {"loopback-network", "local-network", "local-network-access"}) {
-    if (process_) break;
-    connection_.Post("", "Browser.setPermission",
-                     {{"permission", cdp::Object{{"name", permission}}},
-                      {"setting", "granted"},
-                      {"browserContextId", made["browserContextId"].text()}});
+  if (!process_) {
+    for (const char* permission : {"loopback-network", "local-network", "local-network-access"}) {
+      connection_.Post("", "Browser.setPermission",
+                       {{"permission", cdp::Object{{"name", permission}}},
+                        {"setting", "granted"},
+                        {"browserContextId", made["browserContextId"].text()}});
+    }
   }
   ASSIGN_OR_RETURN(const cdp::Json target, connection_.Call("", "Target.createTarget", std::move(tab)));
   tab_id_ = target["targetId"].text();
@@ -139,22 +142,6 @@ absl::Status Browser::CloseTabs() {
   RETURN_IF_ERROR(connection_.Call("", "Target.disposeBrowserContext", context).status());
   const cdp::Object detached{{"autoAttach", false}, {"waitForDebuggerOnStart", false}, {"flatten", true}};
   return connection_.Call("", "Target.setAutoAttach", detached).status();
-}
-
-absl::Status Browser::WarmUp() {
-  RETURN_IF_ERROR(OpenTab().status());
-  if (clock_ != v1::CLOCK_VIRTUAL) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const cdp::Json attached,
-                   connection_.Call("", "Target.attachToTarget", {{"targetId", tab_id_}, {"flatten", true}}));
-  const cdp::SessionId session = attached["sessionId"].text();
-  for (const char* content : {"<p>Aa <b style='font-family: sans-serif'>Aa</b> <button>Aa</button>", ""}) {
-    connection_.Post(session, "Runtime.evaluate",
-                     {{"expression", absl::StrCat("document.body.innerHTML = `", content, "`")}});
-    RETURN_IF_ERROR(
-        connection_.Call(session, "Runtime.evaluate", {{"expression", "document.body.offsetTop"}}).status());
-    RETURN_IF_ERROR(connection_.Call(session, "HeadlessExperimental.beginFrame").status());
-  }
-  return connection_.Call("", "Target.detachFromTarget", {{"sessionId", session}}).status();
 }
 
 absl::Status Browser::FitWindow(const std::string& tab_id, const v1::Size& viewport) {

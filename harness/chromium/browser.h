@@ -33,17 +33,16 @@ class Browser {
   // It depends on no setting, so that a spare browser can start the tab's process ahead of need.
   absl::StatusOr<std::string> OpenTab();
 
-  // Opens the tab, and has it lay out and draw some text, which loads what any page needs. It leaves the tab blank.
-  absl::Status WarmUp();
-
   // Undoes OpenTab: drops all listeners, and the context with all that it holds.
   absl::Status CloseTabs();
 
   // Sizes a tab's window around a page of this size. A headless browser has none, and a maximised one stays as it is.
   absl::Status FitWindow(const std::string& tab_id, const v1::Size& viewport);
 
+  // The tab that OpenTab made.
+  const std::string& tab_id() const { return tab_id_; }
   bool has_lasting_profile() const { return !options_.profile.empty(); }
-  // It was started for this launch, and shows nobody else's pages.
+  // Retake started it, and it shows only the pages of the launch that holds it.
   bool is_private() const { return process_ != nullptr && !has_lasting_profile(); }
   cdp::Connection& connection() { return connection_; }
   const v1::Environment& environment() const { return environment_; }

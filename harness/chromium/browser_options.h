@@ -1,10 +1,14 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
 
 namespace retake {
+
+inline constexpr uint32_t kDefaultViewportWidth = 1024;
+inline constexpr uint32_t kDefaultViewportHeight = 720;
 
 // Which browser a session uses. These come from whoever runs Retake, never from a client or a transcript.
 struct BrowserOptions {

@@ -46,6 +46,9 @@ class Clock {
   // The viewport as PNG.
   virtual absl::StatusOr<std::string> Capture() = 0;
 
+  // Waits for what Capture left running. Call it before the page is given anything.
+  virtual absl::Status FinishCapture() { return absl::OkStatus(); }
+
   // Whether a timer that a step waits for has run, or a document has come, since the last call.
   bool TakeActivity() { return std::exchange(active_, false); }
 

@@ -16,9 +16,7 @@ absl::Status Keyboard::Type(absl::string_view text) {
   return absl::OkStatus();
 }
 
-absl::Status Keyboard::Insert(const std::string& text) {
-  return cdp::UnlessGone(context_.cdp.Call(tabs_.current()->session, "Input.insertText", {{"text", text}}).status());
-}
+absl::Status Keyboard::Insert(const std::string& text) { return input_.Send("Input.insertText", {{"text", text}}); }
 
 absl::Status Keyboard::Down(const std::vector<Key>& keys) {
   for (const Key& key : keys) {
@@ -49,9 +47,7 @@ absl::Status Keyboard::Send(const Key& key, bool down) {
     event["type"] = "keyDown";
     event["text"] = event["unmodifiedText"] = sent.text;
   }
-  RETURN_IF_ERROR(cdp::UnlessGone(
-      context_.cdp.Call(tabs_.current()->session, "Input.dispatchKeyEvent", std::move(event)).status()));
-  return context_.is_virtual() ? clock_.Flush(/*with_motion=*/false).status() : absl::OkStatus();
+  return input_.Send("Input.dispatchKeyEvent", std::move(event));
 }
 
 }  // namespace retake

@@ -2,15 +2,15 @@
 
 #include <vector>
 
-#include "harness/page/clock.h"
+#include "harness/page/input.h"
 #include "harness/page/keys.h"
 
 namespace retake {
 
-// Sends keys to the current tab. The page finishes with each before it gets the next.
+// Turns text and chords into key events.
 class Keyboard {
  public:
-  Keyboard(PageContext& context, Tabs& tabs, Clock& clock) : context_(context), tabs_(tabs), clock_(clock) {}
+  explicit Keyboard(Input& input) : input_(input) {}
 
   absl::Status Type(absl::string_view text);
 
@@ -27,9 +27,7 @@ class Keyboard {
  private:
   absl::Status Send(const Key& key, bool down);
 
-  PageContext& context_;
-  Tabs& tabs_;
-  Clock& clock_;
+  Input& input_;
   int modifiers_ = 0;
 };
 

@@ -13,18 +13,12 @@ std::pair<const char*, int> NameAndBit(v1::Button button) {
 
 }  // namespace
 
-Mouse::Mouse(PageContext& context, Tabs& tabs, Clock& clock, Dom& dom, const Keyboard& keyboard)
-    : context_(context), tabs_(tabs), clock_(clock), dom_(dom), keyboard_(keyboard) {
+Mouse::Mouse(PageContext& context, Tabs& tabs, Clock& clock, Dom& dom, Input& input, const Keyboard& keyboard)
+    : context_(context), tabs_(tabs), clock_(clock), dom_(dom), input_(input), keyboard_(keyboard) {
   tabs.OnAttach([this](const Target& target) {
-    if (target.kind != Target::kTab) return;
-    context_.cdp.Post(target.session, "Input.setInterceptDrags", {{"enabled", true}});
-    AdmitInput(*target.tab, false);
+    if (target.kind == Target::kTab) context_.cdp.Post(target.session, "Input.setInterceptDrags", {{"enabled", true}});
   });
   context_.cdp.On("Input.dragIntercepted", [this](auto&, const cdp::Json& event) { dragged_ = event["data"]; });
-}
-
-void Mouse::AdmitInput(const Tab& tab, bool admit) {
-  if (context_.is_virtual()) context_.cdp.Post(tab.session, "Input.setIgnoreInputEvents", {{"ignore", !admit}});
 }
 
 absl::Status Mouse::Move(const v1::Point& to) {
@@ -32,7 +26,7 @@ absl::Status Mouse::Move(const v1::Point& to) {
   if (dragged_) return SendDrag("dragOver");
   cdp::Object event = Event("mouseMoved");
   if ((buttons_ & kLeftBit) != 0) event["button"] = "left";
-  const auto moved = context_.cdp.Send(tabs_.current()->session, "Input.dispatchMouseEvent", std::move(event));
+  ASSIGN_OR_RETURN(const auto moved, input_.Start("Input.dispatchMouseEvent", std::move(event)));
   // On the real clock too, this saves the wait for a frame.
   const auto has_moved = [&] { return moved.result->has_value(); };
   for (bool done = false; !done;) {
@@ -42,7 +36,7 @@ absl::Status Mouse::Move(const v1::Point& to) {
   }
   if ((buttons_ & kLeftBit) == 0) return absl::OkStatus();
 
-  RETURN_IF_ERROR(CatchUp());
+  RETURN_IF_ERROR(input_.CatchUp());
   ASSIGN_OR_RETURN(const bool began, dom_.TakeDragStart());
   if (!began) return absl::OkStatus();
   ASSIGN_OR_RETURN(const bool dragging, context_.cdp.WaitUntil([&] { return dragged_.has_value(); },
@@ -56,7 +50,7 @@ absl::Status Mouse::Down(v1::Button button, uint32_t count) {
   cdp::Object event = Event("mousePressed");
   event["button"] = name;
   event["clickCount"] = count;
-  return Send("Input.dispatchMouseEvent", std::move(event));
+  return input_.Send("Input.dispatchMouseEvent", std::move(event));
 }
 
 absl::Status Mouse::Up(v1::Button button, uint32_t count) {
@@ -70,15 +64,14 @@ absl::Status Mouse::Up(v1::Button button, uint32_t count) {
   cdp::Object event = Event("mouseReleased");
   event["button"] = name;
   event["clickCount"] = count;
-  return Send("Input.dispatchMouseEvent", std::move(event));
+  return input_.Send("Input.dispatchMouseEvent", std::move(event));
 }
 
 absl::Status Mouse::Wheel(double delta_x, double delta_y) {
   cdp::Object event = Event("mouseWheel");
   event["deltaX"] = delta_x;
   event["deltaY"] = delta_y;
-  RETURN_IF_ERROR(CatchUp());
-  const auto turned = context_.cdp.Send(tabs_.current()->session, "Input.dispatchMouseEvent", std::move(event));
+  ASSIGN_OR_RETURN(const auto turned, input_.Start("Input.dispatchMouseEvent", std::move(event)));
   return cdp::UnlessGone(clock_.AwaitDrawing(turned, [&] { ReleaseMoves(); }).status());
 }
 
@@ -87,19 +80,10 @@ cdp::Object Mouse::Event(const char* type) const {
   return {{"type", type}, {"x", at.x()}, {"y", at.y()}, {"modifiers", keyboard_.modifiers()}, {"buttons", buttons_}};
 }
 
-absl::Status Mouse::Send(const char* method, cdp::Object event) {
-  RETURN_IF_ERROR(CatchUp());
-  return cdp::UnlessGone(context_.cdp.Call(tabs_.current()->session, method, std::move(event)).status());
-}
-
-absl::Status Mouse::CatchUp() {
-  return context_.is_virtual() ? clock_.Flush(/*with_motion=*/false).status() : absl::OkStatus();
-}
-
 absl::Status Mouse::SendDrag(const char* type) {
   cdp::Object event = Event(type);
   event["data"] = dragged_.value_or(cdp::Json()).value();
-  return Send("Input.dispatchDragEvent", std::move(event));
+  return input_.Send("Input.dispatchDragEvent", std::move(event));
 }
 
 cdp::Connection::Pending Mouse::ReleaseMoves() {

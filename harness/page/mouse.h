@@ -7,14 +7,10 @@
 
 namespace retake {
 
-// Sends the mouse's events to the current tab. The page finishes with each before it gets the next.
+// Turns moves, presses and turns of the wheel into events.
 class Mouse {
  public:
-  Mouse(PageContext& context, Tabs& tabs, Clock& clock, Dom& dom, const Keyboard& keyboard);
-
-  // A window that appears or changes its size may be sent a mouse move to 0,0, sooner or later. So on the virtual
-  // clock, a tab takes input only while an action gives it some.
-  void AdmitInput(const Tab& tab, bool admit);
+  Mouse(PageContext& context, Tabs& tabs, Clock& clock, Dom& dom, Input& input, const Keyboard& keyboard);
 
   absl::Status Move(const v1::Point& to);
 
@@ -29,9 +25,6 @@ class Mouse {
 
  private:
   cdp::Object Event(const char* type) const;
-  absl::Status Send(const char* method, cdp::Object event);
-  // Lets the page finish with the last event before it gets the next.
-  absl::Status CatchUp();
   absl::Status SendDrag(const char* type);
   // Sends what makes the browser hand the page the moves that it would keep until the next frame.
   cdp::Connection::Pending ReleaseMoves();
@@ -40,6 +33,7 @@ class Mouse {
   Tabs& tabs_;
   Clock& clock_;
   Dom& dom_;
+  Input& input_;
   const Keyboard& keyboard_;
   std::optional<v1::Point> position_;
   // As MouseEvent.buttons.

@@ -23,6 +23,27 @@ cdp::Array SeedWords(const std::string& seed) {
   return array;
 }
 
+// The settings travel apart from the runtime, since a process reuses compiled code only for the very same text.
+std::string ConfigSource(const cdp::Object& config) {
+  return absl::StrCat("globalThis.__retakeConfig = ", cdp::Serialize(config), ";");
+}
+
+std::string RuntimeSource() {
+  return absl::StrCat("((config) => { delete globalThis.__retakeConfig; if (globalThis.__retake) return; (() => {",
+                      embedded::kLoopJs, "})() })(__retakeConfig)\n//# sourceURL=retake-runtime");
+}
+
+void AddScripts(cdp::Connection& cdp, const cdp::SessionId& session, const cdp::Object& config, bool in_open_frames) {
+  for (const std::string& source : {ConfigSource(config), RuntimeSource()}) {
+    cdp.Post(session, "Page.addScriptToEvaluateOnNewDocument",
+             {{"source", source}, {"runImmediately", in_open_frames}});
+  }
+  cdp.Post(session, "Page.addScriptToEvaluateOnNewDocument",
+           {{"source", absl::StrCat("(() => {", embedded::kDomJs, "})()")},
+            {"worldName", kIsolatedWorld},
+            {"runImmediately", true}});
+}
+
 }  // namespace
 
 Runtime::Runtime(PageContext& context, Tabs& tabs, bool confined) : context_(context), confined_(confined) {
@@ -36,7 +57,7 @@ Runtime::Runtime(PageContext& context, Tabs& tabs, bool confined) : context_(con
   context_.cdp.On("Debugger.paused", [this, &tabs](const cdp::SessionId& session, auto&) {
     const Target* worker = tabs.Find(session);
     if (worker == nullptr) return;
-    context_.cdp.Post(session, "Runtime.evaluate", {{"expression", Source(*worker)}});
+    context_.cdp.Post(session, "Runtime.evaluate", {{"expression", ConfigSource(Config(*worker)) + RuntimeSource()}});
     context_.cdp.Post(session, "Debugger.disable");
   });
   On("notHeld", [this](auto&, auto& message) { context_.journal.NoteNotHeld(message["name"].view()); });
@@ -62,26 +83,24 @@ void Runtime::Inject(const Target& target) {
   }
   // The first tab's blank document is about to be replaced. A later tab's may be scripted by its opener.
   const bool is_first_tab = target.kind == Target::kTab && target.tab->number == 1;
-  cdp.Post(target.session, "Page.addScriptToEvaluateOnNewDocument",
-           {{"source", Source(target)}, {"runImmediately", !is_first_tab}});
-  cdp.Post(target.session, "Page.addScriptToEvaluateOnNewDocument",
-           {{"source", absl::StrCat("(() => {", embedded::kDomJs, "})()")},
-            {"worldName", kIsolatedWorld},
-            {"runImmediately", true}});
+  AddScripts(cdp, target.session, Config(target), /*in_open_frames=*/!is_first_tab);
   if (context_.is_virtual()) Announce(target.session, context_.tick());
 }
 
-std::string Runtime::Source(const Target& target) const {
+void Runtime::Rehearse(cdp::Connection& cdp, const cdp::SessionId& session) {
+  cdp.Post(session, "Page.enable");
+  AddScripts(cdp, session, {{"virtual", true}, {"seed", SeedWords("")}, {"startTime", 0}}, /*in_open_frames=*/false);
+}
+
+cdp::Object Runtime::Config(const Target& target) const {
   const int64_t start = absl::ToUnixMillis(FromTimestamp(context_.settings.start_time()));
   // A shared or service worker has no owner to keep it in step.
-  const cdp::Object config{{"virtual", context_.is_virtual() && target.tab != nullptr},
-                           {"confined", confined_},
-                           {"seed", SeedWords(context_.settings.seed())},
-                           {"startTime", start},
-                           {"realOffset", start + context_.tick() - absl::ToUnixMillis(absl::Now())},
-                           {"tab", target.tab ? target.tab->number : 0}};
-  return absl::StrCat("((config) => { if (globalThis.__retake) return; (() => {", embedded::kLoopJs, "})() })(",
-                      cdp::Serialize(config), ")\n//# sourceURL=retake-runtime");
+  return {{"virtual", context_.is_virtual() && target.tab != nullptr},
+          {"confined", confined_},
+          {"seed", SeedWords(context_.settings.seed())},
+          {"startTime", start},
+          {"realOffset", start + context_.tick() - absl::ToUnixMillis(absl::Now())},
+          {"tab", target.tab ? target.tab->number : 0}};
 }
 
 void Runtime::AnnounceTick(const Tab& tab) { Announce(tab.session, context_.tick()); }
@@ -98,16 +117,21 @@ void Runtime::Announce(const cdp::SessionId& session, int64_t tick) {
            });
 }
 
-void Runtime::WakeWorkers(const Tab& tab) {
-  for (const Frame& frame : tab.frames) {
-    if (frame.main.context != 0) Start(frame.main, "__retake.wakeWorkers()");
-  }
-}
+void Runtime::WakeWorkers(const Tab& tab) { StartInFrames(tab, "__retake.wakeWorkers()"); }
 
 cdp::Connection::Pending Runtime::Start(const World& world, const std::string& expression) {
   cdp::Object params{{"expression", expression}, {"returnByValue", true}, {"awaitPromise", true}, {"silent", true}};
   if (world.context != 0) params["contextId"] = world.context;
   return context_.cdp.Send(world.session, "Runtime.evaluate", std::move(params));
+}
+
+std::vector<std::pair<World, cdp::Connection::Pending>> Runtime::StartInFrames(const Tab& tab,
+                                                                               const std::string& expression) {
+  std::vector<std::pair<World, cdp::Connection::Pending>> started;
+  for (const Frame& frame : tab.frames) {
+    if (frame.main.context != 0) started.emplace_back(frame.main, Start(frame.main, expression));
+  }
+  return started;
 }
 
 absl::StatusOr<cdp::Json> Runtime::Finish(const cdp::Connection::Pending& pending) {
@@ -124,12 +148,8 @@ absl::StatusOr<cdp::Json> Runtime::Evaluate(const World& world, const std::strin
 
 absl::StatusOr<std::vector<std::pair<World, cdp::Json>>> Runtime::EvaluateInFrames(const Tab& tab,
                                                                                    const std::string& expression) {
-  std::vector<std::pair<World, cdp::Connection::Pending>> started;
-  for (const Frame& frame : tab.frames) {
-    if (frame.main.context != 0) started.emplace_back(frame.main, Start(frame.main, expression));
-  }
   std::vector<std::pair<World, cdp::Json>> values;
-  for (const auto& [world, pending] : started) {
+  for (const auto& [world, pending] : StartInFrames(tab, expression)) {
     if (const absl::StatusOr<cdp::Json> value = Finish(pending); value.ok()) values.emplace_back(world, *value);
   }
   RETURN_IF_ERROR(context_.cdp.failure());

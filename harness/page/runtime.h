@@ -18,6 +18,9 @@ class Runtime {
   // In a confined page, what Retake cannot intercept does not work.
   Runtime(PageContext& context, Tabs& tabs, bool confined);
 
+  // Gives the scripts to a tab's future frames, with no session behind them, so that its process has them compiled.
+  static void Rehearse(cdp::Connection& cdp, const cdp::SessionId& session);
+
   // Listens to the scripts' messages of one kind.
   void On(const std::string& kind, Listener listener) { listeners_[kind] = std::move(listener); }
 
@@ -29,6 +32,7 @@ class Runtime {
 
   // Evaluates an expression without waiting. A promise is awaited.
   cdp::Connection::Pending Start(const World& world, const std::string& expression);
+  std::vector<std::pair<World, cdp::Connection::Pending>> StartInFrames(const Tab& tab, const std::string& expression);
 
   // The value of an expression. An exception gives FAILED_PRECONDITION, and a world that is gone gives ABORTED.
   absl::StatusOr<cdp::Json> Finish(const cdp::Connection::Pending& pending);
@@ -40,7 +44,7 @@ class Runtime {
 
  private:
   void Inject(const Target& target);
-  std::string Source(const Target& target) const;
+  cdp::Object Config(const Target& target) const;
   void Announce(const cdp::SessionId& session, int64_t tick);
 
   PageContext& context_;

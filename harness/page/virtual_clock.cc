@@ -52,10 +52,16 @@ class VirtualClock : public Clock {
     context_.cdp.On("Runtime.executionContextCreated", [this](auto&, const cdp::Json& event) {
       if (event["context"]["auxData"]["isDefault"].boolean()) aligned_tab_ = 0;
     });
+    for (const char* event :
+         {"Runtime.executionContextCreated", "Runtime.executionContextDestroyed", "Runtime.executionContextsCleared"}) {
+      context_.cdp.On(event, [this](auto&, auto&) { ++stirs_; });
+    }
+    runtime_.On("stirred", [this](auto&, auto&) { ++stirs_; });
   }
 
   absl::Status Advance(int64_t ms) override {
     context_.virtual_tick += ms;
+    ++stirs_;
     for (const std::shared_ptr<Tab>& tab : tabs_.all()) runtime_.AnnounceTick(*tab);
     return time_.Advance(ms);
   }
@@ -64,8 +70,16 @@ class VirtualClock : public Clock {
     Stall stall;
     for (;;) {
       RETURN_IF_ERROR(RunTasksUntilNothingIsExpected());
+      if (!with_motion && stirs_ == probed_stirs_ && tabs_.all().size() == 1 && !context_.expected.Any())
+        return timers_;
+      const int64_t stirs = stirs_;
       ASSIGN_OR_RETURN(const std::optional<Standing> standing, ProbeOrResume(with_motion, stall));
-      if (!standing) continue;
+      if (!standing) {
+        ++stirs_;
+        continue;
+      }
+      probed_stirs_ = stirs;
+      timers_ = {.next_timer = standing->next_timer, .awaited_timer = standing->awaited_timer};
       RETURN_IF_ERROR(console_.CollectFromWorkers());
       if (!context_.expected.Any()) return *standing;
     }
@@ -92,6 +106,7 @@ class VirtualClock : public Clock {
   }
 
   absl::StatusOr<std::string> Capture() override {
+    RETURN_IF_ERROR(FinishCapture());
     const std::shared_ptr<Tab> tab = tabs_.current();
     // An animation that nothing had moved so far may show in the picture's own frame.
     if (!changed_) RETURN_IF_ERROR(NoteDamage(time_.Draw(*tab, kPictureOffsetUs - 100)));
@@ -102,9 +117,14 @@ class VirtualClock : public Clock {
       picture_ = frame["screenshotData"].bytes();
       changed_ = false;
       // The frame after a picture always counts as changed. On a page at rest, it is safe to get that one over with.
-      if (at_rest_) RETURN_IF_ERROR(cdp::UnlessGone(time_.Redraw(*tab).status()));
+      if (at_rest_) redraw_ = time_.Redraw(*tab);
     }
     return picture_;
+  }
+
+  absl::Status FinishCapture() override {
+    const std::optional<cdp::Connection::Pending> redraw = std::exchange(redraw_, std::nullopt);
+    return redraw ? cdp::UnlessGone(context_.cdp.Await(*redraw).status()) : absl::OkStatus();
   }
 
  private:
@@ -197,6 +217,12 @@ class VirtualClock : public Clock {
   bool changed_ = true;
   // The last frame changed nothing.
   bool at_rest_ = false;
+  std::optional<cdp::Connection::Pending> redraw_;
+  // Counts what may have given the page work: time, a document, or a script's own word. Until it rises, `timers_`
+  // stand.
+  int64_t stirs_ = 1;
+  int64_t probed_stirs_ = 0;
+  Standing timers_;
 };
 
 }  // namespace

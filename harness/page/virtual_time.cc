@@ -92,24 +92,24 @@ absl::StatusOr<cdp::Json> VirtualTime::Draw(const Tab& tab, int64_t offset_us, c
   TabTime& time = tab_times_[tab.number];
   time.last_frame_us =
       std::max(time.last_frame_us + kFrameGridUs, time.frame_origin_us + (context_.tick() * 1000) + offset_us);
-  return BeginFrame(tab, time.last_frame_us, std::move(params));
+  return context_.cdp.Await(BeginFrame(tab, time.last_frame_us, std::move(params)));
 }
 
 absl::StatusOr<cdp::Json> VirtualTime::DrawAside(const Tab& tab) {
   TabTime& time = tab_times_[tab.number];
   time.last_frame_us += kFrameGridUs;
   time.frame_origin_us += kFrameGridUs;
-  return BeginFrame(tab, time.last_frame_us);
+  return context_.cdp.Await(BeginFrame(tab, time.last_frame_us));
 }
 
-absl::StatusOr<cdp::Json> VirtualTime::Redraw(const Tab& tab) {
+cdp::Connection::Pending VirtualTime::Redraw(const Tab& tab) {
   return BeginFrame(tab, tab_times_[tab.number].last_frame_us + 1);
 }
 
-absl::StatusOr<cdp::Json> VirtualTime::BeginFrame(const Tab& tab, int64_t time_us, cdp::Object params) {
+cdp::Connection::Pending VirtualTime::BeginFrame(const Tab& tab, int64_t time_us, cdp::Object params) {
   params["frameTimeTicks"] = AsMilliseconds(time_us);
   params["interval"] = kTickMs;
-  return context_.cdp.Call(tab.session, "HeadlessExperimental.beginFrame", std::move(params));
+  return context_.cdp.Send(tab.session, "HeadlessExperimental.beginFrame", std::move(params));
 }
 
 }  // namespace retake

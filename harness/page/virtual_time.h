@@ -31,7 +31,7 @@ class VirtualTime {
   absl::StatusOr<cdp::Json> DrawAside(const Tab& tab);
 
   // Draws the last frame again, a microsecond later, in which no animation can have moved on.
-  absl::StatusOr<cdp::Json> Redraw(const Tab& tab);
+  cdp::Connection::Pending Redraw(const Tab& tab);
 
  private:
   struct ProcessTime {
@@ -49,7 +49,7 @@ class VirtualTime {
 
   absl::Status Grant(Tab& tab, int64_t us);
   absl::Status Spend(Tab& tab, int64_t us);
-  absl::StatusOr<cdp::Json> BeginFrame(const Tab& tab, int64_t time_us, cdp::Object params = {});
+  cdp::Connection::Pending BeginFrame(const Tab& tab, int64_t time_us, cdp::Object params = {});
   cdp::Object Policy(const char* name) const;
 
   PageContext& context_;

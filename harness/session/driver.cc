@@ -21,8 +21,9 @@ Driver::Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, So
       storage(context, tabs),
       dialogs(context, tabs, runtime),
       dom(context, tabs, runtime),
-      keyboard(context, tabs, *clock),
-      mouse(context, tabs, *clock, dom, keyboard),
+      input(context, tabs, *clock),
+      keyboard(input),
+      mouse(context, tabs, *clock, dom, input, keyboard),
       settler(context, tabs, runtime, *clock, gate, streams) {
   // While a tab waits for its document, the browser holds back all that is sent to the page.
   context.cdp.ExcuseSilenceWhile([this] {

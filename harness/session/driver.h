@@ -44,6 +44,7 @@ struct Driver {
   Storage storage;
   Dialogs dialogs;
   Dom dom;
+  Input input;
   Keyboard keyboard;
   Mouse mouse;
   Settler settler;

@@ -4,8 +4,8 @@
 #include <absl/strings/str_cat.h>
 #include <absl/synchronization/mutex.h>
 
-#include "harness/chromium/browser_pool.h"
 #include "harness/network/url.h"
+#include "harness/session/browser_pool.h"
 #include "harness/session/settings.h"
 #include "harness/session/step_log.h"
 #include "harness/session/step_runner.h"
@@ -134,11 +134,13 @@ absl::StatusOr<v1::Step> Session::State::Run(const v1::Action& action) {
 }
 
 void Session::State::SetDriver(std::unique_ptr<Driver> next) {
-  if (driver && options.pool != nullptr) options.pool->GiveBack(driven, std::move(driver->browser));
+  if (driver && options.pool != nullptr && driver->clock->FinishCapture().ok()) {
+    options.pool->GiveBack(driven, std::move(driver->browser));
+  }
   driver = std::move(next);
   const absl::MutexLock lock(&mutex);
   inbox = driver ? driver->context.cdp.inbox() : nullptr;
-  if (inbox && cancelled) inbox->Close(absl::CancelledError("the session was cancelled"));
+  if (inbox && cancelled) inbox->Interrupt(absl::CancelledError("the session was cancelled"));
 }
 
 Session::Session(SessionOptions options) : state_(std::make_unique<State>(std::move(options))) {}
@@ -189,7 +191,7 @@ void Session::Wake() {
 void Session::Cancel() {
   const absl::MutexLock lock(&state_->mutex);
   state_->cancelled = state_->woken = true;
-  if (state_->inbox) state_->inbox->Close(absl::CancelledError("the session was cancelled"));
+  if (state_->inbox) state_->inbox->Interrupt(absl::CancelledError("the session was cancelled"));
 }
 
 absl::Status Session::Finish(absl::string_view reason) {

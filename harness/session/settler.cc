@@ -103,16 +103,18 @@ bool Settler::TakeActivity() {
 absl::Status Settler::EndStep(bool at_limit) {
   std::vector<std::string> busy = gate_.EndStep(at_limit);
   std::ranges::copy(streams_.EndStep(at_limit), std::back_inserter(busy));
+  if (!at_limit) {
+    for (const std::shared_ptr<Tab>& tab : tabs_.all()) runtime_.StartInFrames(*tab, "__retake.endStep(false)");
+    return absl::OkStatus();
+  }
   for (const std::shared_ptr<Tab>& tab : std::vector(tabs_.all())) {
-    ASSIGN_OR_RETURN(const auto answers,
-                     runtime_.EvaluateInFrames(*tab, cdp::CallExpression("__retake.endStep", {at_limit})));
+    ASSIGN_OR_RETURN(const auto answers, runtime_.EvaluateInFrames(*tab, "__retake.endStep(true)"));
     for (const auto& [world, names] : answers) {
       for (const cdp::Json& name : names.items()) {
         if (std::ranges::count(busy, name.view()) == 0) busy.push_back(name.text());
       }
     }
   }
-  if (!at_limit) return absl::OkStatus();
   if (busy.empty()) busy.emplace_back("a timer");
   if (busy.size() > kMaxBusyNames) {
     busy[kMaxBusyNames] = absl::StrCat(busy.size() - kMaxBusyNames, " more");

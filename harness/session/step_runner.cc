@@ -17,20 +17,14 @@ v1::ErrorKind ErrorKindOf(const absl::Status& status, bool fatal) {
   return absl::IsUnavailable(status) ? v1::ERROR_KIND_NAVIGATION : v1::ERROR_KIND_ACTION;
 }
 
-bool GivesInput(const v1::Action& action) {
-  return action.has_click() || action.has_hover() || action.has_drag() || action.has_wheel() || action.has_type() ||
-         action.has_press() || action.has_fill() || action.has_mouse_down() || action.has_mouse_up();
-}
-
 }  // namespace
 
 void RunStep(const v1::Action& action, Driver& driver, v1::Step& step) {
   PageContext& context = driver.context;
   context.timer.Enter(action.has_launch() || action.has_navigate() ? StepTimer::kPage : StepTimer::kInput);
-  const std::shared_ptr<Tab> tab = driver.tabs.current();
-  if (GivesInput(action)) driver.mouse.AdmitInput(*tab, true);
-  absl::Status status = Perform(action, driver, step);
-  if (GivesInput(action)) driver.mouse.AdmitInput(*tab, false);
+  absl::Status status = driver.clock->FinishCapture();
+  if (status.ok()) status = Perform(action, driver, step);
+  driver.input.EndAction();
   context.timer.Enter(StepTimer::kPage);
   status.Update(driver.settler.Settle());
   context.timer.Enter(StepTimer::kCapture);

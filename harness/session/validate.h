@@ -4,12 +4,11 @@
 #include <vector>
 
 #include "base/status.h"
+#include "harness/chromium/browser_options.h"
 #include "retake/v1/action.pb.h"
 
 namespace retake {
 
-inline constexpr uint32_t kDefaultViewportWidth = 1024;
-inline constexpr uint32_t kDefaultViewportHeight = 720;
 inline constexpr size_t kMaxUploadSize = size_t{64} << 20;
 
 // Whether `action` is well formed for a page of this size. The message is one line that names the cause.

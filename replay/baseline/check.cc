@@ -6,7 +6,7 @@
 
 #include <absl/time/clock.h>
 
-#include "harness/chromium/browser_pool.h"
+#include "harness/session/browser_pool.h"
 #include "replay/baseline/check_run.h"
 #include "replay/baseline/results_folder.h"
 #include "replay/baseline/shard.h"

@@ -3,7 +3,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "base/files.h"
-#include "harness/chromium/browser_pool.h"
+#include "harness/session/browser_pool.h"
 #include "service/bench/player.h"
 
 namespace retake {

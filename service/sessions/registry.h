@@ -8,7 +8,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "harness/chromium/browser_pool.h"
+#include "harness/session/browser_pool.h"
 #include "service/sessions/hosted_session.h"
 #include "service/sessions/metrics.h"
 #include "service/sessions/transcript_folder.h"

@@ -3,6 +3,8 @@
 // Nothing can be known to be endless in advance. So whatever keeps coming back in a step that reaches its limit is
 // retired: it still runs, but holds no later step. Work is known by the call stack that scheduled it.
 
+import { inWindow, tell } from './core.js';
+
 const NativeError = Error;
 
 /** @type {Set<string>} */
@@ -10,6 +12,17 @@ const retiredSites = new Set();
 /** How often each site's work has run in this step. @type {Map<string, number>} */
 const siteRuns = new Map();
 let active = false;
+let stirred = false;
+
+/** Tells Retake that its last probe is out of date. */
+export function stir() {
+  if (config.virtual && inWindow && !stirred) tell('stirred');
+  stirred = true;
+}
+
+export function noteProbe() {
+  stirred = false;
+}
 
 export function callSite() {
   return `${new NativeError().stack}`;

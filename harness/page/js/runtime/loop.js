@@ -1,7 +1,7 @@
 // The runtime's entry: the loop that runs all that is due at a tick, and the calls that Retake makes.
-import { forgetRuns, noteRun, retireRepeatedSites, takeActivity } from './activity.js';
+import { forgetRuns, noteProbe, noteRun, retireRepeatedSites, stir, takeActivity } from './activity.js';
 import './console.js';
-import { NativePromise, defineProperty, inWindow, listen, notHeld, scope } from './core.js';
+import { NativePromise, apply, defineProperty, inWindow, listen, notHeld, scope, wrapMethod } from './core.js';
 import './event_source.js';
 import './images.js';
 import { finishJob, jobs } from './jobs.js';
@@ -146,6 +146,9 @@ function probe(withMotion) {
   const childTimer = Math.min(...[...children.values()].map((child) => child.nextTimer));
   const active = takeActivity() || childActive;
   childActive = false;
+  noteProbe();
+  // What a worker does is known only by asking it.
+  if (children.size > 0) stir();
   /** @param {number} time */
   const finite = (time) => (Number.isFinite(time) ? Math.max(0, Math.ceil(time)) : undefined);
   const motion = withMotion ? probeMotion() : undefined;
@@ -174,6 +177,7 @@ function endStep(atLimit) {
     busy.push('a worker');
   }
   forgetRuns();
+  if (atLimit) stir();
   for (const child of children.values()) tellChild(child, { endStep: true, atLimit });
   return busy;
 }
@@ -185,6 +189,8 @@ function wakeWorkers() {
     tellChild(child, { wake: true });
   }
 }
+
+if (inWindow) wrapMethod(scope, 'close', (native, self) => (stir(), apply(native, self, [])));
 
 if (postToOwner) {
   listen.call(scope, 'message', async (/** @type {any} */ event) => {

@@ -1,17 +1,36 @@
-#include "harness/chromium/browser_pool.h"
+#include "harness/session/browser_pool.h"
 
 #include <future>
 #include <mutex>
 
+#include <absl/strings/str_cat.h>
+
 #include "harness/chromium/browser.h"
+#include "harness/page/runtime.h"
 
 namespace retake {
-
 namespace {
+
+// Has the tab's process compile Retake's scripts and draw some text, which any page needs. It leaves the tab blank.
+absl::Status WarmUp(Browser& browser) {
+  RETURN_IF_ERROR(browser.OpenTab().status());
+  if (browser.clock() != v1::CLOCK_VIRTUAL) return absl::OkStatus();
+  cdp::Connection& cdp = browser.connection();
+  ASSIGN_OR_RETURN(const cdp::Json attached,
+                   cdp.Call("", "Target.attachToTarget", {{"targetId", browser.tab_id()}, {"flatten", true}}));
+  const cdp::SessionId session = attached["sessionId"].text();
+  Runtime::Rehearse(cdp, session);
+  for (const char* content : {"<p>Aa <b style='font-family: sans-serif'>Aa</b> <button>Aa</button><iframe>", ""}) {
+    const std::string lay_out = absl::StrCat("document.body.innerHTML = `", content, "`; document.body.offsetTop");
+    RETURN_IF_ERROR(cdp.Call(session, "Runtime.evaluate", {{"expression", lay_out}}).status());
+    RETURN_IF_ERROR(cdp.Call(session, "HeadlessExperimental.beginFrame").status());
+  }
+  return cdp.Call("", "Target.detachFromTarget", {{"sessionId", session}}).status();
+}
 
 absl::StatusOr<std::unique_ptr<Browser>> OpenWarm(const BrowserRequest& request) {
   ASSIGN_OR_RETURN(std::unique_ptr<Browser> browser, Browser::Open(request));
-  if (!browser->has_lasting_profile()) RETURN_IF_ERROR(browser->WarmUp());
+  if (!browser->has_lasting_profile()) RETURN_IF_ERROR(WarmUp(*browser));
   return browser;
 }
 

@@ -32,7 +32,7 @@ class BrowserPool {
   // Says that a launch is through. With kFresh, this starts a spare in the background, unless there is one.
   void Refill(const BrowserRequest& request);
 
-  // Takes a browser to which nothing listens any more. With kFresh, this ends it.
+  // Takes a browser whose launch has ended, and closes its tabs. With kFresh, this ends the browser too.
   void GiveBack(const BrowserRequest& request, std::unique_ptr<Browser> browser);
 
  private:

@@ -1,0 +1,38 @@
+#include "harness/page/input.h"
+
+namespace retake {
+
+Input::Input(PageContext& context, Tabs& tabs, Clock& clock) : context_(context), tabs_(tabs), clock_(clock) {
+  tabs.OnAttach([this](const Target& target) {
+    if (target.kind == Target::kTab) Admit(*target.tab, false);
+  });
+}
+
+absl::Status Input::Send(const char* method, cdp::Object event) {
+  ASSIGN_OR_RETURN(const cdp::Connection::Pending sent, Start(method, std::move(event)));
+  return cdp::UnlessGone(context_.cdp.Await(sent).status());
+}
+
+absl::StatusOr<cdp::Connection::Pending> Input::Start(const char* method, cdp::Object event) {
+  if (admitted_) {
+    RETURN_IF_ERROR(CatchUp());
+  } else {
+    admitted_ = tabs_.current();
+    Admit(*admitted_, true);
+  }
+  return context_.cdp.Send(tabs_.current()->session, method, std::move(event));
+}
+
+absl::Status Input::CatchUp() {
+  return context_.is_virtual() ? clock_.Flush(/*with_motion=*/false).status() : absl::OkStatus();
+}
+
+void Input::EndAction() {
+  if (const std::shared_ptr<Tab> tab = std::exchange(admitted_, nullptr)) Admit(*tab, false);
+}
+
+void Input::Admit(const Tab& tab, bool admit) {
+  if (context_.is_virtual()) context_.cdp.Post(tab.session, "Input.setIgnoreInputEvents", {{"ignore", !admit}});
+}
+
+}  // namespace retake
