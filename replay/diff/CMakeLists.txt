@@ -4,4 +4,4 @@ retake_module(diff .
   PRIVATE opencv PkgConfig::spng PkgConfig::turbojpeg PkgConfig::webp PkgConfig::zstd ZLIB::ZLIB)
 retake_embed(retake_diff js/*.js)
 # These loop over every pixel, and g++ vectorises such loops only at -O3.
-set_source_files_properties(alignment.cc grain.cc noise.cc picture.cc PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(alignment.cc compare.cc grain.cc noise.cc picture.cc PROPERTIES COMPILE_OPTIONS -O3)

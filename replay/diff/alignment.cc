@@ -36,7 +36,7 @@ std::vector<Signature> Sign(const Image& image) {
   constexpr int kMaxStripWidth = 1024;
   const int width = std::clamp((image.cols + kStrips - 1) / kStrips, 4, kMaxStripWidth);
   std::vector<Signature> rows(image.rows);
-  for (int y = 0; y < image.rows; ++y) {
+  ForEachInParallel(image.rows, [&](int y) {
     Signature& row = rows[y];
     for (int strip = 0, x = 1; strip < kStrips && x < image.cols; ++strip, x += width) {
       const size_t bytes = std::min(width, image.cols - x) * sizeof(Pixel);
@@ -45,7 +45,7 @@ std::vector<Signature> Sign(const Image& image) {
       row.total += row.strips[strip];
     }
     row.slack = 200 + width * kStrips;
-  }
+  });
   return rows;
 }
 

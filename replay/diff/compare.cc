@@ -33,8 +33,11 @@ absl::Status CheckOptions(const CompareOptions& options) {
 // Scales each colour by its alpha, so that what nobody can see is no difference.
 void Premultiply(Image& image) {
   for (int y = 0; y < image.rows; ++y) {
-    for (diff::Pixel& pixel : std::span(image[y], image.cols)) {
-      if (pixel[3] == 255) continue;
+    const std::span row(image[y], image.cols);
+    uint8_t opacity = 255;
+    for (const diff::Pixel& pixel : row) opacity &= pixel[3];
+    if (opacity == 255) continue;
+    for (diff::Pixel& pixel : row) {
       for (int channel = 0; channel < 3; ++channel) pixel[channel] = (pixel[channel] * pixel[3] + 127) / 255;
     }
   }

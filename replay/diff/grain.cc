@@ -120,14 +120,14 @@ float PhotoDistance(const cv::Vec3f& step) {
 Grain MeasureGrain(const ImagePair& pair) {
   const cv::Size tiles((pair.actual.cols + kTileSize - 1) / kTileSize, (pair.actual.rows + kTileSize - 1) / kTileSize);
   Grain grain{.level = cv::Mat_<float>::zeros(tiles)};
-  for (int row = 0; row < tiles.height; ++row) {
+  ForEachInParallel(tiles.height, [&](int row) {
     for (int column = 0; column < tiles.width; ++column) {
       const cv::Rect tile = TileBox(pair, column, row);
       if (IsSpeckled(pair, tile) && (HasContinuousTone(pair.expected, tile) || HasContinuousTone(pair.actual, tile))) {
         grain.level(row, column) = Scatter(pair, tile);
       }
     }
-  }
+  });
   // A photograph spans many tiles. The median drops lone ones, the dilation reaches its rim, and the closing
   // fills its smooth parts.
   cv::medianBlur(grain.level, grain.level, 3);

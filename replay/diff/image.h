@@ -35,22 +35,35 @@ inline const Pixel& Nearest(const Image& image, int x, int y) {
 
 // The widest range of any channel within `radius` of a pixel.
 inline int Contrast(const Image& image, int x, int y, int radius) {
-  Pixel low = image(y, x);
-  Pixel high = low;
+  // One instruction takes all four channels.
+  using Channels [[gnu::vector_size(sizeof(Pixel))]] = uint8_t;
+  Channels low = {255, 255, 255, 255};
+  Channels high = {};
   for (int row = std::max(y - radius, 0); row <= std::min(y + radius, image.rows - 1); ++row) {
     for (int column = std::max(x - radius, 0); column <= std::min(x + radius, image.cols - 1); ++column) {
-      for (int channel = 0; channel < 4; ++channel) {
-        low[channel] = std::min(low[channel], image(row, column)[channel]);
-        high[channel] = std::max(high[channel], image(row, column)[channel]);
-      }
+      Channels pixel;
+      std::memcpy(&pixel, image(row, column).val, sizeof pixel);
+      low = pixel < low ? pixel : low;
+      high = pixel > high ? pixel : high;
     }
   }
-  return Distance(low, high);
+  const Channels range = high - low;
+  return std::max({range[0], range[1], range[2], range[3]});
 }
 
 // An edge explains a difference only if both images have it.
 inline float SharedContrast(const ImagePair& pair, int x, int y, int radius) {
   return static_cast<float>(std::min(Contrast(pair.expected, x, y, radius), Contrast(pair.actual, x, y, radius)));
+}
+
+// Calls `work` with each number below `count`, on all cores.
+template <typename Work>
+void ForEachInParallel(int count, Work work) {
+  constexpr int kShares = 16;
+  const auto run = [&](const cv::Range& share) {
+    for (int index = share.start; index < share.end; ++index) work(index);
+  };
+  cv::parallel_for_({0, count}, run, kShares);
 }
 
 inline cv::Rect Bounds(const cv::Mat& image) { return {0, 0, image.cols, image.rows}; }

@@ -28,25 +28,23 @@ Verdict JudgePixel(const ImagePair& pair, int x, int y, const Grain& grain, cons
   return grainy ? JudgeGrainyPixel(pair, x, y, level) : JudgeDrawnPixel(pair, x, y);
 }
 
-// Judges each pixel alone, and returns the undecided ones.
-std::vector<cv::Point> JudgePixels(const ImagePair& pair, const Grain& grain, const Sensitivity& sensitivity,
-                                   PixelSet& verdicts) {
-  std::vector<cv::Point> undecided;
-  for (int y = 0; y < verdicts.rows; ++y) {
-    const Pixel* expected = pair.expected[y];
-    const Pixel* actual = pair.actual[y];
-    if (std::memcmp(expected, actual, verdicts.cols * sizeof(Pixel)) == 0) continue;
-    uint8_t* row = verdicts[y];
-    for (int x = 0, width = verdicts.cols; x < width; ++x) {
-      if (Equal(expected[x], actual[x])) continue;
-      // A recoloured area is judged once a row.
-      if (x > 0 && row[x - 1] == kChanged && Equal(expected[x], expected[x - 1]) && Equal(actual[x], actual[x - 1])) {
-        row[x] = kChanged;
-        continue;
-      }
-      row[x] = JudgePixel(pair, x, y, grain, sensitivity);
-      if (IsUndecided(row[x])) undecided.emplace_back(x, y);
+// Judges each pixel of a row alone, and returns the columns of the undecided ones.
+std::vector<int> JudgeRow(const ImagePair& pair, int y, const Grain& grain, const Sensitivity& sensitivity,
+                          PixelSet& verdicts) {
+  const Pixel* expected = pair.expected[y];
+  const Pixel* actual = pair.actual[y];
+  if (std::memcmp(expected, actual, verdicts.cols * sizeof(Pixel)) == 0) return {};
+  std::vector<int> undecided;
+  uint8_t* row = verdicts[y];
+  for (int x = 0, width = verdicts.cols; x < width; ++x) {
+    if (Equal(expected[x], actual[x])) continue;
+    // A recoloured area is judged once a row.
+    if (x > 0 && row[x - 1] == kChanged && Equal(expected[x], expected[x - 1]) && Equal(actual[x], actual[x - 1])) {
+      row[x] = kChanged;
+      continue;
     }
+    row[x] = JudgePixel(pair, x, y, grain, sensitivity);
+    if (IsUndecided(row[x])) undecided.push_back(x);
   }
   return undecided;
 }
@@ -88,11 +86,14 @@ void MarkTile(const ImagePair& pair, const cv::Rect& tile, int limit, PixelSet& 
 PixelSet FindChanges(const ImagePair& pair, const Sensitivity& sensitivity) {
   PixelSet verdicts = PixelSet::zeros(pair.actual.size());
   const Grain grain = sensitivity.exact ? Grain() : MeasureGrain(pair);
-  const std::vector<cv::Point> undecided = JudgePixels(pair, grain, sensitivity, verdicts);
+  std::vector<std::vector<int>> undecided(verdicts.rows);
+  ForEachInParallel(verdicts.rows, [&](int y) { undecided[y] = JudgeRow(pair, y, grain, sensitivity, verdicts); });
   for (const cv::Rect& tile : grain.altered)
     MarkTile(pair, tile, std::max(kRounding, sensitivity.color_limit), verdicts);
-  for (const cv::Point& point : undecided) {
-    if (IsUndecided(verdicts(point))) JudgePatch(pair, point, verdicts);
+  for (int y = 0; y < verdicts.rows; ++y) {
+    for (const int x : undecided[y]) {
+      if (IsUndecided(verdicts(y, x))) JudgePatch(pair, {x, y}, verdicts);
+    }
   }
   return verdicts;
 }
