@@ -50,17 +50,17 @@ std::string NetErrorOf(absl::string_view reason) {
   return name;
 }
 
-cdp::Array HeaderList(const Request& request, const Hop& hop) {
+cdp::Array HeaderList(const Request& request, const v1::Exchange& exchange) {
   cdp::Array list;
   const auto add = [&](const std::string& name, const std::string& value) {
     list.push_back(cdp::Object{{"name", name}, {"value", value}});
   };
-  for (const v1::HttpHeader& header : hop.message.exchange.response_headers()) {
+  for (const v1::HttpHeader& header : exchange.response_headers()) {
     // The browser has a server's cookies already.
-    if (hop.route != Sources::kLive || !absl::EqualsIgnoreCase(header.name(), "set-cookie"))
+    if (request.hop->route != Sources::kLive || !absl::EqualsIgnoreCase(header.name(), "set-cookie"))
       add(header.name(), header.value());
   }
-  if (hop.message.exchange.body_state() == v1::BODY_STATE_STREAMED) {
+  if (exchange.body_state() == v1::BODY_STATE_STREAMED) {
     add(kStreamHeader, request.id);
     add("Access-Control-Expose-Headers", kStreamHeader);
   }
@@ -82,7 +82,13 @@ void Answers::Begin(Request& request, const cdp::SessionId& session, const cdp::
   for (const auto& [name, value] : sent["headers"].members())
     AddHeader(*exchange.mutable_request_headers(), name, value.view());
   for (const cdp::Json& part : sent["postDataEntries"].items()) hop.message.request_body += part["bytes"].bytes();
-  if (hop.route == Sources::kLive) Send(hop);
+  if (std::optional<Message> part =
+          IsHeldMedia(hop) ? shelf_.Answer(hop.url, exchange, seek_tick_ == context_.tick()) : std::nullopt) {
+    hop.message = *std::move(part);
+    request.free = hop.shelved = hop.opened = hop.answered = true;
+  } else if (hop.route == Sources::kLive) {
+    Send(hop);
+  }
 }
 
 void Answers::Send(Hop& hop) {
@@ -187,9 +193,15 @@ bool Answers::Deliver(Request& request) {
     return !unnamed || !request.announced;
   }
   if (hop.message.is_download()) context_.expected.Add(kExpectedDownload, absl::Seconds(2));
-  params["responseCode"] = exchange.status();
+  std::optional<Message> seekable;
+  if (IsHeldMedia(hop) && IsWholeFile(hop.message)) {
+    shelf_.Keep(hop.url, hop.message);
+    seekable = RestOfFile(hop.message, 0);
+  }
+  const v1::Exchange& head = seekable ? seekable->exchange : exchange;
+  params["responseCode"] = head.status();
   params["responsePhrase"] = exchange.status_text().empty() ? " " : exchange.status_text();
-  params["responseHeaders"] = HeaderList(request, hop);
+  params["responseHeaders"] = HeaderList(request, head);
   const bool unseen = hop.route == Sources::kLive && exchange.body_state() != v1::BODY_STATE_UNSPECIFIED;
   if (!unseen) params["body"] = absl::Base64Escape(hop.message.response_body);
   context_.cdp.Post(hop.session, unseen ? "Fetch.continueResponse" : "Fetch.fulfillRequest", std::move(params),
@@ -199,6 +211,7 @@ bool Answers::Deliver(Request& request) {
 
 void Answers::Conclude(Request& request) {
   Hop& hop = *request.hop;
+  if (hop.shelved) return;
   v1::Exchange& exchange = hop.message.exchange;
   if (!exchange.failure().empty()) {
     exchange.clear_status();

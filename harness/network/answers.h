@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "harness/network/media_shelf.h"
 #include "harness/network/request.h"
 
 namespace retake {
@@ -32,15 +33,23 @@ class Answers {
   // Tapes a delivered hop, and tells the journal of it.
   void Conclude(Request& request);
 
+  // A player seeks at this tick, and may ask again for the start of its file.
+  void NoteSeek() { seek_tick_ = context_.tick(); }
+
   // Tapes the hop as it stands.
   void Tape(const Hop& hop);
 
  private:
+  bool IsHeldMedia(const Hop& hop) const {
+    return context_.is_virtual() && hop.message.exchange.resource_type() == "Media";
+  }
   void Send(Hop& hop);
   void Report(const Hop& hop);
 
   PageContext& context_;
   Sources& sources_;
+  MediaShelf shelf_;
+  int64_t seek_tick_ = -1;
 };
 
 }  // namespace retake

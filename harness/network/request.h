@@ -29,6 +29,8 @@ struct Hop {
   bool unread = false;
   bool answered = false;
   bool delivered = false;
+  // Its answer is a part of a file that the tape has already.
+  bool shelved = false;
 };
 
 // A request of the page's, through all of its redirects.
@@ -41,6 +43,7 @@ struct Request {
   std::string frame_id;
   std::string loader_id;
   std::string type;
+  std::string first_url;
   // Such as "GET https://example.com/".
   std::string label;
   // Equal for requests that one piece of code sends to one path.

@@ -46,6 +46,7 @@ Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& 
     // A dedicated worker's requests pause in its tab's session.
     if (!owns_browser && target.kind != Target::kWorker) cdp.Post(target.session, "Fetch.enable", interception);
   });
+  runtime.On("seek", [this](auto&, auto&) { answers_.NoteSeek(); });
   runtime.On("blockingRequest", [this](const World& from, auto&) { about_to_block_.insert(from.session); });
   cdp.On("Network.requestWillBeSent", [this](auto& session, auto& event) { Announce(session, event); });
   cdp.On("Fetch.requestPaused", [this](auto& session, auto& event) { Pause(session, event); });
@@ -114,6 +115,7 @@ void Requests::Announce(const cdp::SessionId& session, const cdp::Json& event) {
   request->frame_id = event["frameId"].text();
   request->loader_id = event["loaderId"].text();
   request->type = std::string(type);
+  if (request->first_url.empty()) request->first_url = sent["url"].text();
   request->label = absl::StrCat(sent["method"].view(), " ", context_.journal.Clean(sent["url"].view(), 300));
   request->signature = SignatureOf(event);
   request->sent_tick = context_.tick();
@@ -131,7 +133,9 @@ void Requests::Announce(const cdp::SessionId& session, const cdp::Json& event) {
   const bool in_step = target->kind == Target::kWorker ? type == "Fetch" || type == "XHR" : !target->is_worker();
   const bool is_aside = type == "Ping" || type == "Preflight" || type == "Other" || type == "CSPViolationReport" ||
                         type == "Manifest" || type == "Prefetch" || is_worker_script;
-  request->free = request->free || request->tab || blocks || is_aside || !in_step;
+  const bool is_later_part =
+      type == "Media" && sent["headers"]["Range"].exists() && sent["headers"]["Range"].view() != "bytes=0-";
+  request->free = request->free || request->tab || blocks || is_aside || !in_step || is_later_part;
   request->awaited = context_.is_virtual() ? !request->free : !is_aside && !request->tab && target->tab;
   Progress(request);
 }
@@ -224,11 +228,25 @@ void Requests::GiveUpDocument(const std::shared_ptr<Request>& request) {
 
 void Requests::Deliver(const std::shared_ptr<Request>& request) {
   ++deliveries_;
+  const bool is_media = request->type == "Media";
+  if (is_media && !request->free && !request->hop->message.is_redirect()) ExpectMedia(*request);
   // A player reads its media at its own pace.
-  const bool is_read = (request->awaited || request->tab) && request->type != "Media";
+  const bool is_read = (request->awaited || request->tab) && !is_media;
   if (is_read) context_.expected.Add(ReadingKey(request->id), absl::Seconds(request->type == "Fetch" ? 2 : 10));
   if (request->tab) context_.expected.Add(request->frame_id, absl::Seconds(10));
   if (answers_.Deliver(*request)) Conclude(request);
+}
+
+// The page holds the clock while its player reads the answer: see js/runtime/media.js.
+void Requests::ExpectMedia(const Request& request) {
+  const Message& answer = request.hop->message;
+  boost::json::value size;
+  if (answer.exchange.status() / 100 != 2 || IsWholeFile(answer)) size = answer.response_body.size();
+  const std::shared_ptr<Tab> tab = tabs_.TabOf(request.announcer);
+  if (!tab) return;
+  const auto frame = std::ranges::find(tab->frames, request.frame_id, &Frame::id);
+  if (frame == tab->frames.end()) return;
+  runtime_.Start(frame->main, cdp::CallExpression("__retake.expectMedia", {request.first_url.c_str(), size}));
 }
 
 void Requests::Conclude(const std::shared_ptr<Request>& request) {

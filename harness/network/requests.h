@@ -42,6 +42,7 @@ class Requests {
   void Progress(const std::shared_ptr<Request>& request);
   void LimitDocument(const std::shared_ptr<Request>& request);
   void GiveUpDocument(const std::shared_ptr<Request>& request);
+  void ExpectMedia(const Request& request);
   void Conclude(const std::shared_ptr<Request>& request);
   void EndIf(absl::FunctionRef<bool(const Request&)> gone);
 

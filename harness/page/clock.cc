@@ -11,6 +11,7 @@ void Standing::Add(const cdp::Json& probe) {
   lower(next_timer, "nextTimer");
   lower(awaited_timer, "awaitedTimer");
   lower(animating_for, "animatingFor");
+  lagging_media = lagging_media || probe["laggingMedia"].boolean();
   needs_frames = needs_frames || probe["needsFrames"].boolean();
 }
 

@@ -23,6 +23,8 @@ struct Standing {
   int64_t animating_for = kNever;
   // Something, such as an animation loop, needs a frame at every tick.
   bool needs_frames = false;
+  // A video has played on, and does not show it yet.
+  bool lagging_media = false;
 };
 
 // Moves the time of all tabs, and draws the current one.

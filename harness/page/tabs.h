@@ -43,6 +43,8 @@ struct Tab {
   int commits = 0;
   // The virtual clock is running in it, so it must not be handed a new document.
   bool spending = false;
+  // It has had a video, whose pictures reach the screen apart from the page's.
+  bool has_video = false;
 };
 
 // Something that CDP attaches to.

@@ -57,6 +57,9 @@ class VirtualClock : public Clock {
       context_.cdp.On(event, [this](auto&, auto&) { ++stirs_; });
     }
     runtime_.On("stirred", [this](auto&, auto&) { ++stirs_; });
+    runtime_.On("video", [this](const World& from, auto&) {
+      if (const std::shared_ptr<Tab> tab = tabs_.TabOf(from.session)) tab->has_video = true;
+    });
   }
 
   absl::Status Advance(int64_t ms) override {
@@ -108,6 +111,8 @@ class VirtualClock : public Clock {
   absl::StatusOr<std::string> Capture() override {
     RETURN_IF_ERROR(FinishCapture());
     const std::shared_ptr<Tab> tab = tabs_.current();
+    // A video's pictures come in their own time, and may be between two frames.
+    changed_ = changed_ || tab->has_video;
     // An animation that nothing had moved so far may show in the picture's own frame.
     if (!changed_) RETURN_IF_ERROR(NoteDamage(time_.Draw(*tab, kPictureOffsetUs - 100)));
     while (changed_) {
@@ -117,7 +122,7 @@ class VirtualClock : public Clock {
       picture_ = frame["screenshotData"].bytes();
       changed_ = false;
       // The frame after a picture always counts as changed. On a page at rest, it is safe to get that one over with.
-      if (at_rest_) redraw_ = time_.Redraw(*tab);
+      if (at_rest_ && !tab->has_video) redraw_ = time_.Redraw(*tab);
     }
     return picture_;
   }
@@ -180,13 +185,13 @@ class VirtualClock : public Clock {
     return seen.ok() && seen->boolean();
   }
 
-  absl::Status DrawAside(const Tab& tab) {
+  absl::Status DrawAside(Tab& tab) {
     return DrawSeen(tab, [&] { return time_.DrawAside(tab); }).status();
   }
 
   // Blink rounds the time from a document's origin to a frame, up or down at random, unless it is a multiple of
   // 100 µs. Stopping a timeline for one frame moves its origin to such a multiple.
-  absl::Status DrawFirstFrame(const Tab& tab) {
+  absl::Status DrawFirstFrame(Tab& tab) {
     changed_ = true;
     // The first frames of a new tab or document may go nowhere. A page that still waits for its styles takes none.
     ASSIGN_OR_RETURN(drew_, DrawSeen(tab, [&] { return time_.Draw(tab, 0); }));

@@ -15,6 +15,7 @@ constexpr int64_t kFrameGridUs = 100;
 constexpr int64_t kFrameLeadUs = 100'000;
 // A smaller gain is the sum of the microseconds spent on running tasks, whose number varies.
 constexpr int64_t kLeastGainMs = 8;
+constexpr absl::Duration kVideoPollPeriod = absl::Milliseconds(10);
 constexpr absl::Duration kExpiryWait = absl::Milliseconds(20);
 
 // CDP takes milliseconds and truncates them.
@@ -88,22 +89,33 @@ void VirtualTime::Compare(const Tab& tab, int64_t browser_time) {
   process_times_[tab_times_[tab.number].base_us].gain_ms = browser_time - now_ms;
 }
 
-absl::StatusOr<cdp::Json> VirtualTime::Draw(const Tab& tab, int64_t offset_us, cdp::Object params) {
+absl::StatusOr<cdp::Json> VirtualTime::Draw(Tab& tab, int64_t offset_us, cdp::Object params) {
   TabTime& time = tab_times_[tab.number];
   time.last_frame_us =
       std::max(time.last_frame_us + kFrameGridUs, time.frame_origin_us + (context_.tick() * 1000) + offset_us);
-  return context_.cdp.Await(BeginFrame(tab, time.last_frame_us, std::move(params)));
+  return AwaitFrame(tab, BeginFrame(tab, time.last_frame_us, std::move(params)));
 }
 
-absl::StatusOr<cdp::Json> VirtualTime::DrawAside(const Tab& tab) {
+absl::StatusOr<cdp::Json> VirtualTime::DrawAside(Tab& tab) {
   TabTime& time = tab_times_[tab.number];
   time.last_frame_us += kFrameGridUs;
   time.frame_origin_us += kFrameGridUs;
-  return context_.cdp.Await(BeginFrame(tab, time.last_frame_us));
+  return AwaitFrame(tab, BeginFrame(tab, time.last_frame_us));
 }
 
 cdp::Connection::Pending VirtualTime::Redraw(const Tab& tab) {
   return BeginFrame(tab, tab_times_[tab.number].last_frame_us + 1);
+}
+
+// A frame waits for a video's first picture, which waits for the page's tasks. They run after such a frame in any case,
+// so that its speed changes no order.
+absl::StatusOr<cdp::Json> VirtualTime::AwaitFrame(Tab& tab, const cdp::Connection::Pending& frame) {
+  for (bool drawn = !tab.has_video; !drawn;) {
+    ASSIGN_OR_RETURN(drawn, context_.cdp.WaitUntil([&] { return frame.result->has_value(); },
+                                                   absl::Now() + kVideoPollPeriod, "a frame with a video"));
+    RETURN_IF_ERROR(RunTasks(tab));
+  }
+  return context_.cdp.Await(frame);
 }
 
 cdp::Connection::Pending VirtualTime::BeginFrame(const Tab& tab, int64_t time_us, cdp::Object params) {

@@ -100,7 +100,14 @@ bool Settler::TakeActivity() {
   return std::exchange(activity_, false) || responses || messages;
 }
 
+absl::Status Settler::ShowMedia() {
+  RETURN_IF_ERROR(runtime_.EvaluateInFrames(*tabs_.current(), "__retake.showMedia()").status());
+  RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
+  return clock_.Draw();
+}
+
 absl::Status Settler::EndStep(bool at_limit) {
+  if (standing_.lagging_media) RETURN_IF_ERROR(ShowMedia());
   std::vector<std::string> busy = gate_.EndStep(at_limit);
   std::ranges::copy(streams_.EndStep(at_limit), std::back_inserter(busy));
   if (!at_limit) {

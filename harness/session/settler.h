@@ -29,6 +29,8 @@ class Settler {
   // How far the clock may jump, up to `most`, without passing anything that needs a frame.
   int64_t Stride(int64_t most) const;
   bool TakeActivity();
+  // A seek is slow, so a video shows its position only in a step's picture.
+  absl::Status ShowMedia();
   absl::Status EndStep(bool at_limit);
 
   PageContext& context_;

@@ -30,6 +30,8 @@ interface Probe {
   awaitedTimer?: number;
   needsFrames?: boolean;
   animatingFor?: number;
+  /** A video or audio has played on since its player last showed it. */
+  laggingMedia: boolean;
   /** The browser's own Date.now(). */
   browserTime: number;
 }

@@ -5,6 +5,7 @@ import { NativePromise, apply, defineProperty, inWindow, listen, notHeld, scope,
 import './event_source.js';
 import './images.js';
 import { finishJob, jobs } from './jobs.js';
+import { expectMedia, hasLaggingMedia, showMedia } from './media.js';
 import { probeMotion, retireMotion } from './motion.js';
 import './outside.js';
 import './services.js';
@@ -162,6 +163,7 @@ function probe(withMotion) {
     awaitedTimer: finite(Math.min(own.awaited, config.virtual ? Infinity : childTimer) - now),
     needsFrames: motion?.needsFrames,
     animatingFor: finite(motion?.animatingFor ?? Infinity),
+    laggingMedia: hasLaggingMedia(),
     browserTime: nativeNow(),
   };
 }
@@ -212,6 +214,8 @@ defineProperty(scope, '__retake', {
     probe,
     endStep,
     wakeWorkers,
+    showMedia,
+    expectMedia,
     run: () => void runLoop(),
     giveUp: () => waiting?.giveUp(),
     idle,

@@ -51,8 +51,6 @@ wrapMethod(scope.ServiceWorkerContainer?.prototype, 'register', (native, self, a
 });
 
 if (inWindow) {
-  listen.call(scope, 'playing', (event) => event.target instanceof HTMLVideoElement && notHeld('video playback'), true);
-
   // A native picker is drawn outside the page, and while one is open no frame returns.
   for (const type of [HTMLInputElement, HTMLSelectElement]) {
     wrapMethod(type.prototype, 'showPicker', (native, control) =>

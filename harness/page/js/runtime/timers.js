@@ -96,6 +96,17 @@ export function setTimer(callback, delay) {
   return addTimer(nativeSetTimeout, [callback, delay], callSite());
 }
 
+/**
+ * The same, for a timer that holds no step.
+ * @param {() => void} callback
+ * @param {number} delay
+ */
+export function setUnawaitedTimer(callback, delay) {
+  /** @type {number} */
+  const id = addTimer(nativeSetTimeout, [() => (clearTimer(id), callback()), delay]);
+  return id;
+}
+
 /** The tick of the next timer of any kind, and of the next one that a step should wait for. */
 export function nextTimers() {
   const awaited = timerQueue.findLast(({ site }) => site !== undefined && !isRetired(site));
