@@ -6,6 +6,7 @@ import path from 'node:path';
 import { images } from './peers/images.js';
 import { memory } from './peers/memory.js';
 import { replays } from './peers/replays.js';
+import { scaling } from './peers/scaling.js';
 import { startSite } from './peers/site.js';
 import { launch, steps } from './peers/steps.js';
 import { check } from './peers/suite.js';
@@ -16,7 +17,7 @@ import { check } from './peers/suite.js';
  */
 
 /** @type {Record<string, Comparison>} */
-const COMPARISONS = { steps, launch, check, memory, replays, images };
+const COMPARISONS = { steps, launch, check, memory, replays, images, scaling };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(COMPARISONS);
 if (!names.every((name) => Object.hasOwn(COMPARISONS, name))) {

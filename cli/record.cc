@@ -7,6 +7,7 @@
 #include "cli/browser_arguments.h"
 #include "cli/command.h"
 #include "recorder/describe.h"
+#include "recorder/format.h"
 #include "replay/flow/reader.h"
 #include "replay/flow/runner.h"
 #include "retake/v1/results.pb.h"
@@ -63,8 +64,7 @@ class Record : public Command {
     result.set_index(step.index());
     result.set_outcome(step.has_error() ? v1::OUTCOME_ERROR : v1::OUTCOME_PASSED);
     if (json_) {
-      *result.mutable_step() = step;
-      if (step.has_screenshot()) *result.mutable_step()->mutable_screenshot()->mutable_data() = std::string();
+      *result.mutable_step() = WithoutPictureData(step);
       return;
     }
     PrintLine(absl::StrFormat("%3d  %s", step.index(), retake::Describe(step.action())));

@@ -76,4 +76,10 @@ absl::StatusOr<std::string> UnpackBlob(v1::Blob blob) {
   return absl::DataLossError(absl::StrCat("blob ", blob.id(), " cannot be unpacked"));
 }
 
+v1::Step WithoutPictureData(v1::Step step) {
+  // Clearing a field would keep its memory.
+  if (step.has_screenshot()) std::string().swap(*step.mutable_screenshot()->mutable_data());
+  return step;
+}
+
 }  // namespace retake

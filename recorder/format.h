@@ -33,4 +33,7 @@ v1::Blob PackBlob(std::string id, absl::string_view content, bool compress);
 
 absl::StatusOr<std::string> UnpackBlob(v1::Blob blob);
 
+// The step as a transcript has it: its picture is named, but takes no memory.
+v1::Step WithoutPictureData(v1::Step step);
+
 }  // namespace retake

@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "recorder/describe.h"
+#include "recorder/format.h"
 #include "replay/diff/compare.h"
 #include "replay/diff/wording.h"
 
@@ -117,8 +118,7 @@ absl::StatusOr<v1::StepResult> JudgeStep(const v1::Step& recorded, const v1::Ste
                  NetworkLines(replayed, standard.same_requests), standard, result);
   }
   result.set_outcome(result.differences().empty() ? v1::OUTCOME_PASSED : v1::OUTCOME_DIFFERENT);
-  *result.mutable_step() = replayed;
-  if (replayed.has_screenshot()) result.mutable_step()->mutable_screenshot()->clear_data();
+  *result.mutable_step() = WithoutPictureData(replayed);
   return result;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "recorder/describe.h"
+#include "recorder/format.h"
 #include "replay/baseline/page_errors.h"
 #include "replay/baseline/summary.h"
 #include "replay/diff/compare.h"
@@ -54,8 +55,7 @@ class Judge {
     result.set_outcome(v1::OUTCOME_PASSED);
     if (written) result.set_name(run_.flow->steps[position].name);
     if (written) result.set_golden(run_.goldens[position]);
-    v1::Step& kept = *result.mutable_step() = step;
-    if (kept.has_screenshot()) std::string().swap(*kept.mutable_screenshot()->mutable_data());
+    v1::Step& kept = *result.mutable_step() = WithoutPictureData(step);
     if (kept.action().has_launch()) kept.mutable_action()->mutable_launch()->mutable_settings()->clear_storage_state();
 
     if (step.has_error()) JudgeError(step.error(), plan_.places[position], result);
