@@ -21,7 +21,6 @@ class Descriptor {
   ~Descriptor();
 
   int get() const { return fd_; }
-  int Release() { return std::exchange(fd_, -1); }
 
  private:
   int fd_;

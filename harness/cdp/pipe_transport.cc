@@ -1,7 +1,8 @@
-#include <vector>
+#include <sys/socket.h>
+#include <unistd.h>
 
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/local/stream_protocol.hpp>
+#include <thread>
+#include <vector>
 
 #include "harness/cdp/transport.h"
 
@@ -11,54 +12,44 @@ namespace {
 // Messages end with a NUL byte.
 class PipeTransport : public Transport {
  public:
-  PipeTransport(Descriptor socket, Inbox& inbox)
-      : socket_(inbox.io(), Socket::protocol_type(), socket.Release()), inbox_(inbox) {
-    socket_.non_blocking(true);
-    Read();
+  PipeTransport(Descriptor socket, Inbox& inbox) : socket_(std::move(socket)), inbox_(inbox) {
+    const timeval stalled{.tv_sec = 10};
+    setsockopt(socket_.get(), SOL_SOCKET, SO_SNDTIMEO, &stalled, sizeof stalled);
+    reader_ = std::jthread([this] { Read(); });
   }
 
-  ~PipeTransport() override { shutdown(socket_.native_handle(), SHUT_RDWR); }
+  ~PipeTransport() override { shutdown(socket_.get(), SHUT_RDWR); }
 
   void Send(std::string message) override {
-    const bool idle = outgoing_.empty();
-    outgoing_.append(message.c_str(), message.size() + 1);
-    if (idle) Write();
+    for (absl::string_view rest(message.c_str(), message.size() + 1); !rest.empty();) {
+      const ssize_t count = TEMP_FAILURE_RETRY(send(socket_.get(), rest.data(), rest.size(), MSG_NOSIGNAL));
+      if (count < 0) {
+        shutdown(socket_.get(), SHUT_RDWR);
+        return;
+      }
+      rest.remove_prefix(count);
+    }
   }
 
  private:
-  using Socket = boost::asio::local::stream_protocol::socket;
-
   void Read() {
-    socket_.async_read_some(boost::asio::buffer(buffer_), [this](boost::system::error_code error, size_t count) {
-      if (error) return inbox_.Close(absl::UnavailableError("the browser died"));
-      absl::string_view rest(buffer_.data(), count);
+    std::vector<char> buffer(size_t{1} << 17);
+    std::string message;
+    ssize_t count = 0;
+    while ((count = TEMP_FAILURE_RETRY(read(socket_.get(), buffer.data(), buffer.size()))) > 0) {
+      absl::string_view rest(buffer.data(), count);
       for (size_t end = 0; (end = rest.find('\0')) != absl::string_view::npos; rest.remove_prefix(end + 1)) {
-        incoming_.append(rest.data(), end);
-        inbox_.Push(std::exchange(incoming_, {}));
+        message.append(rest.data(), end);
+        inbox_.Push(std::exchange(message, {}));
       }
-      incoming_.append(rest.data(), rest.size());
-      Read();
-    });
+      message.append(rest.data(), rest.size());
+    }
+    inbox_.Close(absl::UnavailableError("the browser died"));
   }
 
-  void Write() {
-    boost::system::error_code error;
-    while (!error && written_ < outgoing_.size()) {
-      written_ += socket_.write_some(boost::asio::buffer(outgoing_) + written_, error);
-    }
-    if (error == boost::asio::error::would_block) {
-      return socket_.async_wait(Socket::wait_write, [this](boost::system::error_code) { Write(); });
-    }
-    written_ = 0;
-    std::string().swap(outgoing_);
-  }
-
-  Socket socket_;
+  Descriptor socket_;
   Inbox& inbox_;
-  std::vector<char> buffer_ = std::vector<char>(size_t{1} << 17);
-  std::string incoming_;
-  std::string outgoing_;
-  size_t written_ = 0;
+  std::jthread reader_;
 };
 
 }  // namespace

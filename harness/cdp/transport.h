@@ -8,8 +8,8 @@
 
 namespace retake::cdp {
 
-// Carries whole CDP messages. It frames what arrives into an inbox, and closes the inbox with UNAVAILABLE when the
-// browser goes away. It works only while the inbox is being read, which must outlive it and be read no more after it.
+// Carries whole CDP messages. Its own thread frames what arrives into an inbox, and closes the inbox with
+// UNAVAILABLE when the browser goes away. The inbox must outlive it.
 class Transport {
  public:
   virtual ~Transport() = default;

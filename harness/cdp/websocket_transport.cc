@@ -1,9 +1,11 @@
 #include <chrono>
 #include <deque>
+#include <thread>
 #include <utility>
 
 #include <absl/strings/str_cat.h>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/core/tcp_stream.hpp>
 #include <boost/beast/http/empty_body.hpp>
@@ -27,7 +29,9 @@ constexpr std::chrono::seconds kConnectLimit{10};
 
 class WebSocketTransport : public Transport {
  public:
-  explicit WebSocketTransport(Inbox& inbox) : inbox_(inbox), io_(inbox.io()) {}
+  explicit WebSocketTransport(Inbox& inbox) : inbox_(inbox) {}
+
+  ~WebSocketTransport() override { io_.stop(); }
 
   // Throws boost::system::system_error.
   void Connect(const boost::urls::url_view& url) {
@@ -48,11 +52,15 @@ class WebSocketTransport : public Transport {
     socket_.read_message_max(0);   // A screenshot or a body may pass the default of 16 MiB.
     socket_.auto_fragment(false);  // Chromium's server does not join fragments.
     Read();
+    io_.restart();
+    thread_ = std::jthread([this] { io_.run(); });
   }
 
   void Send(std::string message) override {
-    outbox_.push_back(std::move(message));
-    if (outbox_.size() == 1) Write();
+    asio::post(io_, [this, message = std::move(message)]() mutable {
+      outbox_.push_back(std::move(message));
+      if (outbox_.size() == 1) Write();
+    });
   }
 
  private:
@@ -100,10 +108,11 @@ class WebSocketTransport : public Transport {
   }
 
   Inbox& inbox_;
-  asio::io_context& io_;
+  asio::io_context io_;
   beast::websocket::stream<beast::tcp_stream, /*deflateSupported=*/false> socket_{io_};
   beast::flat_buffer incoming_;
   std::deque<std::string> outbox_;
+  std::jthread thread_;
 };
 
 }  // namespace

@@ -140,7 +140,7 @@ void Session::State::SetDriver(std::unique_ptr<Driver> next) {
   driver = std::move(next);
   const absl::MutexLock lock(&mutex);
   inbox = driver ? driver->context.cdp.inbox() : nullptr;
-  if (inbox && cancelled) inbox->Interrupt(absl::CancelledError("the session was cancelled"));
+  if (inbox && cancelled) inbox->Close(absl::CancelledError("the session was cancelled"));
 }
 
 Session::Session(SessionOptions options) : state_(std::make_unique<State>(std::move(options))) {}
@@ -191,7 +191,7 @@ void Session::Wake() {
 void Session::Cancel() {
   const absl::MutexLock lock(&state_->mutex);
   state_->cancelled = state_->woken = true;
-  if (state_->inbox) state_->inbox->Interrupt(absl::CancelledError("the session was cancelled"));
+  if (state_->inbox) state_->inbox->Close(absl::CancelledError("the session was cancelled"));
 }
 
 absl::Status Session::Finish(absl::string_view reason) {
