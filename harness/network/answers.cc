@@ -193,12 +193,12 @@ bool Answers::Deliver(Request& request) {
     return !unnamed || !request.announced;
   }
   if (hop.message.is_download()) context_.expected.Add(kExpectedDownload, absl::Seconds(2));
-  std::optional<Message> seekable;
+  std::optional<v1::Exchange> seekable;
   if (IsHeldMedia(hop) && IsWholeFile(hop.message)) {
     shelf_.Keep(hop.url, hop.message);
-    seekable = RestOfFile(hop.message, 0);
+    seekable = RangeHead(hop.message, 0);
   }
-  const v1::Exchange& head = seekable ? seekable->exchange : exchange;
+  const v1::Exchange& head = seekable ? *seekable : exchange;
   params["responseCode"] = head.status();
   params["responsePhrase"] = exchange.status_text().empty() ? " " : exchange.status_text();
   params["responseHeaders"] = HeaderList(request, head);

@@ -24,18 +24,18 @@ bool IsWholeFile(const Message& message) {
          HeaderValue(exchange.response_headers(), "content-range") == ContentRange(0, message.response_body.size());
 }
 
-Message RestOfFile(const Message& whole, size_t offset) {
-  Message rest{.response_body = whole.response_body.substr(offset)};
-  rest.exchange.set_status(206);
-  Headers& headers = *rest.exchange.mutable_response_headers() = whole.exchange.response_headers();
+v1::Exchange RangeHead(const Message& whole, size_t offset) {
+  v1::Exchange head;
+  head.set_status(206);
+  Headers& headers = *head.mutable_response_headers() = whole.exchange.response_headers();
   const auto set = [&](absl::string_view name, const std::string& value) {
     RemoveHeader(headers, name);
     AddHeader(headers, name, value);
   };
   set("Accept-Ranges", "bytes");
-  set("Content-Length", absl::StrCat(rest.response_body.size()));
+  set("Content-Length", absl::StrCat(whole.response_body.size() - offset));
   set("Content-Range", ContentRange(offset, whole.response_body.size()));
-  return rest;
+  return head;
 }
 
 void MediaShelf::Keep(const std::string& url, const Message& whole) {
@@ -52,7 +52,8 @@ std::optional<Message> MediaShelf::Answer(const std::string& url, const v1::Exch
   size_t offset = 0;
   if (file == files_.end() || !absl::SimpleAtoi(range.substr(0, range.find('-')), &offset)) return std::nullopt;
   if ((offset == 0 && !seeking) || offset >= file->second.response_body.size()) return std::nullopt;
-  return RestOfFile(file->second, offset);
+  return Message{.exchange = RangeHead(file->second, offset),
+                 .response_body = file->second.response_body.substr(offset)};
 }
 
 }  // namespace retake

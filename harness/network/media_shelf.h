@@ -10,9 +10,8 @@ namespace retake {
 // Whether a response holds all of a file.
 bool IsWholeFile(const Message& message);
 
-// The bytes of a whole file from `offset` on, as a server that takes ranges would send them. Only then can a player
-// seek.
-Message RestOfFile(const Message& whole, size_t offset);
+// The head with which a server that takes ranges would send a whole file from `offset` on. Only then can a player seek.
+v1::Exchange RangeHead(const Message& whole, size_t offset);
 
 // Keeps the latest video and audio files. Which of their later parts a player asks for depends on its pace, so those
 // requests must reach neither a server nor the tape.

@@ -63,10 +63,13 @@ absl::Status StepLog::StorePicture(v1::Step& step) {
   return absl::OkStatus();
 }
 
-absl::Status StepLog::End(const v1::Step& step) {
+absl::Status StepLog::End(v1::Step& step) {
   if (!writer_) return absl::OkStatus();
+  std::string picture;
+  if (step.has_screenshot()) picture.swap(*step.mutable_screenshot()->mutable_data());
   v1::Record record;
-  *record.mutable_step() = WithoutPictureData(step);
+  *record.mutable_step() = step;
+  if (step.has_screenshot()) picture.swap(*step.mutable_screenshot()->mutable_data());
   return writer_->Append(record);
 }
 

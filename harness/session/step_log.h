@@ -22,7 +22,7 @@ class StepLog {
 
   // Stores the step's picture, and sets its blob_id.
   absl::Status StorePicture(v1::Step& step);
-  absl::Status End(const v1::Step& step);
+  absl::Status End(v1::Step& step);
 
   absl::Status Finish(absl::string_view reason);
 

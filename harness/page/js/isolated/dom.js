@@ -1,7 +1,7 @@
 // The entry of the scripts that run in each frame's isolated world, where the page cannot see or change them.
 // A call that picks an element keeps it as the subject of the calls that follow.
 import { describeElement, isInteractive, selectorFor } from './describe.js';
-import { ancestry, checkSelector, elementAt, findAll, findByTag, findByText, isVisible } from './find.js';
+import { ancestry, checkSelector, elementAt, findAll, findByText, isVisible } from './find.js';
 import { fillControl, setFiles } from './forms.js';
 import { restoreSelect } from './popups.js';
 import { bestScroller } from './scroll.js';
@@ -144,7 +144,7 @@ const dom = {
   startSvgClocks() {
     if (svgClocksStarted) return;
     svgClocksStarted = true;
-    for (const svg of /** @type {SVGSVGElement[]} */ (findByTag('svg'))) {
+    for (const svg of /** @type {SVGSVGElement[]} */ (findAll('svg'))) {
       if (svg.getCurrentTime() > 0 && !svg.animationsPaused()) svg.setCurrentTime(0);
     }
   },

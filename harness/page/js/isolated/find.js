@@ -12,22 +12,6 @@ function* allElements(root = document) {
   }
 }
 
-/**
- * The elements with a tag, through open shadow roots and in no order. Quicker than findAll.
- * @param {string} tag
- * @param {Document | ShadowRoot} [root]
- * @returns {Element[]}
- */
-export function findByTag(tag, root = document) {
-  const found = [...root.querySelectorAll(tag)];
-  const elements = root.querySelectorAll('*');
-  for (let index = 0; index < elements.length; index++) {
-    const { shadowRoot } = elements[index];
-    if (shadowRoot) found.push(...findByTag(tag, shadowRoot));
-  }
-  return found;
-}
-
 /** @param {Element} element */
 export function parentOf(element) {
   const parent = element.assignedSlot ?? element.parentNode;
