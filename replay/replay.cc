@@ -93,10 +93,6 @@ absl::StatusOr<Replayed> Replay(const std::shared_ptr<const Recording>& recordin
         absl::StrCat(recording->path().string(), " has no finished step. ", recording->Caveat()));
   }
   const size_t count = options.last_step.value_or(steps.size());
-  if (count < 1 || count > steps.size()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("there is no step ", count, ": the transcript has ", CountOf(steps.size(), "step")));
-  }
   for (size_t index = 0; index < count; ++index) RETURN_IF_ERROR(CheckKnown(steps[index]));
   if (std::error_code absent; std::filesystem::equivalent(options.session.transcript, recording->path(), absent)) {
     return absl::InvalidArgumentError("a replay cannot be written over the transcript that it replays");

@@ -22,7 +22,7 @@ struct ReplayOptions {
   // Pictures must have equal pixels, rather than no real change.
   bool exact = false;
   bool stop_at_difference = false;
-  // Replays no further than this step.
+  // Replays no further than this step, which the recording must have.
   std::optional<uint32_t> last_step;
   // Ends the replay, which then returns CANCELLED.
   std::stop_token stop;
@@ -32,8 +32,7 @@ struct ReplayOptions {
 
 struct Replayed {
   v1::RunResult result;
-  // Left as the last replayed step left it, and not finished. To take over, set NetworkOptions::may_go_live and
-  // call ReachLiveServers.
+  // Left as the last replayed step left it, and not finished.
   std::unique_ptr<Session> session;
 };
 

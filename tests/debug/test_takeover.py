@@ -34,6 +34,6 @@ def test_goes_on_live_from_the_state_of_a_step(record, retake, program, site, tm
 def test_needs_a_step_that_left_the_browser_open(record, retake):
     record("#count")
     assert retake("takeover", "run.retake", "-o", "new.retake", "--offline").stdout.startswith("Step 2: click #count")
-    assert "closed the browser" in retake("takeover", "run.retake", "-o", "new.retake", "--step", 3, status=2).stderr
+    assert "no browser open" in retake("takeover", "run.retake", "-o", "new.retake", "--step", 3, status=2).stderr
     assert "has 3 steps" in retake("takeover", "run.retake", "-o", "new.retake", "--step", 9, status=2).stderr
     assert "replace its parent" in retake("takeover", "run.retake", "-o", "run.retake", status=2).stderr
