@@ -1,6 +1,7 @@
 """retake diff, on files that this test encodes itself."""
 
 import json
+import random
 import struct
 import zlib
 
@@ -11,10 +12,15 @@ def chunk(kind, data=b""):
     return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
-def png(rows, width=2, depth=8, color=2, extra=b"", height=None, interlace=0, filter_type=b"\0"):
+def one_chunk(pixels):
+    return chunk(b"IDAT", pixels)
+
+
+def png(rows, width=2, depth=8, color=2, extra=b"", height=None, interlace=0, filter_type=b"\0", level=6,
+        wrap=one_chunk):
     header = struct.pack(">IIBBBBB", width, height or len(rows), depth, color, 0, 0, interlace)
-    pixels = zlib.compress(b"".join(filter_type + bytes(row) for row in rows))
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + extra + chunk(b"IDAT", pixels) + chunk(b"IEND")
+    pixels = zlib.compress(b"".join(filter_type + bytes(row) for row in rows), level)
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + extra + wrap(pixels) + chunk(b"IEND")
 
 
 BLACK_WHITE = png([[0, 0, 0, 255, 255, 255]])
@@ -41,10 +47,34 @@ def files(tmp_path):
     png([[0, 0, 0], [255, 255, 255]], height=1, interlace=1),
     png([[0, 0, 0, 255, 255, 255]], extra=chunk(b"gAMA", struct.pack(">I", 100000)) + chunk(b"tEXt", b"a\0b") * 2000),
     BLACK_WHITE + b"trailing bytes",
-], ids=["1 bit", "16 bits", "grey and alpha", "16-bit alpha", "palette", "interlaced", "metadata", "trailer"])
+    png([[0, 0, 0, 255, 255, 255]], wrap=lambda pixels: b"".join(
+        one_chunk(b"") + one_chunk(bytes([byte])) for byte in pixels)),
+    png([[0, 0, 0, 255, 255, 255]] * 3, height=1),
+], ids=["1 bit", "16 bits", "grey and alpha", "16-bit alpha", "palette", "interlaced", "metadata", "trailer",
+        "tiny chunks", "surplus rows"])
 def test_any_encoding_of_a_picture_is_the_same(retake, files, other):
     files(a=BLACK_WHITE, b=other)
     assert retake("diff", "a.png", "b.png", "--exact").stdout == "The same\n"
+
+
+# Screenshots have a decoder of their own. A suggested palette changes no pixel, but sends the file to libspng.
+@pytest.mark.parametrize("width, height", [(1, 30000), (7, 300), (300, 200), (30000, 6)])
+@pytest.mark.parametrize("color, channels", [(2, 3), (6, 4)], ids=["RGB", "RGBA"])
+@pytest.mark.parametrize("level", [0, 9])
+def test_both_decoders_agree_on_every_filter(retake, files, width, height, color, channels, level):
+    chance = random.Random(1)
+    rows = [[y % 5, *chance.choices([0, 1, 2, 128, 255], [9, 1, 1, 1, 1], k=width * channels)] for y in range(height)]
+    form = {"width": width, "color": color, "filter_type": b"", "level": level}
+    files(a=png(rows, **form), b=png(rows, **form, extra=chunk(b"PLTE", bytes(3))))
+    assert retake("diff", "a.png", "b.png", "--exact").stdout == "The same\n"
+
+
+def test_a_transparent_color_is_not_opaque(retake, files):
+    files(a=BLACK_WHITE, b=png([[0, 0, 0, 255, 255, 255]], extra=chunk(b"tRNS", bytes(6))))
+    retake("diff", "a.png", "b.png", "--exact", status=1)
+
+
+CORRUPT = "a damaged PNG: its pixels are missing or corrupt"
 
 
 @pytest.mark.parametrize("content, message", [
@@ -52,10 +82,15 @@ def test_any_encoding_of_a_picture_is_the_same(retake, files, other):
     (b"\xff\xd8\xff\xe0 a JPEG", "not a PNG"),
     (WHITE[:-12], "a damaged PNG: it is cut short"),
     (WHITE[:42] + b"?" + WHITE[43:], "a damaged PNG: the chunk at byte 33 fails its checksum"),
-    (png([[255] * 6], height=9), "a damaged PNG"),
-    (png([[255] * 6], filter_type=b"\x09"), "a damaged PNG"),
+    (png([[255] * 6], height=9), CORRUPT),
+    (png([[255] * 6], wrap=lambda pixels: b""), CORRUPT),
+    (png([[255] * 6], wrap=lambda pixels: one_chunk(pixels[:2] + b"\xff" * 9)), CORRUPT),
+    (png([[255] * 6], wrap=lambda pixels: one_chunk(pixels[:-4] + bytes(4))), CORRUPT),
+    (png([[255] * 6], filter_type=b"\x09"), CORRUPT),
+    (png([[255] * 2], color=0, height=9), "a damaged PNG: IDAT stream too short"),
     (png([[0]], width=60000, height=60000), "60000x60000 is past the limit of 150 megapixels"),
-], ids=["empty", "JPEG", "cut", "flipped", "too few rows", "bad filter", "huge"])
+], ids=["empty", "JPEG", "cut", "flipped", "too few rows", "no rows", "bad deflate", "bad Adler-32", "bad filter",
+        "too few grey rows", "huge"])
 def test_a_bad_file_is_refused_by_name(retake, files, content, message):
     files(good=WHITE, bad=content)
     assert f"bad.png: {message}" in retake("diff", "good.png", "bad.png", status=2).stderr
