@@ -4,6 +4,7 @@
 #include <functional>
 #include <limits>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace retake::diff {
@@ -66,14 +67,19 @@ std::vector<int> LikelyOffsets(const std::vector<Signature>& expected, const std
     if (IsBusy(actual, y) && (y >= std::ssize(expected) || Mismatch(expected[y], actual[y]) > 0.3F))
       changed.push_back(y);
   }
-  std::map<int, float> votes;
-  for (size_t probe = 0; probe < changed.size(); probe += changed.size() / kProbes + 1) {
-    const int y = changed[probe];
+  std::vector<int> probes;
+  for (size_t index = 0; index < changed.size(); index += changed.size() / kProbes + 1)
+    probes.push_back(changed[index]);
+  std::vector<std::vector<std::pair<int, float>>> ballots(probes.size());
+  ForEachInParallel(static_cast<int>(probes.size()), [&](int probe) {
+    const int y = probes[probe];
     for (int source = 0; source < std::ssize(expected); ++source) {
       const float mismatch = Mismatch(expected[source], actual[y]);
-      if (mismatch < 0.4F) votes[y - source] += 1 - 2 * mismatch;
+      if (mismatch < 0.4F) ballots[probe].emplace_back(y - source, 1 - 2 * mismatch);
     }
-  }
+  });
+  std::map<int, float> votes;
+  for (const auto& [offset, score] : std::views::join(ballots)) votes[offset] += score;
   std::vector<std::pair<float, int>> ranked;
   ranked.reserve(votes.size());
   for (const auto& [offset, score] : votes) ranked.emplace_back(score, offset);

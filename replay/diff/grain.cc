@@ -32,6 +32,8 @@ bool IsSpeckled(const ImagePair& pair, const cv::Rect& tile) {
   int lighter = 0;
   int darker = 0;
   for (int y = tile.y; y < tile.br().y; ++y) {
+    // Too few pixels are left to make up half.
+    if ((lighter + darker + (tile.br().y - y) * tile.width) * 2 < tile.area()) return false;
     const Pixel* expected = pair.expected[y] + tile.x;
     const Pixel* actual = pair.actual[y] + tile.x;
     if (std::memcmp(expected, actual, tile.width * sizeof(Pixel)) == 0) continue;
@@ -86,7 +88,6 @@ float Scatter(const ImagePair& pair, const cv::Rect& tile) {
 std::vector<cv::Rect> FindAlteredTiles(const ImagePair& pair, const cv::Mat_<float>& level) {
   std::vector<cv::Point> grainy;
   cv::findNonZero(level, grainy);
-  if (grainy.empty()) return {};
   cv::Mat_<cv::Vec3f> bias = cv::Mat_<cv::Vec3f>::zeros(level.size());
   cv::Mat_<cv::Vec2f> detail = cv::Mat_<cv::Vec2f>::zeros(level.size());
   for (const cv::Point& tile : grainy) {
@@ -131,6 +132,7 @@ Grain MeasureGrain(const ImagePair& pair) {
   // A photograph spans many tiles. The median drops lone ones, the dilation reaches its rim, and the closing
   // fills its smooth parts.
   cv::medianBlur(grain.level, grain.level, 3);
+  if (cv::countNonZero(grain.level) == 0) return grain;
   cv::dilate(grain.level, grain.level, cv::Mat::ones(5, 5, CV_8U));
   cv::morphologyEx(grain.level, grain.level, cv::MORPH_CLOSE, cv::Mat::ones(7, 7, CV_8U));
 

@@ -1,5 +1,6 @@
 #include "replay/diff/rgb_rows.h"
 
+#include <array>
 #include <span>
 #include <utility>
 #include <vector>
@@ -22,23 +23,32 @@ int Paeth(int left, int above, int corner) {
   return from_above <= from_corner ? above : corner;
 }
 
-// Undoes a row's filter (PNG, section 9). Both rows start with a pixel of zeros, `step` bytes long.
-bool Unfilter(int filter, std::span<uint8_t> row, std::span<const uint8_t> above, size_t step) {
-  const auto add = [&](auto prediction) {
-    for (size_t i = step; i < row.size(); ++i) row[i] += prediction(i);
+// Undoes a row's filter (PNG, section 9). Both rows start with a pixel of zeros.
+template <size_t kChannels>
+bool Unfilter(int filter, std::span<uint8_t> row, std::span<const uint8_t> above) {
+  const auto add = [row](auto prediction) {
+    // The pixel to the left stays in registers: reading it back would wait for its store.
+    std::array<uint8_t, kChannels> left{};
+    for (size_t pixel = kChannels; pixel < row.size(); pixel += kChannels) {
+#pragma GCC unroll 4
+      for (size_t channel = 0; channel < kChannels; ++channel) {
+        left[channel] = row[pixel + channel] += prediction(left[channel], pixel + channel);
+      }
+    }
     return true;
   };
   switch (filter) {
     case SPNG_FILTER_NONE:
       return true;
     case SPNG_FILTER_SUB:
-      return add([&](size_t i) { return row[i - step]; });
+      return add([](int left, size_t) { return left; });
     case SPNG_FILTER_UP:
-      return add([&](size_t i) { return above[i]; });
+      for (size_t i = 0; i < row.size(); ++i) row[i] += above[i];
+      return true;
     case SPNG_FILTER_AVERAGE:
-      return add([&](size_t i) { return (row[i - step] + above[i]) / 2; });
+      return add([above](int left, size_t i) { return (left + above[i]) / 2; });
     case SPNG_FILTER_PAETH:
-      return add([&](size_t i) { return Paeth(row[i - step], above[i], above[i - step]); });
+      return add([above](int left, size_t i) { return Paeth(left, above[i], above[i - kChannels]); });
     default:
       return false;
   }
@@ -53,6 +63,7 @@ bool DecodeRgbRows(std::string compressed, int channels, Image& image) {
   inflater.next_in = reinterpret_cast<uint8_t*>(compressed.data());
   inflater.avail_in = compressed.size();
 
+  const auto unfilter = channels == Pixel::channels ? Unfilter<4> : Unfilter<3>;
   std::vector<uint8_t> row((image.cols + size_t{1}) * channels);
   std::vector<uint8_t> above(row.size());
   for (int y = 0; y < image.rows; ++y) {
@@ -61,7 +72,7 @@ bool DecodeRgbRows(std::string compressed, int channels, Image& image) {
     inflater.next_out = &filter;
     inflater.avail_out = 1 + image.cols * channels;
     if (isal_inflate(&inflater) != ISAL_DECOMP_OK || inflater.avail_out != 0) return false;
-    if (!Unfilter(std::exchange(filter, 0), row, above, channels)) return false;
+    if (!unfilter(std::exchange(filter, 0), row, above)) return false;
 
     const cv::Mat pixels(1, image.cols, CV_8UC(channels), &row[channels]);
     if (channels == Pixel::channels) {
