@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <vector>
 
 #include <opencv2/core.hpp>
 
@@ -14,6 +15,8 @@ using Pixel = cv::Vec4b;
 using Image = cv::Mat_<Pixel>;
 // 255 for each pixel that is in the set, and 0 for the others.
 using PixelSet = cv::Mat_<uint8_t>;
+// Pixels that are connected to each other.
+using Patch = std::vector<cv::Point>;
 
 // Two images, or parts of images, of one size.
 struct ImagePair {

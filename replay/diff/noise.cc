@@ -6,6 +6,7 @@
 #include "replay/diff/grain.h"
 #include "replay/diff/pixel_verdict.h"
 #include "replay/diff/repaint.h"
+#include "replay/diff/reshape.h"
 
 namespace retake::diff {
 namespace {
@@ -51,7 +52,7 @@ std::vector<int> JudgeRow(const ImagePair& pair, int y, const Grain& grain, cons
 
 // Judges together the undecided pixels that are connected to `start`. Those beside a change are a part of it.
 void JudgePatch(const ImagePair& pair, cv::Point start, PixelSet& verdicts) {
-  std::vector<cv::Point> patch;
+  Patch patch;
   size_t suspects = 0;
   const auto take = [&](cv::Point point) {
     suspects += static_cast<size_t>(std::exchange(verdicts(point), kUnchanged) == kSuspect);
@@ -69,7 +70,7 @@ void JudgePatch(const ImagePair& pair, cv::Point start, PixelSet& verdicts) {
     }
   }
   const bool too_many_suspects = suspects >= kMinSuspects && suspects * kSuspectRarity >= patch.size();
-  if (!touches_change && !too_many_suspects && !IsRepainted(pair, patch)) return;
+  if (!touches_change && !too_many_suspects && !IsRepainted(pair, patch) && !IsReshaped(pair, patch)) return;
   for (const cv::Point& point : patch) verdicts(point) = kChanged;
 }
 

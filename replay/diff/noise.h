@@ -9,6 +9,8 @@ namespace retake::diff {
 //   coverage   a pixel on an edge takes more or less of the colours on its two sides
 //   grain      a recompressed or rescaled photograph differs everywhere, but not on average
 inline constexpr int kRounding = 2;
+// Rasterisers approximate a blur in different ways.
+inline constexpr int kBlurError = kRounding + 2;
 
 struct Sensitivity {
   // Takes nothing for noise.

@@ -6,8 +6,6 @@
 namespace retake::diff {
 namespace {
 
-// Rasterisers approximate a blur in different ways.
-constexpr int kBlurError = kRounding + 2;
 // Rasterisers disagree on up to half of a pixel's coverage. Something that moved by a pixel changes nearly all of it.
 constexpr float kCoverageError = 0.58F;
 // The share of an edge's contrast that may spill on the second pixel from it.

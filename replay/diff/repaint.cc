@@ -8,8 +8,6 @@
 namespace retake::diff {
 namespace {
 
-using Patch = std::vector<cv::Point>;
-
 // Fewer pixels than this can agree by chance.
 constexpr int kMinEvidence = 8;
 // The least step that counts as new paint: so many levels, plus a share of the contrast around it.
@@ -18,8 +16,10 @@ constexpr float kMinStepShare = 0.06F;
 // This share of a crest must be within kEvenness of its typical step.
 constexpr float kMinAgreement = 0.75F;
 constexpr float kEvenness = 0.35F;
+// How closely the steps of a stroke in new paint follow its coverage, as a correlation.
+constexpr double kMinProportion = 0.8;
 // The mean gain or loss of coverage that no rasteriser keeps up on both flanks of a stroke.
-constexpr float kMinWidening = 0.3F;
+constexpr float kMinWidening = 0.25F;
 constexpr int kMaxStrokeWidth = 6;
 // The most by which rasterisers disagree on the coverage along a level or upright edge.
 constexpr float kStraightCoverageError = 0.3F;
@@ -54,6 +54,27 @@ bool IsOnFlank(const ImagePair& pair, cv::Point point, int channel) {
 bool IsNewPaint(const ImagePair& pair, cv::Point point, int channel) {
   return static_cast<float>(std::abs(Step(pair, point, channel))) >
          kMinStep + kMinStepShare * SharedContrast(pair, point.x, point.y, 1);
+}
+
+// Whether each pixel changed in proportion to how much of it the stroke covers. Small text has no crest to go by.
+bool IsShaded(const ImagePair& pair, const Patch& patch, int channel) {
+  if (2 * std::ssize(patch) < 3 * ptrdiff_t{kMinEvidence}) return false;
+  // The neighbours bring in the background, and a stroke's middle if only its flanks changed.
+  cv::Vec2d sum;
+  cv::Matx22d products;
+  for (const cv::Point& point : patch) {
+    for (const cv::Point& direction : kDirections) {
+      const cv::Point next = point + direction;
+      const int before = Nearest(pair.expected, next.x, next.y)[channel];
+      const int after = Nearest(pair.actual, next.x, next.y)[channel];
+      const cv::Vec2d level_and_step(after + before, after - before);
+      sum += level_and_step;
+      products += level_and_step * level_and_step.t();
+    }
+  }
+  const cv::Matx22d covariance = products * static_cast<double>(patch.size() * kDirections.size()) - sum * sum.t();
+  return std::abs(covariance(0, 1)) > kMinProportion * std::sqrt(covariance(0, 0) * covariance(1, 1)) &&
+         std::ranges::any_of(patch, [&](cv::Point point) { return IsNewPaint(pair, point, channel); });
 }
 
 bool HasEvenCrest(const ImagePair& pair, const Patch& patch, int channel) {
@@ -110,7 +131,7 @@ bool HasTwinFlank(const ImagePair& pair, cv::Point point, int channel) {
 }
 
 bool IsWidened(const ImagePair& pair, const Patch& patch, int channel) {
-  if (std::ssize(patch) < 3 * ptrdiff_t{kMinEvidence}) return false;
+  if (std::ssize(patch) < 2 * ptrdiff_t{kMinEvidence}) return false;
   float gain = 0;
   float contrast = 0;
   for (const cv::Point& point : patch) {
@@ -139,7 +160,7 @@ bool IsRepainted(const ImagePair& pair, const Patch& patch) {
   if (std::ranges::any_of(patch, starts_line)) return true;
   // What one flank gained and the other lost is a line that lies a little to one side.
   if (2 * std::abs(net[channel]) < gross[channel]) return false;
-  return HasEvenCrest(pair, patch, channel) || IsWidened(pair, patch, channel);
+  return IsShaded(pair, patch, channel) || HasEvenCrest(pair, patch, channel) || IsWidened(pair, patch, channel);
 }
 
 }  // namespace retake::diff

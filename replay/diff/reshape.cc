@@ -1,0 +1,66 @@
+#include "replay/diff/reshape.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "replay/diff/noise.h"
+
+namespace retake::diff {
+namespace {
+
+// The size of a glyph of small text. A larger one that changes leaves pixels that no edge explains.
+constexpr int kGlyphSize = 12;
+// How far around the spot the rasterisers' agreement is sampled.
+constexpr int kSurroundings = 7;
+// The share of an edge's contrast by which the spot's worst pixel must change. A clear peak needs less other evidence.
+constexpr float kMinPeak = 0.5F;
+constexpr float kClearPeak = 0.7F;
+// Fewer pixels of the edges around it can agree by chance.
+constexpr int kMinAgreeing = 4;
+// With nothing around it, a smaller spot may be a flickering corner.
+constexpr size_t kMinLoneSpot = 8;
+
+// Whether an edge covers only a part of the pixel. That is where rasterisers would disagree.
+bool IsSoft(const Image& image, int x, int y) {
+  constexpr int kMinContrast = 20;
+  constexpr float kMaxCoverage = 0.85F;
+  const int contrast = Contrast(image, x, y, 1);
+  if (contrast <= kMinContrast) return false;
+  int farthest = 0;
+  for (int row = y - 1; row <= y + 1; ++row) {
+    for (int column = x - 1; column <= x + 1; ++column)
+      farthest = std::max(farthest, Distance(image(y, x), Nearest(image, column, row)));
+  }
+  return static_cast<float>(farthest) < kMaxCoverage * static_cast<float>(contrast);
+}
+
+}  // namespace
+
+bool IsReshaped(const ImagePair& pair, const Patch& patch) {
+  const auto peaks_above = [&](float share) {
+    return std::ranges::any_of(patch, [&](cv::Point point) {
+      const auto excess = static_cast<float>(Distance(pair.expected(point), pair.actual(point)) - kBlurError);
+      return excess > 0 && excess > share * SharedContrast(pair, point.x, point.y, 1);
+    });
+  };
+  const cv::Rect spot = cv::boundingRect(patch);
+  const int size = std::max(spot.width, spot.height);
+  if (size > 2 * kGlyphSize || !peaks_above(kMinPeak)) return false;
+
+  int agreeing = 0;
+  // The loop counts the patch itself, too.
+  int differing = -static_cast<int>(patch.size());
+  const cv::Rect around = Grown(spot, kSurroundings) & Bounds(pair.actual);
+  for (int y = around.y; y < around.br().y; ++y) {
+    for (int x = around.x; x < around.br().x; ++x) {
+      if (Distance(pair.expected(y, x), pair.actual(y, x)) > kRounding) {
+        ++differing;
+      } else if (IsSoft(pair.expected, x, y) && IsSoft(pair.actual, x, y)) {
+        ++agreeing;
+      }
+    }
+  }
+  if (!peaks_above(kClearPeak)) return size <= kGlyphSize && agreeing >= kMinAgreeing + 2 * differing;
+  return agreeing >= kMinAgreeing + differing || (differing == 0 && size <= kGlyphSize && patch.size() >= kMinLoneSpot);
+}
+
+}  // namespace retake::diff
