@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cmath>
+#include <numeric>
+#include <ranges>
 
 #include <opencv2/imgproc.hpp>
 
@@ -10,7 +12,7 @@ namespace {
 
 // A step between neighbours that is typical of continuous tone. Text and drawings have either none or larger ones.
 constexpr int kGentleStep = 24;
-constexpr float kMaxGrain = 24;
+constexpr int kMaxGrain = 24;
 
 cv::Rect TileBox(const ImagePair& pair, int column, int row) {
   return cv::Rect(column * kTileSize, row * kTileSize, kTileSize, kTileSize) & Bounds(pair.actual);
@@ -23,8 +25,9 @@ bool HasContinuousTone(const Image& image, const cv::Rect& tile) {
       const Pixel& diagonal = image(std::max(y - 1, 0), x - 1);
       gentle += static_cast<int>(!Equal(image(y, x), diagonal) && Distance(image(y, x), diagonal) <= kGentleStep);
     }
+    if (gentle * 5 >= tile.area()) return true;
   }
-  return gentle * 5 >= tile.area();
+  return false;
 }
 
 // Whether most pixels differ, some one way and some the other. A new tint or shadow moves them all one way.
@@ -42,59 +45,83 @@ bool IsSpeckled(const ImagePair& pair, const cv::Rect& tile) {
       lighter += static_cast<int>(step > 0);
       darker += static_cast<int>(step < 0);
     }
+    if ((lighter + darker) * 2 >= tile.area() && std::min(lighter, darker) * 16 >= tile.area()) return true;
   }
-  return (lighter + darker) * 2 >= tile.area() && std::min(lighter, darker) * 16 >= tile.area();
+  return false;
 }
 
 // The mean step between neighbouring pixels.
 float Detail(const Image& image, const cv::Rect& tile) {
   int sum = 0;
   for (int y = tile.y; y < tile.br().y; ++y) {
-    for (int x = tile.x; x < tile.br().x; ++x) sum += std::abs(image(y, x)[1] - Nearest(image, x - 1, y - 1)[1]);
+    const Pixel* row = image[y];
+    const Pixel* above = image[std::max(y - 1, 0)];
+    for (int x = tile.x; x < tile.br().x; ++x) sum += std::abs(row[x][1] - above[std::max(x - 1, 0)][1]);
   }
   return static_cast<float>(sum) / static_cast<float>(tile.area());
 }
 
-// The mean difference of each colour channel.
-cv::Vec3f Bias(const ImagePair& pair, const cv::Rect& tile) {
-  cv::Vec3i sum;
-  for (int y = tile.y; y < tile.br().y; ++y) {
-    for (int x = tile.x; x < tile.br().x; ++x) {
-      for (int channel = 0; channel < 3; ++channel)
-        sum[channel] += pair.actual(y, x)[channel] - pair.expected(y, x)[channel];
-    }
-  }
-  return cv::Vec3f(sum) / tile.area();
-}
-
-// How far the difference typically strays from its mean. A median, so that a changed letter does not pass for grain.
-float Scatter(const ImagePair& pair, const cv::Rect& tile) {
-  const cv::Vec3f bias = Bias(pair, tile);
-  std::array<float, size_t{kTileSize} * kTileSize> strays{};
-  auto* end = strays.begin();
-  for (int y = tile.y; y < tile.br().y; ++y) {
-    for (int x = tile.x; x < tile.br().x; ++x, ++end) {
-      for (int channel = 0; channel < 3; ++channel) {
-        const auto difference = static_cast<float>(pair.actual(y, x)[channel] - pair.expected(y, x)[channel]);
-        *end = std::max(*end, std::min(std::abs(difference), std::abs(difference - bias[channel])));
+// The difference of each pixel of a tile, a colour channel at a time. Whole arrays of 16 bits vectorise.
+class TileSteps {
+ public:
+  TileSteps(const ImagePair& pair, const cv::Rect& tile) : area_(tile.area()) {
+    for (int y = tile.y, index = 0; y < tile.br().y; ++y) {
+      const Pixel* expected = pair.expected[y] + tile.x;
+      const Pixel* actual = pair.actual[y] + tile.x;
+      for (int x = 0; x < tile.width; ++x, ++index) {
+        for (int channel = 0; channel < 3; ++channel)
+          steps_[channel][index] = static_cast<int16_t>(actual[x][channel] - expected[x][channel]);
       }
     }
   }
-  auto* middle = strays.begin() + tile.area() / 2;
-  std::nth_element(strays.begin(), middle, end);
-  return std::min(*middle, kMaxGrain);
-}
+
+  // The mean difference of each channel.
+  cv::Vec3f Bias() const { return cv::Vec3f(cv::Vec3i(Sum(0), Sum(1), Sum(2))) / area_; }
+
+  // How far the difference typically strays from its mean. A median, so that a changed letter does not pass for grain.
+  float Scatter() const {
+    // Times the area, which makes the mean a whole number.
+    Plane strays{};
+    for (int channel = 0; channel < 3; ++channel) {
+      const int16_t mean = Sum(channel);
+      for (size_t index = 0; index < strays.size(); ++index) {
+        const auto step = static_cast<int16_t>(steps_[channel][index] * area_);
+        strays[index] = std::max(strays[index], std::min(Magnitude(step), Magnitude(step - mean)));
+      }
+    }
+    // A tile at the image's edge leaves zeros, which rank first.
+    const int rank = static_cast<int>(strays.size()) - area_ + area_ / 2;
+    const auto is_below_median = [&](int limit) {
+      int16_t count = 0;
+      for (const int16_t stray : strays) count = static_cast<int16_t>(count + (stray <= static_cast<int16_t>(limit)));
+      return count <= rank;
+    };
+    const auto limits = std::views::iota(0, kMaxGrain * area_);
+    const auto median = std::ranges::partition_point(limits, is_below_median) - limits.begin();
+    return static_cast<float>(median) / static_cast<float>(area_);
+  }
+
+ private:
+  using Plane = std::array<int16_t, size_t{kTileSize} * kTileSize>;
+
+  static int16_t Magnitude(int value) { return static_cast<int16_t>(std::abs(static_cast<int16_t>(value))); }
+  int16_t Sum(int channel) const { return std::accumulate(steps_[channel].begin(), steps_[channel].end(), int16_t{0}); }
+
+  int area_;
+  std::array<Plane, 3> steps_{};
+};
 
 std::vector<cv::Rect> FindAlteredTiles(const ImagePair& pair, const cv::Mat_<float>& level) {
   std::vector<cv::Point> grainy;
   cv::findNonZero(level, grainy);
   cv::Mat_<cv::Vec3f> bias = cv::Mat_<cv::Vec3f>::zeros(level.size());
   cv::Mat_<cv::Vec2f> detail = cv::Mat_<cv::Vec2f>::zeros(level.size());
-  for (const cv::Point& tile : grainy) {
+  ForEachInParallel(static_cast<int>(grainy.size()), [&](int index) {
+    const cv::Point tile = grainy[index];
     const cv::Rect box = TileBox(pair, tile.x, tile.y);
-    bias(tile) = Bias(pair, box);
+    bias(tile) = TileSteps(pair, box).Bias();
     detail(tile) = {Detail(pair.expected, box), Detail(pair.actual, box)};
-  }
+  });
   // Averages over nine tiles are steadier, so they are held to tighter limits.
   cv::Mat_<cv::Vec3f> wide_bias;
   cv::blur(bias, wide_bias, {3, 3});
@@ -114,10 +141,6 @@ std::vector<cv::Rect> FindAlteredTiles(const ImagePair& pair, const cv::Mat_<flo
 
 }  // namespace
 
-float PhotoDistance(const cv::Vec3f& step) {
-  return std::max(std::abs(step.dot({0.299F, 0.587F, 0.114F})), static_cast<float>(cv::norm(step, cv::NORM_INF)) / 3);
-}
-
 Grain MeasureGrain(const ImagePair& pair) {
   const cv::Size tiles((pair.actual.cols + kTileSize - 1) / kTileSize, (pair.actual.rows + kTileSize - 1) / kTileSize);
   Grain grain{.level = cv::Mat_<float>::zeros(tiles)};
@@ -125,7 +148,7 @@ Grain MeasureGrain(const ImagePair& pair) {
     for (int column = 0; column < tiles.width; ++column) {
       const cv::Rect tile = TileBox(pair, column, row);
       if (IsSpeckled(pair, tile) && (HasContinuousTone(pair.expected, tile) || HasContinuousTone(pair.actual, tile))) {
-        grain.level(row, column) = Scatter(pair, tile);
+        grain.level(row, column) = TileSteps(pair, tile).Scatter();
       }
     }
   });

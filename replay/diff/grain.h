@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "replay/diff/image.h"
@@ -19,6 +20,9 @@ struct Grain {
 Grain MeasureGrain(const ImagePair& pair);
 
 // The size of a step in red, green and blue. Lossy formats keep brightness better than hue, so hue counts for a third.
-float PhotoDistance(const cv::Vec3f& step);
+inline float PhotoDistance(const cv::Vec3f& step) {
+  const float brightness = 0.299F * step[0] + 0.587F * step[1] + 0.114F * step[2];
+  return std::max(std::abs(brightness), std::max({std::abs(step[0]), std::abs(step[1]), std::abs(step[2])}) / 3);
+}
 
 }  // namespace retake::diff

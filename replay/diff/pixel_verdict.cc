@@ -15,8 +15,10 @@ constexpr float kGrainPeak = 5;
 constexpr float kRinging = 0.35F;
 
 cv::Vec3f ColorStep(const ImagePair& pair, int x, int y) {
-  const cv::Vec4f step = cv::Vec4f(pair.actual(y, x)) - cv::Vec4f(pair.expected(y, x));
-  return {step[0], step[1], step[2]};
+  const auto step = [&](int channel) {
+    return static_cast<float>(pair.actual(y, x)[channel] - pair.expected(y, x)[channel]);
+  };
+  return {step(0), step(1), step(2)};
 }
 
 // Where two translucent lines meet, one rasteriser paints the joint twice and another once.

@@ -97,10 +97,11 @@ v1::RegionKind Classify(const ImagePair& pair, const PixelSet& changes, const Re
 
 std::vector<Region> FindRegions(const ImagePair& pair, const PixelSet& changes, const cv::Rect& area) {
   std::vector<Region> regions = Group(changes(area), kFinestCell);
-  for (Region& region : regions) {
+  ForEachInParallel(static_cast<int>(regions.size()), [&](int index) {
+    Region& region = regions[index];
     region.expected_box = region.box += area.tl();
     region.kind = Classify(pair, changes, region);
-  }
+  });
   FindMoves(pair, changes, regions);
   return regions;
 }
