@@ -61,14 +61,14 @@ std::vector<Region> Group(const PixelSet& changes, int cell_size) {
   return regions;
 }
 
-// The steps in brightness from a pixel to its four neighbours.
-cv::Vec4d Edges(const Image& image, int x, int y) {
+// The steps in brightness, in tenths of a level, from a pixel to its four neighbours.
+cv::Vec4i Edges(const Image& image, int x, int y) {
   const auto brightness = [&](int dx, int dy) {
     const Pixel& pixel = Nearest(image, x + dx, y + dy);
-    return 0.3 * pixel[0] + 0.5 * pixel[1] + 0.2 * pixel[2] - pixel[3];
+    return 3 * pixel[0] + 5 * pixel[1] + 2 * pixel[2] - 10 * pixel[3];
   };
-  return cv::Vec4d(brightness(-1, 0), brightness(1, 0), brightness(0, -1), brightness(0, 1)) -
-         cv::Vec4d::all(brightness(0, 0));
+  const int own = brightness(0, 0);
+  return {brightness(-1, 0) - own, brightness(1, 0) - own, brightness(0, -1) - own, brightness(0, 1) - own};
 }
 
 // Edges that only one image has were added or removed. Edges that both have, in proportion, were recoloured.
@@ -80,8 +80,8 @@ v1::RegionKind Classify(const ImagePair& pair, const PixelSet& changes, const Re
   for (int y = region.box.y; y < region.box.br().y; y += stride) {
     for (int x = region.box.x; x < region.box.br().x; ++x) {
       if (changes(y, x) == 0) continue;
-      const cv::Vec4d old_edges = Edges(pair.expected, x, y);
-      const cv::Vec4d new_edges = Edges(pair.actual, x, y);
+      const cv::Vec4i old_edges = Edges(pair.expected, x, y);
+      const cv::Vec4i new_edges = Edges(pair.actual, x, y);
       before += old_edges.dot(old_edges);
       after += new_edges.dot(new_edges);
       shared += std::abs(old_edges.dot(new_edges));

@@ -12,15 +12,38 @@
 namespace retake::diff {
 namespace {
 
-// Whichever neighbour is nearest to left + above - corner.
-int Paeth(int left, int above, int corner) {
-  // Most of a screenshot is flat.
-  if (above == corner) return left;
-  const int from_left = std::abs(above - corner);
-  const int from_above = std::abs(left - corner);
-  const int from_corner = std::abs(left + above - 2 * corner);
-  if (from_left <= from_above && from_left <= from_corner) return left;
-  return from_above <= from_corner ? above : corner;
+// A pixel's channels, and spare lanes that fill a vector register.
+using Levels [[gnu::vector_size(16)]] = int16_t;
+using LevelBytes [[gnu::vector_size(8)]] = uint8_t;
+
+Levels LevelsAt(const uint8_t& first) {
+  LevelBytes bytes;
+  std::memcpy(&bytes, &first, sizeof bytes);
+  return __builtin_convertvector(bytes, Levels);
+}
+
+// Whichever neighbour is nearest to left + above - corner. In a photograph, a branch could not predict that.
+Levels Paeth(Levels left, Levels above, Levels corner) {
+  const auto magnitude = [](Levels step) { return step > -step ? step : -step; };
+  const Levels from_left = magnitude(above - corner);
+  const Levels from_above = magnitude(left - corner);
+  const Levels from_corner = magnitude(left + above - corner - corner);
+  const Levels other = from_above > from_corner ? corner : above;
+  const Levels from_other = from_above < from_corner ? from_above : from_corner;
+  return from_left > from_other ? other : left;
+}
+
+template <size_t kChannels>
+void AddPaeth(std::span<uint8_t> row, std::span<const uint8_t> above) {
+  Levels left = {};
+  for (size_t pixel = kChannels; pixel < row.size(); pixel += kChannels) {
+    // Most of a screenshot is flat, and there the nearest is the left one.
+    if (std::memcmp(&above[pixel], &above[pixel - kChannels], kChannels) != 0)
+      left = Paeth(left, LevelsAt(above[pixel]), LevelsAt(above[pixel - kChannels]));
+    left = (left + LevelsAt(row[pixel])) & 255;
+    const LevelBytes bytes = __builtin_convertvector(left, LevelBytes);
+    std::memcpy(&row[pixel], &bytes, kChannels);
+  }
 }
 
 // Undoes a row's filter (PNG, section 9). Both rows start with a pixel of zeros.
@@ -48,7 +71,8 @@ bool Unfilter(int filter, std::span<uint8_t> row, std::span<const uint8_t> above
     case SPNG_FILTER_AVERAGE:
       return add([above](int left, size_t i) { return (left + above[i]) / 2; });
     case SPNG_FILTER_PAETH:
-      return add([above](int left, size_t i) { return Paeth(left, above[i], above[i - kChannels]); });
+      AddPaeth<kChannels>(row, above);
+      return true;
     default:
       return false;
   }
@@ -64,8 +88,11 @@ bool DecodeRgbRows(std::string compressed, int channels, Image& image) {
   inflater.avail_in = compressed.size();
 
   const auto unfilter = channels == Pixel::channels ? Unfilter<4> : Unfilter<3>;
-  std::vector<uint8_t> row((image.cols + size_t{1}) * channels);
-  std::vector<uint8_t> above(row.size());
+  const size_t length = (image.cols + size_t{1}) * channels;
+  // LevelsAt reads past the last pixel.
+  std::vector<uint8_t> rows(2 * length + sizeof(LevelBytes));
+  std::span row(rows.data(), length);
+  std::span above(rows.data() + length, length);
   for (int y = 0; y < image.rows; ++y) {
     // The filter's number comes just before the pixels.
     uint8_t& filter = row[channels - 1];
@@ -80,7 +107,7 @@ bool DecodeRgbRows(std::string compressed, int channels, Image& image) {
     } else {
       cv::cvtColor(pixels, image.row(y), cv::COLOR_RGB2RGBA);
     }
-    row.swap(above);
+    std::swap(row, above);
   }
   return true;
 }
