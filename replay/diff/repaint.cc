@@ -58,7 +58,11 @@ bool IsNewPaint(const ImagePair& pair, cv::Point point, int channel) {
 
 // Whether each pixel changed in proportion to how much of it the stroke covers. Small text has no crest to go by.
 bool IsShaded(const ImagePair& pair, const Patch& patch, int channel) {
-  if (2 * std::ssize(patch) < 3 * ptrdiff_t{kMinEvidence}) return false;
+  // A faint sliver that gains a few levels all along would pass the test of proportion.
+  const auto is_clear = [&](cv::Point point) {
+    return std::abs(Step(pair, point, channel)) > 2 * kBlurError && IsNewPaint(pair, point, channel);
+  };
+  if (2 * std::ssize(patch) < 3 * ptrdiff_t{kMinEvidence} || std::ranges::none_of(patch, is_clear)) return false;
   // The neighbours bring in the background, and a stroke's middle if only its flanks changed.
   cv::Vec2d sum;
   cv::Matx22d products;
@@ -73,8 +77,7 @@ bool IsShaded(const ImagePair& pair, const Patch& patch, int channel) {
     }
   }
   const cv::Matx22d covariance = products * static_cast<double>(patch.size() * kDirections.size()) - sum * sum.t();
-  return std::abs(covariance(0, 1)) > kMinProportion * std::sqrt(covariance(0, 0) * covariance(1, 1)) &&
-         std::ranges::any_of(patch, [&](cv::Point point) { return IsNewPaint(pair, point, channel); });
+  return std::abs(covariance(0, 1)) > kMinProportion * std::sqrt(covariance(0, 0) * covariance(1, 1));
 }
 
 bool HasEvenCrest(const ImagePair& pair, const Patch& patch, int channel) {

@@ -78,6 +78,18 @@ TEST(Noise, AHairlineInANewShadeIsAChange) {
   EXPECT_FALSE(Compare(ruled(221), ruled(209)).same());
 }
 
+// The top of a clipped ring, as Chromium's two rasterisers draw it.
+TEST(Noise, AFaintSliverMayGainAFewLevels) {
+  const auto sliver = [](const std::vector<uint8_t>& levels) {
+    Image image(5, 20, Pixel(253, 253, 253, 255));
+    for (int x = 3; const uint8_t level : levels) image(2, x++) = {level, level, level, 255};
+    return image;
+  };
+  EXPECT_TRUE(Compare(sliver({251, 236, 222, 214, 208, 201, 195, 195, 202, 208, 214, 222, 236, 251}),
+                      sliver({246, 231, 218, 208, 200, 195, 192, 192, 195, 200, 208, 218, 231, 246}))
+                  .same());
+}
+
 TEST(Noise, ARecompressedPhotographIsTheSame) {
   for (const int quality : {95, 75, 50})
     EXPECT_TRUE(Compare(Photograph(quality), Recompressed(Photograph(quality), quality)).same()) << quality;
