@@ -54,9 +54,7 @@ bool IsSpeckled(const ImagePair& pair, const cv::Rect& tile) {
 float Detail(const Image& image, const cv::Rect& tile) {
   int sum = 0;
   for (int y = tile.y; y < tile.br().y; ++y) {
-    const Pixel* row = image[y];
-    const Pixel* above = image[std::max(y - 1, 0)];
-    for (int x = tile.x; x < tile.br().x; ++x) sum += std::abs(row[x][1] - above[std::max(x - 1, 0)][1]);
+    for (int x = tile.x; x < tile.br().x; ++x) sum += std::abs(image(y, x)[1] - Nearest(image, x - 1, y - 1)[1]);
   }
   return static_cast<float>(sum) / static_cast<float>(tile.area());
 }
@@ -103,6 +101,7 @@ class TileSteps {
 
  private:
   using Plane = std::array<int16_t, size_t{kTileSize} * kTileSize>;
+  static_assert(2 * 255 * kTileSize * kTileSize <= INT16_MAX, "a stray must fit in 16 bits");
 
   static int16_t Magnitude(int value) { return static_cast<int16_t>(std::abs(static_cast<int16_t>(value))); }
   int16_t Sum(int channel) const { return std::accumulate(steps_[channel].begin(), steps_[channel].end(), int16_t{0}); }

@@ -1,6 +1,5 @@
 #include "replay/diff/rgb_rows.h"
 
-#include <array>
 #include <span>
 #include <utility>
 #include <vector>
@@ -33,30 +32,16 @@ Levels Paeth(Levels left, Levels above, Levels corner) {
   return from_left > from_other ? other : left;
 }
 
-template <size_t kChannels>
-void AddPaeth(std::span<uint8_t> row, std::span<const uint8_t> above) {
-  Levels left = {};
-  for (size_t pixel = kChannels; pixel < row.size(); pixel += kChannels) {
-    // Most of a screenshot is flat, and there the nearest is the left one.
-    if (std::memcmp(&above[pixel], &above[pixel - kChannels], kChannels) != 0)
-      left = Paeth(left, LevelsAt(above[pixel]), LevelsAt(above[pixel - kChannels]));
-    left = (left + LevelsAt(row[pixel])) & 255;
-    const LevelBytes bytes = __builtin_convertvector(left, LevelBytes);
-    std::memcpy(&row[pixel], &bytes, kChannels);
-  }
-}
-
 // Undoes a row's filter (PNG, section 9). Both rows start with a pixel of zeros.
 template <size_t kChannels>
 bool Unfilter(int filter, std::span<uint8_t> row, std::span<const uint8_t> above) {
   const auto add = [row](auto prediction) {
-    // The pixel to the left stays in registers: reading it back would wait for its store.
-    std::array<uint8_t, kChannels> left{};
+    // The pixel to the left stays in a register: reading it back would wait for its store.
+    Levels left = {};
     for (size_t pixel = kChannels; pixel < row.size(); pixel += kChannels) {
-#pragma GCC unroll 4
-      for (size_t channel = 0; channel < kChannels; ++channel) {
-        left[channel] = row[pixel + channel] += prediction(left[channel], pixel + channel);
-      }
+      left = (prediction(left, pixel) + LevelsAt(row[pixel])) & 255;
+      const LevelBytes bytes = __builtin_convertvector(left, LevelBytes);
+      std::memcpy(&row[pixel], &bytes, kChannels);
     }
     return true;
   };
@@ -64,15 +49,18 @@ bool Unfilter(int filter, std::span<uint8_t> row, std::span<const uint8_t> above
     case SPNG_FILTER_NONE:
       return true;
     case SPNG_FILTER_SUB:
-      return add([](int left, size_t) { return left; });
+      return add([](Levels left, size_t) { return left; });
     case SPNG_FILTER_UP:
       for (size_t i = 0; i < row.size(); ++i) row[i] += above[i];
       return true;
     case SPNG_FILTER_AVERAGE:
-      return add([above](int left, size_t i) { return (left + above[i]) / 2; });
+      return add([above](Levels left, size_t pixel) { return (left + LevelsAt(above[pixel])) >> 1; });
     case SPNG_FILTER_PAETH:
-      AddPaeth<kChannels>(row, above);
-      return true;
+      return add([above](Levels left, size_t pixel) {
+        // Most of a screenshot is flat, and there the nearest is the left one.
+        if (std::memcmp(&above[pixel], &above[pixel - kChannels], kChannels) == 0) return left;
+        return Paeth(left, LevelsAt(above[pixel]), LevelsAt(above[pixel - kChannels]));
+      });
     default:
       return false;
   }
