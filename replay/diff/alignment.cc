@@ -27,22 +27,29 @@ struct Signature {
   int slack = 0;
 };
 
-int SumOfDifferences(const uint8_t* a, const uint8_t* b, size_t count) {
-  int sum = 0;
-  for (size_t index = 0; index < count; ++index) sum += std::abs(a[index] - b[index]);
-  return sum;
+// The sum of the steps from each pixel of a stretch to the one on its left and the one above.
+int SumOfSteps(const Pixel* stretch, const Pixel* above, int count) {
+  const auto* own = reinterpret_cast<const uint8_t*>(stretch);
+  const auto* left = reinterpret_cast<const uint8_t*>(stretch - 1);
+  const auto* up = reinterpret_cast<const uint8_t*>(above);
+  int across = 0;
+  int down = 0;
+  for (size_t index = 0; index < count * sizeof(Pixel); ++index) {
+    across += std::abs(own[index] - left[index]);
+    down += std::abs(own[index] - up[index]);
+  }
+  return across + down;
 }
 
 std::vector<Signature> Sign(const Image& image) {
   constexpr int kMaxStripWidth = 1024;
-  const int width = std::clamp((image.cols + kStrips - 1) / kStrips, 4, kMaxStripWidth);
+  // Four pixels fill a vector register.
+  const int width = std::min((image.cols + 4 * kStrips - 1) / (4 * kStrips) * 4, kMaxStripWidth);
   std::vector<Signature> rows(image.rows);
   ForEachInParallel(image.rows, [&](int y) {
     Signature& row = rows[y];
     for (int strip = 0, x = 1; strip < kStrips && x < image.cols; ++strip, x += width) {
-      const size_t bytes = std::min(width, image.cols - x) * sizeof(Pixel);
-      row.strips[strip] = SumOfDifferences(image.ptr(y, x), image.ptr(y, x - 1), bytes) +
-                          SumOfDifferences(image.ptr(y, x), image.ptr(std::max(y - 1, 0), x), bytes);
+      row.strips[strip] = SumOfSteps(image[y] + x, image[std::max(y - 1, 0)] + x, std::min(width, image.cols - x));
       row.total += row.strips[strip];
     }
     row.slack = 200 + width * kStrips;

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <future>
-#include <span>
 
 #include <absl/strings/str_cat.h>
 
@@ -30,23 +29,9 @@ absl::Status CheckOptions(const CompareOptions& options) {
   return absl::OkStatus();
 }
 
-// Scales each colour by its alpha, so that what nobody can see is no difference.
-void Premultiply(Image& image) {
-  for (int y = 0; y < image.rows; ++y) {
-    const std::span row(image[y], image.cols);
-    uint8_t opacity = 255;
-    for (const diff::Pixel& pixel : row) opacity &= pixel[3];
-    if (opacity == 255) continue;
-    for (diff::Pixel& pixel : row) {
-      for (int channel = 0; channel < 3; ++channel) pixel[channel] = (pixel[channel] * pixel[3] + 127) / 255;
-    }
-  }
-}
-
 absl::StatusOr<Image> Load(absl::string_view png, absl::string_view name, bool exact) {
-  absl::StatusOr<Image> image = diff::DecodePng(png);
+  absl::StatusOr<Image> image = diff::DecodePng(png, exact ? diff::Alpha::kStraight : diff::Alpha::kPremultiplied);
   RETURN_IF_ERROR(WithContext(image.status(), name));
-  if (!exact) Premultiply(*image);
   return image;
 }
 

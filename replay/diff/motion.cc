@@ -1,6 +1,8 @@
 #include "replay/diff/motion.h"
 
+#include <array>
 #include <functional>
+#include <tuple>
 #include <utility>
 
 #include <opencv2/imgproc.hpp>
@@ -13,18 +15,23 @@ namespace {
 // How far content is looked for when its old and new places overlap.
 constexpr int kReach = 40;
 constexpr int kTemplateSize = 32;
-// A search costs about a third of a millisecond.
+// In levels. A worse match is none.
+constexpr int kMaxMeanError = 8;
+// For one area. A page on which everything changed would otherwise cost one for each region.
 constexpr int kMaxSearches = 6;
 // Smaller changes match by chance.
 constexpr int kMinPixels = 12;
-constexpr int kSampleRows = 64;
+constexpr int kSamplePixels = 2'000;
 
 // Whether nearly all of a region's changed pixels in `from` are found `shift` away in `to`.
-bool IsFoundAt(const Image& from, const Image& to, const PixelSet& changes, const cv::Rect& box, cv::Point shift) {
+bool IsFoundAt(const Image& from, const Image& to, const PixelSet& changes, const Region& region, cv::Point shift) {
+  const cv::Rect& box = region.box;
   int tried = 0;
   int lost = 0;
-  for (int y = box.y; y < box.br().y; y += box.height / kSampleRows + 1) {
-    for (int x = box.x; x < box.br().x; ++x) {
+  const int stride = region.pixels / kSamplePixels + 1;
+  for (int y = box.y; y < box.br().y; ++y) {
+    // Each row starts one further along, so that upright lines are met too.
+    for (int x = box.x + (y - box.y) % stride; x < box.br().x; x += stride) {
       if (changes(y, x) == 0 || !Bounds(to).contains({x + shift.x, y + shift.y})) continue;
       ++tried;
       lost += static_cast<int>(Distance(from(y, x), to(y + shift.y, x + shift.x)) > 3 * kRounding);
@@ -33,33 +40,49 @@ bool IsFoundAt(const Image& from, const Image& to, const PixelSet& changes, cons
   return tried >= kMinPixels && lost * 8 <= tried;
 }
 
-bool HasSlid(const ImagePair& pair, const PixelSet& changes, const cv::Rect& box, cv::Point shift) {
-  return IsFoundAt(pair.expected, pair.actual, changes, box, shift) &&
-         IsFoundAt(pair.actual, pair.expected, changes, box, -shift);
+bool HasSlid(const ImagePair& pair, const PixelSet& changes, const Region& region, cv::Point shift) {
+  return IsFoundAt(pair.expected, pair.actual, changes, region, shift) &&
+         IsFoundAt(pair.actual, pair.expected, changes, region, -shift);
 }
 
-cv::Mat Grey(const Image& image) {
-  cv::Mat grey;
-  cv::cvtColor(image, grey, cv::COLOR_RGBA2GRAY);
+// A part of an image in grey, with kTemplateSize spare columns.
+cv::Mat_<uint8_t> Grey(const Image& image) {
+  cv::Mat_<uint8_t> grey = cv::Mat_<uint8_t>::zeros(image.rows, image.cols + kTemplateSize);
+  cv::cvtColor(image, grey(Bounds(image)), cv::COLOR_RGBA2GRAY);
   return grey;
 }
 
 // The shift that best accounts for a region's top left corner. Among equally good ones, the shortest.
+//
+// Most places are ruled out by their first rows, so this takes a tenth of the time of cv::matchTemplate.
 cv::Point SearchShift(const ImagePair& pair, const PixelSet& changes, const cv::Rect& box) {
   const cv::Rect first_rows(box.x, box.y, box.width, std::min(box.height, kTemplateSize / 2));
   const cv::Point corner = box.tl() + cv::boundingRect(changes(first_rows)).tl() - cv::Point(2, 2);
   const cv::Rect sample = cv::Rect(corner, cv::Size(kTemplateSize, kTemplateSize)) & Grown(box, 2) & Bounds(changes);
   const cv::Rect area = Grown(sample, kReach) & Bounds(changes);
-  cv::Mat_<float> errors;
-  cv::matchTemplate(Grey(pair.expected(area)), Grey(pair.actual(sample)), errors, cv::TM_SQDIFF);
-  const cv::Point origin = sample.tl() - area.tl();
-  for (int y = 0; y < errors.rows; ++y) {
-    for (int x = 0; x < errors.cols; ++x)
-      errors(y, x) += static_cast<float>(32 * (std::abs(origin.x - x) + std::abs(origin.y - y)));
-  }
+  const cv::Mat_<uint8_t> before = Grey(pair.expected(area));
+  const cv::Mat_<uint8_t> after = Grey(pair.actual(sample));
+  // Rows of one length vectorise, so a narrower sample masks the rest.
+  std::array<uint8_t, kTemplateSize> mask{};
+  std::fill_n(mask.begin(), sample.width, 255);
+  const auto row_error = [&](const uint8_t* from, const uint8_t* to) {
+    int error = 0;
+    for (int x = 0; x < kTemplateSize; ++x) error += std::abs(static_cast<uint8_t>(from[x] & mask[x]) - to[x]);
+    return error;
+  };
+
   cv::Point best;
-  cv::minMaxLoc(errors, nullptr, nullptr, &best);
-  return origin - best;
+  int least = kMaxMeanError * sample.area() + 2 * kReach;
+  for (int y = 0; y <= area.height - sample.height; ++y) {
+    for (int x = 0; x <= area.width - sample.width; ++x) {
+      const cv::Point shift = sample.tl() - area.tl() - cv::Point(x, y);
+      int error = std::abs(shift.x) + std::abs(shift.y);
+      for (int row = 0; row < sample.height && error < least; ++row)
+        error += row_error(before[y + row] + x, after[row]);
+      if (error < least) std::tie(least, best) = std::pair(error, shift);
+    }
+  }
+  return best;
 }
 
 // Content that went far leaves a removed region and an added one.
@@ -68,7 +91,7 @@ void PairJumps(const ImagePair& pair, const PixelSet& changes, std::vector<Regio
     const auto removed = std::ranges::find_if(regions, [&](const Region& other) {
       return added.kind == v1::REGION_KIND_ADDED && other.kind == v1::REGION_KIND_REMOVED && other.pixels > 0 &&
              other.box.size() == added.box.size() &&
-             IsFoundAt(pair.expected, pair.actual, changes, other.box, added.box.tl() - other.box.tl());
+             IsFoundAt(pair.expected, pair.actual, changes, other, added.box.tl() - other.box.tl());
     });
     if (removed == regions.end()) continue;
     added = {v1::REGION_KIND_MOVED, added.box, removed->box, added.pixels + std::exchange(removed->pixels, 0),
@@ -81,9 +104,7 @@ void MarkSlides(const ImagePair& pair, const PixelSet& changes, std::vector<Regi
   int searches = 0;
   for (Region& region : regions) {
     if (region.kind != v1::REGION_KIND_CHANGED || region.pixels < kMinPixels) continue;
-    const auto fits = [&](cv::Point shift) {
-      return shift != cv::Point() && HasSlid(pair, changes, region.box, shift);
-    };
+    const auto fits = [&](cv::Point shift) { return shift != cv::Point() && HasSlid(pair, changes, region, shift); };
     auto shift = std::ranges::find_if(shifts, fits);
     if (shift == shifts.end()) {
       if (++searches > kMaxSearches) continue;

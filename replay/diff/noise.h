@@ -11,6 +11,10 @@ namespace retake::diff {
 inline constexpr int kRounding = 2;
 // Rasterisers approximate a blur in different ways.
 inline constexpr int kBlurError = kRounding + 2;
+// A step of more levels than this is clear of both.
+inline constexpr int kClearStep = 6;
+// Up to this step, as on a faint border, the odd pixel can differ by all of an edge's contrast.
+inline constexpr int kFaintStep = 24;
 
 struct Sensitivity {
   // Takes nothing for noise.

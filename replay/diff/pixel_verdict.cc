@@ -1,24 +1,24 @@
 #include "replay/diff/pixel_verdict.h"
 
-#include "replay/diff/grain.h"
 #include "replay/diff/noise.h"
+#include "replay/diff/tiles.h"
 
 namespace retake::diff {
 namespace {
 
 // Rasterisers disagree on up to half of a pixel's coverage. Something that moved by a pixel changes nearly all of it.
 constexpr float kCoverageError = 0.58F;
-// The share of an edge's contrast that may spill on the second pixel from it.
-constexpr float kSpill = 0.15F;
-// How far the worst pixels of a photograph stray: in multiples of its grain, and as a share of an edge's contrast.
-constexpr float kGrainPeak = 5;
+// The share of a contrast two pixels away that a pixel may take on. In a dense icon, no nearer pixel shows the full
+// ink.
+constexpr float kSpill = 0.45F;
+// The share of an edge's contrast by which a compressed photograph rings beside it.
 constexpr float kRinging = 0.35F;
+// The levels past the grain's reach and the ringing in which a pixel is doubtful, and as many in which it is suspect.
+constexpr float kGrainMargin = 8;
 
-cv::Vec3f ColorStep(const ImagePair& pair, int x, int y) {
-  const auto step = [&](int channel) {
-    return static_cast<float>(pair.actual(y, x)[channel] - pair.expected(y, x)[channel]);
-  };
-  return {step(0), step(1), step(2)};
+int PhotoDistance(const ImagePair& pair, int x, int y) {
+  const auto step = [&](int channel) { return pair.actual(y, x)[channel] - pair.expected(y, x)[channel]; };
+  return diff::PhotoDistance(step(0), step(1), step(2));
 }
 
 // Where two translucent lines meet, one rasteriser paints the joint twice and another once.
@@ -53,7 +53,7 @@ bool IsTie(const ImagePair& pair, int x, int y) {
 Verdict JudgeDrawnPixel(const ImagePair& pair, int x, int y) {
   const int distance = Distance(pair.expected(y, x), pair.actual(y, x));
   if (distance <= kBlurError) {
-    const bool flat = PhotoDistance(ColorStep(pair, x, y)) > kRounding && Contrast(pair.expected, x, y, 3) == 0 &&
+    const bool flat = PhotoDistance(pair, x, y) > kRounding && Contrast(pair.expected, x, y, 3) == 0 &&
                       Contrast(pair.actual, x, y, 3) == 0;
     return flat ? kChanged : kDoubtful;
   }
@@ -61,17 +61,16 @@ Verdict JudgeDrawnPixel(const ImagePair& pair, int x, int y) {
   const float contrast = SharedContrast(pair, x, y, 1);
   if (excess <= kCoverageError * contrast) return kDoubtful;
   if (excess <= contrast) return IsTie(pair, x, y) ? kUnchanged : kSuspect;
-  if (excess <= kSpill * SharedContrast(pair, x, y, 2)) return kSuspect;
-  return IsJoint(pair, x, y, distance) ? kUnchanged : kChanged;
+  if (IsJoint(pair, x, y, distance)) return kUnchanged;
+  return excess <= kSpill * SharedContrast(pair, x, y, 2) ? kSuspect : kChanged;
 }
 
-Verdict JudgeGrainyPixel(const ImagePair& pair, int x, int y, float grain) {
-  const float excess = PhotoDistance(ColorStep(pair, x, y)) - 2 * kBlurError - kGrainPeak * grain;
+Verdict JudgeGrainyPixel(const ImagePair& pair, int x, int y, int reach) {
+  const auto excess = static_cast<float>(PhotoDistance(pair, x, y) - reach);
   if (excess <= 0) return kUnchanged;
-  // Compression blurs fine detail and rings beside edges, so here an edge in either image counts.
-  const auto contrast = static_cast<float>(Contrast(pair.expected, x, y, 1) + Contrast(pair.actual, x, y, 1)) / 2;
-  if (excess <= kRinging * contrast) return kDoubtful;
-  return excess <= 2 * kRinging * contrast ? kSuspect : kChanged;
+  const float unexplained = excess - kRinging * SharedContrast(pair, x, y, 1);
+  if (unexplained <= kGrainMargin) return kDoubtful;
+  return unexplained <= 2 * kGrainMargin ? kSuspect : kChanged;
 }
 
 }  // namespace retake::diff

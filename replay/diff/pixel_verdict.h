@@ -11,12 +11,16 @@ enum Verdict : uint8_t {
   kDoubtful = 1,
   // Noise does it to the odd pixel only.
   kSuspect = 2,
+  // Either of those, and now in a patch that awaits its verdict.
+  kGathered = 3,
   kChanged = 255,
 };
 
+inline bool IsUndecided(uint8_t verdict) { return verdict == kDoubtful || verdict == kSuspect; }
+
 // Each of these judges a pixel that differs by more than rounding.
 Verdict JudgeDrawnPixel(const ImagePair& pair, int x, int y);
-// `grain` is the Grain::level around it.
-Verdict JudgeGrainyPixel(const ImagePair& pair, int x, int y, float grain);
+// `reach` is the Grain::reach around it.
+Verdict JudgeGrainyPixel(const ImagePair& pair, int x, int y, int reach);
 
 }  // namespace retake::diff

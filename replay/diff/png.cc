@@ -1,6 +1,7 @@
 #include "replay/diff/png.h"
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include <absl/strings/ascii.h>
@@ -76,6 +77,18 @@ absl::StatusOr<spng_ihdr> ReadHeader(absl::string_view png) {
 
 cv::Size SizeOf(const spng_ihdr& header) { return {static_cast<int>(header.width), static_cast<int>(header.height)}; }
 
+void Premultiply(Image& image) {
+  for (int y = 0; y < image.rows; ++y) {
+    const std::span row(image[y], image.cols);
+    uint8_t opacity = 255;
+    for (const Pixel& pixel : row) opacity &= pixel[3];
+    if (opacity == 255) continue;
+    for (Pixel& pixel : row) {
+      for (int channel = 0; channel < 3; ++channel) pixel[channel] = (pixel[channel] * pixel[3] + 127) / 255;
+    }
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<cv::Size> InspectPng(absl::string_view png) {
@@ -84,20 +97,23 @@ absl::StatusOr<cv::Size> InspectPng(absl::string_view png) {
   return SizeOf(header);
 }
 
-absl::StatusOr<Image> DecodePng(absl::string_view png) {
+absl::StatusOr<Image> DecodePng(absl::string_view png, Alpha alpha) {
   ASSIGN_OR_RETURN(const Chunks chunks, SplitChunks(png));
   ASSIGN_OR_RETURN(const spng_ihdr header, ReadHeader(png));
   Image image(SizeOf(header));
   const bool rgba = header.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
   const bool rgb = header.color_type == SPNG_COLOR_TYPE_TRUECOLOR;
   if ((rgb || rgba) && header.bit_depth == 8 && header.interlace_method == SPNG_INTERLACE_NONE && chunks.OnlyRows()) {
-    if (DecodeRgbRows(absl::StrJoin(chunks.rows, ""), rgba ? 4 : 3, image)) return image;
-    return Damaged("its pixels are missing or corrupt");
+    if (!DecodeRgbRows(absl::StrJoin(chunks.rows, ""), rgba ? 4 : 3, image))
+      return Damaged("its pixels are missing or corrupt");
+    if (rgb) return image;
+  } else {
+    const std::string essential = absl::StrJoin(chunks.essential, "");
+    const int error = spng_decode_image(OpenDecoder(essential).get(), image.data, image.total() * sizeof(Pixel),
+                                        SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+    if (error != 0) return Damaged(spng_strerror(error));
   }
-  const std::string essential = absl::StrJoin(chunks.essential, "");
-  const int error = spng_decode_image(OpenDecoder(essential).get(), image.data, image.total() * sizeof(Pixel),
-                                      SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
-  if (error != 0) return Damaged(spng_strerror(error));
+  if (alpha == Alpha::kPremultiplied) Premultiply(image);
   return image;
 }
 

@@ -13,7 +13,7 @@ namespace {
 constexpr int kFinestCell = 8;
 constexpr int kMaxRegions = 40;
 // A region is classified from about this many of its pixels.
-constexpr int kSampleSize = 20'000;
+constexpr int kSampleSize = 2'000;
 
 // The changed pixels of each cell of a grid.
 struct Cells {
@@ -76,9 +76,9 @@ v1::RegionKind Classify(const ImagePair& pair, const PixelSet& changes, const Re
   double before = 0;
   double after = 0;
   double shared = 0;
-  const int stride = region.pixels / kSampleSize + 1;
+  const int stride = static_cast<int>(std::sqrt(region.pixels / kSampleSize)) + 1;
   for (int y = region.box.y; y < region.box.br().y; y += stride) {
-    for (int x = region.box.x; x < region.box.br().x; ++x) {
+    for (int x = region.box.x; x < region.box.br().x; x += stride) {
       if (changes(y, x) == 0) continue;
       const cv::Vec4i old_edges = Edges(pair.expected, x, y);
       const cv::Vec4i new_edges = Edges(pair.actual, x, y);

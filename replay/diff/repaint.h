@@ -1,14 +1,13 @@
 #pragma once
 
-#include "replay/diff/image.h"
+#include "replay/diff/spot.h"
 
 namespace retake::diff {
 
-// Whether connected pixels, each of which could be a matter of coverage, together show a stroke drawn anew.
+// Whether a spot is a stroke drawn anew: in another shade, hue or weight.
 //
-// Text and thin lines are all edge, so no one pixel proves that they changed. But coverage errs both ways, unevenly,
-// and mostly on a stroke's flanks. New paint moves its whole crest by one amount, and its flanks in proportion. A new
-// width adds ink all along it.
-bool IsRepainted(const ImagePair& pair, const Patch& patch);
+// Text and icons are all edge, so no one pixel proves that they changed. But coverage errs both ways, unevenly, and
+// only ever mixes the colours that are there.
+bool IsRepainted(const Spot& spot);
 
 }  // namespace retake::diff

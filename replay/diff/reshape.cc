@@ -1,14 +1,14 @@
 #include "replay/diff/reshape.h"
 
-#include <opencv2/imgproc.hpp>
-
 #include "replay/diff/noise.h"
 
 namespace retake::diff {
 namespace {
 
-// The size of a glyph of small text. A larger one that changes leaves pixels that no edge explains.
+// The size of a glyph of small text, and the pixels it inks. A larger one that changes leaves some that no edge
+// explains.
 constexpr int kGlyphSize = 12;
+constexpr size_t kGlyphInk = 64;
 // How far around the spot the rasterisers' agreement is sampled.
 constexpr int kSurroundings = 7;
 // The share of an edge's contrast by which the spot's worst pixel must change. A clear peak needs less other evidence.
@@ -35,21 +35,22 @@ bool IsSoft(const Image& image, int x, int y) {
 
 }  // namespace
 
-bool IsReshaped(const ImagePair& pair, const Patch& patch) {
+bool IsReshaped(const Spot& spot) {
+  const ImagePair& pair = spot.pair;
+  const Patch& patch = spot.patch;
   const auto peaks_above = [&](float share) {
     return std::ranges::any_of(patch, [&](cv::Point point) {
       const auto excess = static_cast<float>(Distance(pair.expected(point), pair.actual(point)) - kBlurError);
       return excess > 0 && excess > share * SharedContrast(pair, point.x, point.y, 1);
     });
   };
-  const cv::Rect spot = cv::boundingRect(patch);
-  const int size = std::max(spot.width, spot.height);
-  if (size > 2 * kGlyphSize || !peaks_above(kMinPeak)) return false;
+  if (std::max(spot.box.width, spot.box.height) > kGlyphSize || patch.size() > kGlyphInk) return false;
+  if (spot.peak <= kFaintStep || !peaks_above(kMinPeak)) return false;
 
   int agreeing = 0;
   // The loop counts the patch itself, too.
   int differing = -static_cast<int>(patch.size());
-  const cv::Rect around = Grown(spot, kSurroundings) & Bounds(pair.actual);
+  const cv::Rect around = Grown(spot.box, kSurroundings) & Bounds(pair.actual);
   for (int y = around.y; y < around.br().y; ++y) {
     for (int x = around.x; x < around.br().x; ++x) {
       if (Distance(pair.expected(y, x), pair.actual(y, x)) > kRounding) {
@@ -59,8 +60,8 @@ bool IsReshaped(const ImagePair& pair, const Patch& patch) {
       }
     }
   }
-  if (!peaks_above(kClearPeak)) return size <= kGlyphSize && agreeing >= kMinAgreeing + 2 * differing;
-  return agreeing >= kMinAgreeing + differing || (differing == 0 && size <= kGlyphSize && patch.size() >= kMinLoneSpot);
+  if (!peaks_above(kClearPeak)) return agreeing >= kMinAgreeing + 2 * differing;
+  return agreeing >= kMinAgreeing + differing || (differing == 0 && patch.size() >= kMinLoneSpot);
 }
 
 }  // namespace retake::diff

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "replay/diff/image.h"
+#include "replay/diff/spot.h"
 
 namespace retake::diff {
 
-// Whether a patch, each pixel of which could be a matter of coverage, is a small shape that became another.
+// Whether a spot is a small shape that became another.
 //
 // When a point becomes a comma, no pixel need change by more than noise can. But rasterisers that disagreed so much on
 // one spot would also disagree on the edges around it.
-bool IsReshaped(const ImagePair& pair, const Patch& patch);
+bool IsReshaped(const Spot& spot);
 
 }  // namespace retake::diff

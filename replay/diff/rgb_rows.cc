@@ -1,5 +1,6 @@
 #include "replay/diff/rgb_rows.h"
 
+#include <array>
 #include <span>
 #include <utility>
 #include <vector>
@@ -32,35 +33,54 @@ Levels Paeth(Levels left, Levels above, Levels corner) {
   return from_left > from_other ? other : left;
 }
 
+// A whole number of pixels, of either size.
+constexpr size_t kRun = 48;
+
+// Whether a run under the Paeth filter equals the one above it, as most of a screenshot does. Once a pixel equals the
+// one above, the next is predicted from above too.
+template <size_t kChannels>
+bool RepeatsAbove(const uint8_t* filtered, const uint8_t* above) {
+  static constexpr std::array<uint8_t, kRun> kZeros{};
+  return std::memcmp(filtered - kChannels, above - kChannels, kChannels) == 0 &&
+         std::memcmp(filtered, kZeros.data(), kRun) == 0;
+}
+
 // Undoes a row's filter (PNG, section 9). Both rows start with a pixel of zeros.
 template <size_t kChannels>
 bool Unfilter(int filter, std::span<uint8_t> row, std::span<const uint8_t> above) {
-  const auto add = [row](auto prediction) {
+  const auto add = [row](auto prediction, size_t first, size_t end) {
     // The pixel to the left stays in a register: reading it back would wait for its store.
-    Levels left = {};
-    for (size_t pixel = kChannels; pixel < row.size(); pixel += kChannels) {
+    Levels left = LevelsAt(row[first - kChannels]);
+    for (size_t pixel = first; pixel < end; pixel += kChannels) {
       left = (prediction(left, pixel) + LevelsAt(row[pixel])) & 255;
       const LevelBytes bytes = __builtin_convertvector(left, LevelBytes);
       std::memcpy(&row[pixel], &bytes, kChannels);
     }
-    return true;
+  };
+  const auto nearest = [above](Levels left, size_t pixel) {
+    return Paeth(left, LevelsAt(above[pixel]), LevelsAt(above[pixel - kChannels]));
   };
   switch (filter) {
     case SPNG_FILTER_NONE:
       return true;
     case SPNG_FILTER_SUB:
-      return add([](Levels left, size_t) { return left; });
+      add([](Levels left, size_t) { return left; }, kChannels, row.size());
+      return true;
     case SPNG_FILTER_UP:
       for (size_t i = 0; i < row.size(); ++i) row[i] += above[i];
       return true;
     case SPNG_FILTER_AVERAGE:
-      return add([above](Levels left, size_t pixel) { return (left + LevelsAt(above[pixel])) >> 1; });
+      add([above](Levels left, size_t pixel) { return (left + LevelsAt(above[pixel])) >> 1; }, kChannels, row.size());
+      return true;
     case SPNG_FILTER_PAETH:
-      return add([above](Levels left, size_t pixel) {
-        // Most of a screenshot is flat, and there the nearest is the left one.
-        if (std::memcmp(&above[pixel], &above[pixel - kChannels], kChannels) == 0) return left;
-        return Paeth(left, LevelsAt(above[pixel]), LevelsAt(above[pixel - kChannels]));
-      });
+      for (size_t first = kChannels; first < row.size(); first += kRun) {
+        if (first + kRun <= row.size() && RepeatsAbove<kChannels>(&row[first], &above[first])) {
+          std::memcpy(&row[first], &above[first], kRun);
+        } else {
+          add(nearest, first, std::min(first + kRun, row.size()));
+        }
+      }
+      return true;
     default:
       return false;
   }

@@ -1,0 +1,99 @@
+#include "replay/diff/lines.h"
+
+#include <ranges>
+
+#include "replay/diff/noise.h"
+
+namespace retake::diff {
+namespace {
+
+// Longer than any stroke of a small icon.
+constexpr int kLongLine = 24;
+// Fewer like pixels in a row can agree by chance.
+constexpr int kShortLine = 8;
+// The least step that counts as new paint: so many levels, plus a share of the contrast around it.
+constexpr float kMinStep = 4;
+constexpr float kMinStepShare = 0.06F;
+// Multisampling moves a level or upright edge by a quarter of a pixel. These shares lie on either side of that.
+constexpr float kUnderOneSample = 0.18F;
+constexpr float kOverOneSample = 0.3F;
+constexpr float kUnanimous = 0.97F;
+
+// Whether two pixels have one colour in the expected image, and one in the actual.
+bool AreAlike(const ImagePair& pair, cv::Point a, cv::Point b) {
+  const cv::Rect bounds = Bounds(pair.actual);
+  return bounds.contains(a) && bounds.contains(b) && Distance(pair.expected(a), pair.expected(b)) <= kRounding &&
+         Distance(pair.actual(a), pair.actual(b)) <= kRounding;
+}
+
+// The pixels that are like `start`, going one way from it.
+class Line {
+ public:
+  Line(const Spot& spot, cv::Point start, cv::Point along)
+      : spot_(spot), start_(start), along_(along), side_(along.y, along.x) {
+    while (length_ < kLongLine && IsAlike(length_)) ++length_;
+    middle_ = start + along * (length_ / 2);
+  }
+
+  bool HasChanged() const {
+    const bool balanced = spot_.balance > kUnanimous;
+    if (length_ < kShortLine && !balanced) return false;
+    const int step = spot_.Step(middle_);
+    const int before = spot_.Step(middle_ - side_);
+    const int after = spot_.Step(middle_ + side_);
+    // What one flank gained and the other lost is a line that lies a little to one side.
+    const int kept = std::min(std::abs(step), std::abs(before + step + after));
+    if (length_ == kLongLine && Exceeds(kept, kOverOneSample)) return true;
+    if (IsFlank() || !Exceeds(step, kMinStepShare)) return false;
+
+    if (length_ >= kShortLine && std::max(std::abs(before), std::abs(after)) <= kRounding) {
+      if (length_ == kLongLine || (IsCrisp() && !Exceeds(step, kUnderOneSample))) return true;
+    }
+    // Gaps are allowed here, for dots and dashes.
+    const auto is_alike = [&](int distance) { return IsAlike(distance); };
+    return balanced && std::ranges::count_if(std::views::iota(0, kLongLine), is_alike) >= kShortLine;
+  }
+
+ private:
+  bool IsAlike(int distance) const { return AreAlike(spot_.pair, start_, start_ + along_ * distance); }
+
+  bool Exceeds(int step, float share) const {
+    return static_cast<float>(std::abs(step)) > kMinStep + share * SharedContrast(spot_.pair, middle_.x, middle_.y, 1);
+  }
+
+  // Whether its colour lies between those on its two sides, in either image.
+  bool IsFlank() const {
+    const auto is_between = [&](const Image& image) {
+      const auto rise = [&](cv::Point from) {
+        return image(middle_)[spot_.channel] - Nearest(image, from.x, from.y)[spot_.channel];
+      };
+      return rise(middle_ - side_) * rise(middle_ + side_) < 0;
+    };
+    return is_between(spot_.pair.expected) || is_between(spot_.pair.actual);
+  }
+
+  // Whether it is one pixel wide, with flat ground on both sides.
+  bool IsCrisp() const {
+    return AreAlike(spot_.pair, middle_ - side_, middle_ - 2 * side_) &&
+           AreAlike(spot_.pair, middle_ + side_, middle_ + 2 * side_);
+  }
+
+  const Spot& spot_;
+  cv::Point start_;
+  cv::Point along_;
+  cv::Point side_;
+  cv::Point middle_;
+  int length_ = 1;
+};
+
+}  // namespace
+
+bool HasChangedLine(const Spot& spot) {
+  const auto starts_one = [&](cv::Point start, cv::Point along) {
+    return !AreAlike(spot.pair, start, start - along) && Line(spot, start, along).HasChanged();
+  };
+  return std::ranges::any_of(spot.patch,
+                             [&](cv::Point point) { return starts_one(point, {1, 0}) || starts_one(point, {0, 1}); });
+}
+
+}  // namespace retake::diff

@@ -1,0 +1,115 @@
+#include "replay/diff/patches.h"
+
+#include <utility>
+
+#include <opencv2/imgproc.hpp>
+
+#include "replay/diff/lines.h"
+#include "replay/diff/noise.h"
+#include "replay/diff/pixel_verdict.h"
+#include "replay/diff/rasteriser.h"
+#include "replay/diff/repaint.h"
+#include "replay/diff/reshape.h"
+
+namespace retake::diff {
+namespace {
+
+// A long stroke is judged in pieces of this many pixels, so that noise on one part cannot hide a change in another.
+constexpr size_t kPatchSize = 192;
+
+struct Case {
+  Patch patch;
+  int suspects = 0;
+  bool changed = false;
+};
+
+// Gathers the undecided pixels that are connected to `start`. Those beside a change are a part of it.
+Case Gather(cv::Point start, PixelSet& verdicts) {
+  Case gathered;
+  Patch& patch = gathered.patch;
+  const auto take = [&](cv::Point point) {
+    gathered.suspects += static_cast<int>(std::exchange(verdicts(point), kGathered) == kSuspect);
+    patch.push_back(point);
+  };
+  take(start);
+  for (size_t next = 0; next < patch.size() && patch.size() < kPatchSize; ++next) {
+    const cv::Rect around = Grown({patch[next], cv::Size(1, 1)}, 1) & Bounds(verdicts);
+    for (int y = around.y; y < around.br().y; ++y) {
+      for (int x = around.x; x < around.br().x; ++x) {
+        gathered.changed |= verdicts(y, x) == kChanged;
+        if (IsUndecided(verdicts(y, x))) take({x, y});
+      }
+    }
+  }
+  return gathered;
+}
+
+// Noise makes the odd suspect among many differing pixels.
+bool HasManySuspects(const Case& open) {
+  constexpr int kMinSuspects = 6;
+  constexpr ptrdiff_t kRarity = 16;
+  return open.suspects >= kMinSuspects && open.suspects * kRarity >= std::ssize(open.patch);
+}
+
+// Fewer will do on a strong edge, if little else differs around them.
+bool HasLoneSuspects(const Spot& spot, int suspects) {
+  constexpr int kMinSuspects = 3;
+  constexpr int kRarity = 32;
+  return spot.peak > kFaintStep && suspects >= kMinSuspects && suspects * kRarity >= spot.differing;
+}
+
+// One rasteriser still flickers, but on a few pixels or both ways. Anything more that leans one way is a change.
+bool IsBeyondFlicker(const Spot& spot) {
+  constexpr float kMinBalance = 0.8F;
+  constexpr int kMinClear = 8;
+  constexpr int kMinDiffering = 32;
+  return spot.balance > kMinBalance && (spot.clear >= kMinClear || spot.differing >= kMinDiffering);
+}
+
+// Whether the pixels that have certainly changed outnumber the patch, close around it.
+bool IsAmidChange(const PixelSet& verdicts, const Patch& patch) {
+  const cv::Rect around = Grown(cv::boundingRect(patch), kSpotMargin) & Bounds(verdicts);
+  ptrdiff_t changed = 0;
+  for (int y = around.y; y < around.br().y; ++y)
+    changed += std::count(verdicts[y] + around.x, verdicts[y] + around.br().x, kChanged);
+  return changed > std::ssize(patch);
+}
+
+bool IsChange(const ImagePair& pair, const PixelSet& verdicts, const Case& open, bool one_rasteriser) {
+  const bool blur = std::ranges::all_of(
+      open.patch, [&](cv::Point point) { return Distance(pair.expected(point), pair.actual(point)) <= kBlurError; });
+  if (blur && !one_rasteriser) return false;
+  if (IsAmidChange(verdicts, open.patch)) return true;
+  const Spot spot = MeasureSpot(pair, verdicts, open.patch);
+  return (one_rasteriser && IsBeyondFlicker(spot)) || HasLoneSuspects(spot, open.suspects) || IsRepainted(spot) ||
+         HasChangedLine(spot) || IsReshaped(spot);
+}
+
+void Close(const Case& judged, PixelSet& verdicts) {
+  for (const cv::Point& point : judged.patch) verdicts(point) = judged.changed ? kChanged : kUnchanged;
+}
+
+}  // namespace
+
+void JudgePatches(const ImagePair& pair, const std::vector<std::vector<int>>& undecided, PixelSet& verdicts) {
+  std::vector<Case> open;
+  for (int y = 0; y < verdicts.rows; ++y) {
+    for (const int x : undecided[y]) {
+      if (!IsUndecided(verdicts(y, x))) continue;
+      Case gathered = Gather({x, y}, verdicts);
+      gathered.changed |= HasManySuspects(gathered);
+      if (gathered.changed) {
+        Close(gathered, verdicts);
+      } else {
+        open.push_back(std::move(gathered));
+      }
+    }
+  }
+  if (open.empty()) return;
+  const bool one_rasteriser = ShareRasteriser(pair);
+  ForEachInParallel(static_cast<int>(open.size()),
+                    [&](int index) { open[index].changed = IsChange(pair, verdicts, open[index], one_rasteriser); });
+  for (const Case& judged : open) Close(judged, verdicts);
+}
+
+}  // namespace retake::diff

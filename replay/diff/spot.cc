@@ -1,0 +1,95 @@
+#include "replay/diff/spot.h"
+
+#include <cmath>
+
+#include <opencv2/imgproc.hpp>
+
+#include "replay/diff/noise.h"
+
+namespace retake::diff {
+namespace {
+
+// Added to each edge's contrast, so that a few levels on a faint edge are no large share of it.
+constexpr float kContrastFloor = 12;
+
+// The correlation between the level of pixels and their step.
+class Proportion {
+ public:
+  void Add(int before, int after) {
+    const int64_t level = after + before;
+    const int64_t step = after - before;
+    ++count_;
+    levels_ += level;
+    steps_ += step;
+    level_squares_ += level * level;
+    step_squares_ += step * step;
+    products_ += level * step;
+  }
+
+  float Strength() const {
+    const auto spread = [&](int64_t products, int64_t a, int64_t b) {
+      return static_cast<float>(products * count_ - a * b);
+    };
+    return std::abs(spread(products_, levels_, steps_)) /
+           std::sqrt(spread(level_squares_, levels_, levels_) * spread(step_squares_, steps_, steps_) + 1);
+  }
+
+ private:
+  int64_t count_ = 0;
+  int64_t levels_ = 0;
+  int64_t steps_ = 0;
+  int64_t level_squares_ = 0;
+  int64_t step_squares_ = 0;
+  int64_t products_ = 0;
+};
+
+void AddUpSurroundings(Spot& spot, const cv::Mat_<uint8_t>& unexplained, int sign) {
+  const ImagePair& pair = spot.pair;
+  const cv::Rect around = Grown(spot.box, kSpotMargin) & Bounds(pair.actual);
+  float net = 0;
+  float gross = 0;
+  float contrast = 0;
+  Proportion proportion;
+  for (int y = around.y; y < around.br().y; ++y) {
+    for (int x = around.x; x < around.br().x; ++x) {
+      if (unexplained(y, x) == 0) continue;
+      const int step = sign * (pair.actual(y, x)[spot.channel] - pair.expected(y, x)[spot.channel]);
+      if (std::abs(step) <= kRounding) continue;
+      ++spot.differing;
+      spot.clear += static_cast<int>(std::abs(step) > kClearStep);
+      net += static_cast<float>(step);
+      gross += static_cast<float>(std::abs(step));
+      contrast += kContrastFloor + SharedContrast(pair, x, y, 1);
+      // The neighbours bring in the background, and a stroke's middle if only its flanks changed.
+      for (const auto& [dx, dy] : {std::pair(1, 0), {0, 1}, {-1, 0}, {0, -1}}) {
+        proportion.Add(Nearest(pair.expected, x + dx, y + dy)[spot.channel],
+                       Nearest(pair.actual, x + dx, y + dy)[spot.channel]);
+      }
+    }
+  }
+  spot.density = static_cast<float>(spot.clear) / static_cast<float>(around.area());
+  spot.balance = net / (gross + 1);
+  spot.gain = net / (contrast + 1);
+  spot.proportion = proportion.Strength();
+}
+
+}  // namespace
+
+Spot MeasureSpot(const ImagePair& pair, const cv::Mat_<uint8_t>& unexplained, const Patch& patch) {
+  Spot spot{.pair = pair, .patch = patch, .box = cv::boundingRect(patch)};
+  cv::Vec4i net;
+  cv::Vec4i gross;
+  for (const cv::Point& point : patch) {
+    spot.peak = std::max(spot.peak, Distance(pair.expected(point), pair.actual(point)));
+    for (int channel = 0; channel < Pixel::channels; ++channel) {
+      const int step = pair.actual(point)[channel] - pair.expected(point)[channel];
+      net[channel] += step;
+      gross[channel] += std::abs(step);
+    }
+  }
+  spot.channel = static_cast<int>(std::ranges::max_element(gross.val) - gross.val);
+  AddUpSurroundings(spot, unexplained, net[spot.channel] < 0 ? -1 : 1);
+  return spot;
+}
+
+}  // namespace retake::diff

@@ -1,0 +1,130 @@
+#include "replay/diff/tiles.h"
+
+#include <ranges>
+
+#include "replay/diff/noise.h"
+
+namespace retake::diff {
+namespace {
+
+// A step between neighbours that is typical of continuous tone. Text and drawings have either none or larger ones.
+constexpr int kGentleStep = 24;
+
+// A tile's channels, row after row. Loops of a fixed length over bytes and 16-bit numbers vectorise.
+using Samples = std::array<uint8_t, size_t{kTileArea} * Pixel::channels>;
+
+uint8_t Gap(uint8_t a, uint8_t b) { return std::max(a, b) - std::min(a, b); }
+
+// An image smaller than a tile is padded with zeros.
+Samples Gather(const Image& image, const cv::Rect& box) {
+  constexpr size_t kRowBytes = kTileSize * sizeof(Pixel);
+  Samples samples;
+  if (box.area() == kTileArea) {
+    for (int y = 0; y < kTileSize; ++y) std::memcpy(&samples[y * kRowBytes], &image(box.y + y, box.x), kRowBytes);
+  } else {
+    samples.fill(0);
+    image(box).copyTo(cv::Mat(box.size(), image.type(), samples.data(), kRowBytes));
+  }
+  return samples;
+}
+
+// How the green of a tile varies from each pixel to the one diagonally above it.
+struct Texture {
+  int16_t detail = 0;
+  // How many pixels take a gentle step, and how many none.
+  int gentle = 0;
+  int flat = 0;
+
+  // Where a photograph differs by more than a few levels it is busy. An icon, however pale, lies on flat ground.
+  bool IsPhotographic(int peak) const {
+    constexpr int kMinGentle = 10;
+    constexpr int kMaxFlat = 9;
+    constexpr int kSmoothPeak = 16;
+    return gentle >= kMinGentle && (peak <= kSmoothPeak || flat <= kMaxFlat);
+  }
+};
+
+Texture TextureOf(const Samples& samples) {
+  constexpr int kDiagonal = kTileSize + 1;
+  // The first row and column have nothing above and to the left.
+  static constexpr auto kInner = [] {
+    std::array<uint8_t, kTileArea> inner{};
+    for (int pixel = kTileSize; pixel < kTileArea; ++pixel) inner[pixel] = pixel % kTileSize == 0 ? 0 : 255;
+    return inner;
+  }();
+  std::array<uint8_t, kDiagonal + kTileArea> green{};
+  for (size_t pixel = 0; pixel < kTileArea; ++pixel) green[kDiagonal + pixel] = samples[4 * pixel + 1];
+  int16_t detail = 0;
+  uint8_t gentle = 0;
+  uint8_t sloped = 0;
+  for (int pixel = 0; pixel < kTileArea; ++pixel) {
+    const uint8_t step = Gap(green[kDiagonal + pixel], green[pixel]) & kInner[pixel];
+    detail = static_cast<int16_t>(detail + step);
+    gentle += static_cast<uint8_t>(static_cast<uint8_t>(step - 1) < kGentleStep);
+    sloped += static_cast<uint8_t>(step > 0);
+  }
+  return {detail, gentle, (kTileSize - 1) * (kTileSize - 1) - sloped};
+}
+
+Tile Survey(const Samples& expected, const Samples& actual) {
+  uint8_t peak = 0;
+  for (size_t index = 0; index < actual.size(); ++index) peak = std::max(peak, Gap(expected[index], actual[index]));
+  if (peak <= kRounding) return {.peak = peak, .photo_peak = peak};
+
+  int16_t least = 255;
+  int16_t photo_peak = 0;
+  int16_t reds = 0;
+  int16_t greens = 0;
+  int16_t blues = 0;
+  int16_t lighter = 0;
+  int16_t darker = 0;
+  for (size_t pixel = 0; pixel < kTileArea; ++pixel) {
+    const auto step = [&](size_t channel) {
+      return static_cast<int16_t>(actual[4 * pixel + channel] - expected[4 * pixel + channel]);
+    };
+    const auto add = [](int16_t& sum, int16_t term) { sum = static_cast<int16_t>(sum + term); };
+    const auto size = [&](size_t channel) { return static_cast<int16_t>(std::abs(step(channel))); };
+    least = std::min(least, std::max(size(0), std::max(size(1), size(2))));
+    // Grain never reaches the alpha channel.
+    photo_peak = std::max(photo_peak, step(3) == 0 ? PhotoDistance(step(0), step(1), step(2)) : int16_t{255});
+    add(reds, step(0));
+    add(greens, step(1));
+    add(blues, step(2));
+    const auto sum = static_cast<int16_t>(step(0) + step(1) + step(2));
+    add(lighter, static_cast<int16_t>(sum > 0));
+    add(darker, static_cast<int16_t>(sum < 0));
+  }
+  Tile tile{.least = static_cast<uint8_t>(least),
+            .peak = peak,
+            .photo_peak = static_cast<uint8_t>(photo_peak),
+            .steps = {reds, greens, blues}};
+
+  const Texture before = TextureOf(expected);
+  const Texture after = TextureOf(actual);
+  // A new tint or shadow moves all pixels one way.
+  tile.speckled = (lighter + darker) * 2 >= kTileArea && std::min(lighter, darker) * 16 >= kTileArea &&
+                  (before.IsPhotographic(photo_peak) || after.IsPhotographic(photo_peak));
+  tile.detail = {before.detail, after.detail};
+  return tile;
+}
+
+}  // namespace
+
+Tiles::Tiles(const ImagePair& pair)
+    : size_((pair.actual.cols + kTileSize - 1) / kTileSize, (pair.actual.rows + kTileSize - 1) / kTileSize),
+      tiles_(size_.area()) {
+  const cv::Size tile(std::min(kTileSize, pair.actual.cols), std::min(kTileSize, pair.actual.rows));
+  ForEachInParallel(size_.height, [&](int row) {
+    cv::Rect box({0, std::min(row * kTileSize, pair.actual.rows - tile.height)}, tile);
+    const auto is_equal = [&](int y) {
+      return std::memcmp(pair.expected[y], pair.actual[y], pair.actual.cols * sizeof(Pixel)) == 0;
+    };
+    if (std::ranges::all_of(std::views::iota(box.y, box.br().y), is_equal)) return;
+    for (int column = 0; column < size_.width; ++column) {
+      box.x = std::min(column * kTileSize, pair.actual.cols - tile.width);
+      tiles_[row * size_.width + column] = Survey(Gather(pair.expected, box), Gather(pair.actual, box));
+    }
+  });
+}
+
+}  // namespace retake::diff

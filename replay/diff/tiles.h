@@ -1,0 +1,47 @@
+#pragma once
+
+#include "replay/diff/image.h"
+
+namespace retake::diff {
+
+inline constexpr int kTileSize = 8;
+inline constexpr int kTileArea = kTileSize * kTileSize;
+
+// How the two images differ in one square. All is zero where they are equal.
+struct Tile {
+  // No pixel's Distance is outside these.
+  uint8_t least = 0;
+  uint8_t peak = 0;
+  // The largest PhotoDistance.
+  uint8_t photo_peak = 0;
+  // Whether most pixels differ, some one way and some the other, in what looks like a photograph.
+  bool speckled = false;
+  // The sum of the steps in red, green and blue.
+  cv::Vec3s steps;
+  // For each image, the sum of the steps between neighbouring pixels.
+  cv::Vec2s detail;
+};
+
+// The tiles of a pair. Those at the right and the bottom overlap their neighbours, so that each is whole.
+class Tiles {
+ public:
+  // This is the one pass over every pixel.
+  explicit Tiles(const ImagePair& pair);
+
+  cv::Size size() const { return size_; }
+  const Tile& operator()(int row, int column) const { return tiles_[row * size_.width + column]; }
+
+ private:
+  cv::Size size_;
+  std::vector<Tile> tiles_;
+};
+
+// The size of a step in red, green and blue. Lossy formats keep brightness better than hue, so hue counts for a third.
+template <typename Number>
+Number PhotoDistance(Number red, Number green, Number blue) {
+  const auto size = [](auto step) { return static_cast<Number>(std::abs(static_cast<Number>(step))); };
+  const auto brightness = static_cast<Number>(size(5 * red + 9 * green + 2 * blue) / 16);
+  return std::max(brightness, static_cast<Number>(std::max(size(red), std::max(size(green), size(blue))) / 3));
+}
+
+}  // namespace retake::diff
