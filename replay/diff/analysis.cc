@@ -9,6 +9,9 @@
 namespace retake::diff {
 namespace {
 
+// About the height of a line of text.
+constexpr int kOverhang = 16;
+
 // A band's place in each image.
 struct BandBoxes {
   cv::Rect from;
@@ -42,6 +45,7 @@ class BandReader {
     for (const Band& band : AlignRows(part(whole_.expected), part(whole_.actual)))
       bands.push_back({box(band.expected), box(band.actual)});
 
+    std::vector<BandBoxes> gaps;
     for (size_t index = 0; index < bands.size(); ++index) {
       const BandBoxes& band = bands[index];
       if (!band.from.empty() && !band.to.empty()) {
@@ -51,9 +55,10 @@ class BandReader {
         ReadShared(bands[index + 1].from, bands[index + 1].to);
         index += 2;
       } else if (!IsSlack(band, index + 1 == bands.size())) {
-        AddGap(band);
+        gaps.push_back(band);
       }
     }
+    for (const BandBoxes& gap : gaps) AddGap(gap);
     return bands.size() > 1;
   }
 
@@ -84,7 +89,17 @@ class BandReader {
 
   void AddGap(const BandBoxes& gap) {
     const v1::RegionKind kind = gap.to.empty() ? v1::REGION_KIND_REMOVED : v1::REGION_KIND_ADDED;
-    analysis_.regions.push_back({kind, gap.to, gap.from, gap.from.area() + gap.to.area()});
+    Region rows{kind, gap.to, gap.from, gap.from.area() + gap.to.area()};
+    // A row that took up some empty space reaches past the gap that it opened.
+    const auto place = gap.to.empty() ? &Region::expected_box : &Region::box;
+    const cv::Rect reach = Grown(rows.*place, kOverhang);
+    std::erase_if(analysis_.regions, [&](const Region& other) {
+      if (other.kind != kind || (other.*place & reach) != other.*place) return false;
+      rows.*place |= other.*place;
+      rows.pixels += other.pixels;
+      return true;
+    });
+    analysis_.regions.push_back(rows);
     if (!gap.to.empty()) analysis_.marks(gap.to) = 255;
   }
 

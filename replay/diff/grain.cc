@@ -24,43 +24,74 @@ auto MapOf(const Tiles& tiles, Read read) {
 
 cv::Mat Square(int size) { return cv::Mat::ones(size, size, CV_8U); }
 
-// A photograph spans many tiles. The median drops lone ones, the dilation reaches its rim, and the closing fills its
-// smooth parts.
-PixelSet FindPhotographs(const Tiles& tiles) {
-  PixelSet found = MapOf(tiles, [](const Tile& tile) -> uint8_t { return tile.speckled ? 255 : 0; });
-  cv::medianBlur(found, found, 3);
-  if (cv::countNonZero(found) == 0) return found;
-  cv::dilate(found, found, Square(5));
-  cv::morphologyEx(found, found, cv::MORPH_CLOSE, Square(15));
-  return found;
+// The parts of `ground` that are connected to `seeds`.
+PixelSet Spread(const PixelSet& seeds, const PixelSet& ground) {
+  cv::Mat_<int> labels;
+  std::vector<uint8_t> seeded(cv::connectedComponents(ground | seeds, labels));
+  for (size_t tile = 0; tile < labels.total(); ++tile) seeded[labels[0][tile]] |= seeds[0][tile];
+  PixelSet spread(labels.size());
+  std::transform(labels[0], labels[0] + labels.total(), spread[0], [&](int label) { return seeded[label]; });
+  return spread;
 }
 
-float MeanDistance(const cv::Vec3s& steps) { return PhotoDistance<float>(steps[0], steps[1], steps[2]) / kTileArea; }
+PixelSet FindPhotographs(const Tiles& tiles) {
+  // A photograph spans many tiles. The median drops lone ones, and the dilation reaches its rim.
+  PixelSet busy = MapOf(tiles, [](const Tile& tile) -> uint8_t { return tile.speckled ? 255 : 0; });
+  cv::medianBlur(busy, busy, 3);
+  if (cv::countNonZero(busy) == 0) return busy;
+  cv::dilate(busy, busy, Square(5));
+  cv::morphologyEx(busy, busy, cv::MORPH_CLOSE, Square(7));
+  // Its sky or backdrop hardly differs, but for specks that compression removed.
+  PixelSet smooth = MapOf(tiles, [](const Tile& tile) -> uint8_t { return tile.smooth ? 255 : 0; });
+  cv::morphologyEx(smooth, smooth, cv::MORPH_CLOSE, Square(3));
+  return Spread(busy, smooth);
+}
 
-PixelSet FindAlteredTiles(const Tiles& tiles, const cv::Mat_<uint8_t>& peaks) {
-  // Averages over nine tiles are steadier, so they are held to tighter limits.
-  auto wide_steps = MapOf(tiles, [](const Tile& tile) { return tile.steps; });
-  auto detail = MapOf(tiles, [](const Tile& tile) { return tile.detail; });
-  cv::blur(wide_steps, wide_steps, {3, 3});
-  cv::blur(detail, detail, {3, 3});
+// For each tile, the worst pixel of the typical tile nearby. At least 1 in a photograph, and 0 away from them.
+cv::Mat_<uint8_t> TypicalPeaks(const Tiles& tiles, const PixelSet& photographs) {
+  const cv::Mat own = MapOf(tiles, [](const Tile& tile) { return std::min(tile.photo_peak, kMaxPeak); }) & photographs;
+  cv::Mat near;
+  cv::Mat wide;
+  cv::medianBlur(own, near, 3);
+  cv::medianBlur(own, wide, 5);
+  // Grain is coarser along a photograph's edges. But a changed line of text, which is as narrow, stands out far more.
+  constexpr int kMaxUnevenness = 3;
+  cv::Mat peaks = cv::max(wide, cv::min(near, cv::Mat(wide * kMaxUnevenness)));
+  cv::dilate(peaks, peaks, Square(5));
+  return cv::max(peaks, photographs / 255);
+}
 
-  PixelSet altered = PixelSet::zeros(tiles.size());
-  for (int row = 0; row < altered.rows; ++row) {
-    for (int column = 0; column < altered.cols; ++column) {
-      const float peak = peaks(row, column);
-      if (peak == 0) continue;
-      const Tile& tile = tiles(row, column);
-      // Such as a button on top of the photograph.
-      const bool refilled =
-          tile.detail == cv::Vec2s() && tile.peak > kClearStep && MeanDistance(tile.steps) > kRounding;
-      const bool patched = MeanDistance(tile.steps) > 7 + 0.4F * peak;
-      const bool tinted = MeanDistance(wide_steps(row, column)) > 4.2F + 0.04F * peak;
-      const auto [softer, sharper] = std::minmax(detail(row, column)[0], detail(row, column)[1]);
-      const bool blurred = sharper > 3 * kTileArea + 2.2 * softer;
-      if (refilled || patched || tinted || blurred) altered(row, column) = 255;
+// The mean PhotoDistance of steps that were summed over so many tiles.
+float MeanDistance(const cv::Vec3f& steps, int tiles = 1) {
+  return PhotoDistance(steps[0], steps[1], steps[2]) / static_cast<float>(tiles * kTileArea);
+}
+
+// `peak` is the worst pixel of the typical tile nearby.
+bool IsAltered(const Tiles& tiles, int row, int column, float peak) {
+  const Tile& tile = tiles(row, column);
+  // Such as a button on top of the photograph.
+  const bool refilled = tile.detail == cv::Vec2s() && tile.peak > kClearStep && MeanDistance(tile.steps) > kRounding;
+  // Such as a shadow that came or went beside it.
+  const bool shaded = std::min(tile.detail[0], tile.detail[1]) == 0 && MeanDistance(tile.steps) > 5;
+  const bool patched = MeanDistance(tile.steps) > 7 + 0.3F * peak;
+  if (refilled || shaded || patched) return true;
+
+  // Sums over nine tiles are steadier, so they are held to tighter limits.
+  const cv::Rect around = Grown({column, row, 1, 1}, 1) & cv::Rect({}, tiles.size());
+  cv::Vec3i steps;
+  cv::Vec2i detail;
+  for (int y = around.y; y < around.br().y; ++y) {
+    for (int x = around.x; x < around.br().x; ++x) {
+      steps += cv::Vec3i(tiles(y, x).steps);
+      detail += cv::Vec2i(tiles(y, x).detail);
     }
   }
-  return altered;
+  // Over so wide an area, compression keeps hue nearly as well as brightness.
+  const auto hue = static_cast<float>(cv::norm(steps, cv::NORM_INF) / (around.area() * kTileArea));
+  const bool tinted = std::max(MeanDistance(steps, around.area()), 0.7F * hue) > 4.2F + 0.04F * peak;
+  const auto [softer, sharper] = std::minmax(detail[0], detail[1]);
+  const bool blurred = sharper > 3 * kTileArea * around.area() + 2.2 * softer;
+  return tinted || blurred;
 }
 
 }  // namespace
@@ -68,12 +99,14 @@ PixelSet FindAlteredTiles(const Tiles& tiles, const cv::Mat_<uint8_t>& peaks) {
 Grain MeasureGrain(const Tiles& tiles) {
   const PixelSet photographs = FindPhotographs(tiles);
   if (cv::countNonZero(photographs) == 0) return {.reach = photographs, .altered = photographs};
-  cv::Mat_<uint8_t> peaks = MapOf(tiles, [](const Tile& tile) { return std::min(tile.photo_peak, kMaxPeak); });
-  // The median is taller than a line of text, so that a changed one does not pass for grain.
-  cv::medianBlur(peaks & photographs, peaks, 5);
-  cv::dilate(peaks, peaks, Square(5));
-  peaks = cv::max(peaks, photographs / 255);
-  return {.reach = (peaks * kReachPerPeak + kMinReach) & (peaks > 0), .altered = FindAlteredTiles(tiles, peaks)};
+  const cv::Mat_<uint8_t> peaks = TypicalPeaks(tiles, photographs);
+  PixelSet altered = PixelSet::zeros(tiles.size());
+  ForEachInParallel(altered.rows, [&](int row) {
+    for (int column = 0; column < altered.cols; ++column) {
+      if (peaks(row, column) > 0 && IsAltered(tiles, row, column, peaks(row, column))) altered(row, column) = 255;
+    }
+  });
+  return {.reach = (peaks * kReachPerPeak + kMinReach) & (peaks > 0), .altered = altered};
 }
 
 }  // namespace retake::diff

@@ -49,13 +49,21 @@ class Line {
     if (length_ >= kShortLine && std::max(std::abs(before), std::abs(after)) <= kRounding) {
       if (length_ == kLongLine || (IsCrisp() && !Exceeds(step, kUnderOneSample))) return true;
     }
-    // Gaps are allowed here, for dots and dashes.
-    const auto is_alike = [&](int distance) { return IsAlike(distance); };
-    return balanced && std::ranges::count_if(std::views::iota(0, kLongLine), is_alike) >= kShortLine;
+    return balanced && IsDashed();
+  }
+
+  bool IsEvident() const {
+    return std::abs(spot_.Step(middle_)) > kClearStep ? IsDashed() : length_ == kLongLine && !IsFlank();
   }
 
  private:
   bool IsAlike(int distance) const { return AreAlike(spot_.pair, start_, start_ + along_ * distance); }
+
+  // Whether there are enough like pixels, with or without gaps.
+  bool IsDashed() const {
+    const auto is_alike = [&](int distance) { return IsAlike(distance); };
+    return std::ranges::count_if(std::views::iota(0, kLongLine), is_alike) >= kShortLine;
+  }
 
   bool Exceeds(int step, float share) const {
     return static_cast<float>(std::abs(step)) > kMinStep + share * SharedContrast(spot_.pair, middle_.x, middle_.y, 1);
@@ -86,14 +94,18 @@ class Line {
   int length_ = 1;
 };
 
-}  // namespace
-
-bool HasChangedLine(const Spot& spot) {
+bool HasLine(const Spot& spot, bool (Line::*test)() const) {
   const auto starts_one = [&](cv::Point start, cv::Point along) {
-    return !AreAlike(spot.pair, start, start - along) && Line(spot, start, along).HasChanged();
+    return !AreAlike(spot.pair, start, start - along) && (Line(spot, start, along).*test)();
   };
   return std::ranges::any_of(spot.patch,
                              [&](cv::Point point) { return starts_one(point, {1, 0}) || starts_one(point, {0, 1}); });
 }
+
+}  // namespace
+
+bool HasChangedLine(const Spot& spot) { return HasLine(spot, &Line::HasChanged); }
+
+bool HasAnyLine(const Spot& spot) { return HasLine(spot, &Line::IsEvident); }
 
 }  // namespace retake::diff

@@ -10,4 +10,7 @@ namespace retake::diff {
 // on the straight parts of an icon, but those are short, and lie among curves that differ both ways.
 bool HasChangedLine(const Spot& spot);
 
+// Whether any such line runs through the spot, even one that a second rasteriser would explain.
+bool HasAnyLine(const Spot& spot);
+
 }  // namespace retake::diff

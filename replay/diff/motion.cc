@@ -19,7 +19,7 @@ constexpr int kTemplateSize = 32;
 constexpr int kMaxMeanError = 8;
 // For one area. A page on which everything changed would otherwise cost one for each region.
 constexpr int kMaxSearches = 6;
-// Smaller changes match by chance.
+// Smaller changes match by chance, so they can only have moved along with a larger one.
 constexpr int kMinPixels = 12;
 constexpr int kSamplePixels = 2'000;
 
@@ -37,7 +37,7 @@ bool IsFoundAt(const Image& from, const Image& to, const PixelSet& changes, cons
       lost += static_cast<int>(Distance(from(y, x), to(y + shift.y, x + shift.x)) > 3 * kRounding);
     }
   }
-  return tried >= kMinPixels && lost * 8 <= tried;
+  return tried >= std::min(region.pixels / 2 + 1, kMinPixels) && lost * 8 <= tried;
 }
 
 bool HasSlid(const ImagePair& pair, const PixelSet& changes, const Region& region, cv::Point shift) {
@@ -89,8 +89,8 @@ cv::Point SearchShift(const ImagePair& pair, const PixelSet& changes, const cv::
 void PairJumps(const ImagePair& pair, const PixelSet& changes, std::vector<Region>& regions) {
   for (Region& added : regions) {
     const auto removed = std::ranges::find_if(regions, [&](const Region& other) {
-      return added.kind == v1::REGION_KIND_ADDED && other.kind == v1::REGION_KIND_REMOVED && other.pixels > 0 &&
-             other.box.size() == added.box.size() &&
+      return added.kind == v1::REGION_KIND_ADDED && other.kind == v1::REGION_KIND_REMOVED &&
+             other.pixels >= kMinPixels && other.box.size() == added.box.size() &&
              IsFoundAt(pair.expected, pair.actual, changes, other, added.box.tl() - other.box.tl());
     });
     if (removed == regions.end()) continue;
@@ -103,11 +103,11 @@ void MarkSlides(const ImagePair& pair, const PixelSet& changes, std::vector<Regi
   std::vector<cv::Point> shifts;
   int searches = 0;
   for (Region& region : regions) {
-    if (region.kind != v1::REGION_KIND_CHANGED || region.pixels < kMinPixels) continue;
+    if (region.kind != v1::REGION_KIND_CHANGED) continue;
     const auto fits = [&](cv::Point shift) { return shift != cv::Point() && HasSlid(pair, changes, region, shift); };
     auto shift = std::ranges::find_if(shifts, fits);
     if (shift == shifts.end()) {
-      if (++searches > kMaxSearches) continue;
+      if (region.pixels < kMinPixels || ++searches > kMaxSearches) continue;
       const cv::Point found = SearchShift(pair, changes, region.box);
       if (!fits(found)) continue;
       shift = shifts.insert(shifts.end(), found);

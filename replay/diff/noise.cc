@@ -29,7 +29,7 @@ class PixelJudge {
       if (tile.peak <= limit_) continue;
       const bool strict = exact_ || grain_.altered(row, column) != 0;
       const int reach = strict ? 0 : grain_.reach(row, column);
-      if (tile.photo_peak < reach) continue;
+      if (tile.photo_peak < std::min(reach, kFaintStep)) continue;
       const int end = std::min((column + 1) * kTileSize, pair_.actual.cols);
       for (int x = column * kTileSize; x < end; ++x) {
         // A pixel beside a change is a part of it.

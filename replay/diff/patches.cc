@@ -58,12 +58,13 @@ bool HasLoneSuspects(const Spot& spot, int suspects) {
   return spot.peak > kFaintStep && suspects >= kMinSuspects && suspects * kRarity >= spot.differing;
 }
 
-// One rasteriser still flickers, but on a few pixels or both ways. Anything more that leans one way is a change.
-bool IsBeyondFlicker(const Spot& spot) {
-  constexpr float kMinBalance = 0.8F;
-  constexpr int kMinClear = 8;
-  constexpr int kMinDiffering = 32;
-  return spot.balance > kMinBalance && (spot.clear >= kMinClear || spot.differing >= kMinDiffering);
+// One rasteriser wavers only on curves and slopes, where its tiles cut them, and only slightly.
+bool IsBeyondWavering(const Spot& spot) {
+  constexpr float kMostly = 0.8F;
+  if (spot.balance < kMostly) return false;
+  const bool shaded = spot.proportion > kMostly && spot.differing >= 24;
+  const bool widened = spot.gain > 0.2F && spot.clear >= 12;
+  return shaded || widened || HasAnyLine(spot);
 }
 
 // Whether the pixels that have certainly changed outnumber the patch, close around it.
@@ -81,7 +82,7 @@ bool IsChange(const ImagePair& pair, const PixelSet& verdicts, const Case& open,
   if (blur && !one_rasteriser) return false;
   if (IsAmidChange(verdicts, open.patch)) return true;
   const Spot spot = MeasureSpot(pair, verdicts, open.patch);
-  return (one_rasteriser && IsBeyondFlicker(spot)) || HasLoneSuspects(spot, open.suspects) || IsRepainted(spot) ||
+  return (one_rasteriser && IsBeyondWavering(spot)) || HasLoneSuspects(spot, open.suspects) || IsRepainted(spot) ||
          HasChangedLine(spot) || IsReshaped(spot);
 }
 

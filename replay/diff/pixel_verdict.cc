@@ -48,6 +48,16 @@ bool IsTie(const ImagePair& pair, int x, int y) {
   return divides(1, 0) && divides(0, 1);
 }
 
+// Such as the page beside a photograph, where its outline may have moved.
+bool IsOnFlatGround(const Image& image, int x, int y) {
+  int equal = 0;
+  for (int row = y - 1; row <= y + 1; ++row) {
+    for (int column = x - 1; column <= x + 1; ++column)
+      equal += static_cast<int>(Equal(image(y, x), Nearest(image, column, row)));
+  }
+  return equal > 4;
+}
+
 }  // namespace
 
 Verdict JudgeDrawnPixel(const ImagePair& pair, int x, int y) {
@@ -66,7 +76,10 @@ Verdict JudgeDrawnPixel(const ImagePair& pair, int x, int y) {
 }
 
 Verdict JudgeGrainyPixel(const ImagePair& pair, int x, int y, int reach) {
-  const auto excess = static_cast<float>(PhotoDistance(pair, x, y) - reach);
+  const int distance = PhotoDistance(pair, x, y);
+  if (distance > kFaintStep && (IsOnFlatGround(pair.expected, x, y) || IsOnFlatGround(pair.actual, x, y)))
+    reach = std::min(reach, kFaintStep);
+  const auto excess = static_cast<float>(distance - reach);
   if (excess <= 0) return kUnchanged;
   const float unexplained = excess - kRinging * SharedContrast(pair, x, y, 1);
   if (unexplained <= kGrainMargin) return kDoubtful;

@@ -39,31 +39,41 @@ bool HasNewWeight(const Spot& spot) {
 
 cv::Vec3f Color(const Pixel& pixel) { return cv::Vec3b(pixel.val); }
 
-// Coverage moves a pixel's colour towards a neighbour's or away from it. Says whether this one went elsewhere.
-bool LeftItsPalette(const ImagePair& pair, cv::Point point) {
-  const cv::Vec3f step = Color(pair.actual(point)) - Color(pair.expected(point));
-  const float length = std::sqrt(step.dot(step));
-  const float tolerance = 5 + 0.1F * length;
-  const auto explains = [&](const Image& image) {
-    for (int y = point.y - 1; y <= point.y + 1; ++y) {
-      for (int x = point.x - 1; x <= point.x + 1; ++x) {
-        const cv::Vec3f way = Color(Nearest(image, x, y)) - Color(image(point));
-        const cv::Vec3f aside = step.cross(way);
-        if (aside.dot(aside) < tolerance * tolerance * way.dot(way)) return true;
-      }
+float Length(const cv::Vec3f& step) { return std::sqrt(step.dot(step)); }
+
+// Coverage moves a pixel's colour towards a neighbour's or away from it. This is the part of `step` that does neither.
+cv::Vec3f OffPalette(const Image& image, cv::Point point, const cv::Vec3f& step) {
+  cv::Vec3f least = step;
+  for (int y = point.y - 1; y <= point.y + 1; ++y) {
+    for (int x = point.x - 1; x <= point.x + 1; ++x) {
+      const cv::Vec3f way = Color(Nearest(image, x, y)) - Color(image(point));
+      const cv::Vec3f rest = step - way * (step.dot(way) / std::max(way.dot(way), 1.F));
+      if (rest.dot(rest) < least.dot(least)) least = rest;
     }
-    return false;
-  };
-  return length > tolerance && !(explains(pair.expected) && explains(pair.actual));
+  }
+  return least;
 }
 
 bool HasNewHue(const Spot& spot) {
+  if (spot.clear < kFew) return false;
+  const ptrdiff_t needed = std::max<ptrdiff_t>(kFew, std::ssize(spot.patch) / 2);
+  ptrdiff_t strays = 0;
+  cv::Vec3f net;
+  float gross = 0;
+  for (ptrdiff_t left = std::ssize(spot.patch); const cv::Point& point : spot.patch) {
+    if (strays + left-- < needed) return false;
+    const cv::Vec3f step = Color(spot.pair.actual(point)) - Color(spot.pair.expected(point));
+    const float tolerance = 5 + 0.1F * Length(step);
+    if (Length(step) <= tolerance) continue;
+    const cv::Vec3f off = std::ranges::max(
+        {OffPalette(spot.pair.expected, point, step), OffPalette(spot.pair.actual, point, step)}, {}, Length);
+    if (Length(off) <= tolerance) continue;
+    ++strays;
+    net += off;
+    gross += Length(off);
+  }
   // The coloured fringes of subpixel text also leave the palette, but those on a stroke's two sides cancel.
-  constexpr float kMinBalance = 0.5F;
-  if (spot.clear < kFew || spot.balance < kMinBalance) return false;
-  const auto strays =
-      std::ranges::count_if(spot.patch, [&](cv::Point point) { return LeftItsPalette(spot.pair, point); });
-  return 2 * strays >= std::max<ptrdiff_t>(kFew, std::ssize(spot.patch));
+  return strays >= needed && Length(net) > 0.7F * gross;
 }
 
 }  // namespace

@@ -23,14 +23,15 @@ Levels LevelsAt(const uint8_t& first) {
 }
 
 // Whichever neighbour is nearest to left + above - corner. In a photograph, a branch could not predict that.
+//
+// That is the corner if it lies in the middle third between the other two, and otherwise the one farther from it.
 Levels Paeth(Levels left, Levels above, Levels corner) {
-  const auto magnitude = [](Levels step) { return step > -step ? step : -step; };
-  const Levels from_left = magnitude(above - corner);
-  const Levels from_above = magnitude(left - corner);
-  const Levels from_corner = magnitude(left + above - corner - corner);
-  const Levels other = from_above > from_corner ? corner : above;
-  const Levels from_other = from_above < from_corner ? from_above : from_corner;
-  return from_left > from_other ? other : left;
+  const Levels low = left < above ? left : above;
+  const Levels high = left > above ? left : above;
+  // The middle third, stretched over the whole span.
+  const Levels stretched = 3 * corner - above - left;
+  const Levels unless_near_low = stretched < high ? corner : low;
+  return stretched > low ? unless_near_low : high;
 }
 
 // A whole number of pixels, of either size.

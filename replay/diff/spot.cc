@@ -11,6 +11,8 @@ namespace {
 
 // Added to each edge's contrast, so that a few levels on a faint edge are no large share of it.
 constexpr float kContrastFloor = 12;
+// Most noise has a lower balance than this, and is not worth measuring further.
+constexpr float kCancelled = 0.3F;
 
 // The correlation between the level of pixels and their step.
 class Proportion {
@@ -43,33 +45,42 @@ class Proportion {
   int64_t products_ = 0;
 };
 
+// `sign` is that of the patch's own net step.
 void AddUpSurroundings(Spot& spot, const cv::Mat_<uint8_t>& unexplained, int sign) {
   const ImagePair& pair = spot.pair;
   const cv::Rect around = Grown(spot.box, kSpotMargin) & Bounds(pair.actual);
-  float net = 0;
-  float gross = 0;
-  float contrast = 0;
-  Proportion proportion;
-  for (int y = around.y; y < around.br().y; ++y) {
-    for (int x = around.x; x < around.br().x; ++x) {
-      if (unexplained(y, x) == 0) continue;
-      const int step = sign * (pair.actual(y, x)[spot.channel] - pair.expected(y, x)[spot.channel]);
-      if (std::abs(step) <= kRounding) continue;
-      ++spot.differing;
-      spot.clear += static_cast<int>(std::abs(step) > kClearStep);
-      net += static_cast<float>(step);
-      gross += static_cast<float>(std::abs(step));
-      contrast += kContrastFloor + SharedContrast(pair, x, y, 1);
-      // The neighbours bring in the background, and a stroke's middle if only its flanks changed.
-      for (const auto& [dx, dy] : {std::pair(1, 0), {0, 1}, {-1, 0}, {0, -1}}) {
-        proportion.Add(Nearest(pair.expected, x + dx, y + dy)[spot.channel],
-                       Nearest(pair.actual, x + dx, y + dy)[spot.channel]);
+  const auto for_each_step = [&](auto visit) {
+    for (int y = around.y; y < around.br().y; ++y) {
+      for (int x = around.x; x < around.br().x; ++x) {
+        if (unexplained(y, x) == 0) continue;
+        const int step = pair.actual(y, x)[spot.channel] - pair.expected(y, x)[spot.channel];
+        if (std::abs(step) > kRounding) visit(x, y, step);
       }
     }
-  }
+  };
+  int net = 0;
+  int gross = 0;
+  for_each_step([&](int, int, int step) {
+    ++spot.differing;
+    spot.clear += static_cast<int>(std::abs(step) > kClearStep);
+    net += sign * step;
+    gross += std::abs(step);
+  });
   spot.density = static_cast<float>(spot.clear) / static_cast<float>(around.area());
-  spot.balance = net / (gross + 1);
-  spot.gain = net / (contrast + 1);
+  spot.balance = static_cast<float>(net) / static_cast<float>(gross + 1);
+  if (spot.balance < kCancelled) return;
+
+  float contrast = 0;
+  Proportion proportion;
+  for_each_step([&](int x, int y, int) {
+    contrast += kContrastFloor + SharedContrast(pair, x, y, 1);
+    // The neighbours bring in the background, and a stroke's middle if only its flanks changed.
+    for (const auto& [dx, dy] : {std::pair(1, 0), {0, 1}, {-1, 0}, {0, -1}}) {
+      proportion.Add(Nearest(pair.expected, x + dx, y + dy)[spot.channel],
+                     Nearest(pair.actual, x + dx, y + dy)[spot.channel]);
+    }
+  });
+  spot.gain = static_cast<float>(net) / contrast;
   spot.proportion = proportion.Strength();
 }
 
@@ -88,7 +99,7 @@ Spot MeasureSpot(const ImagePair& pair, const cv::Mat_<uint8_t>& unexplained, co
     }
   }
   spot.channel = static_cast<int>(std::ranges::max_element(gross.val) - gross.val);
-  AddUpSurroundings(spot, unexplained, net[spot.channel] < 0 ? -1 : 1);
+  AddUpSurroundings(spot, unexplained, std::clamp(net[spot.channel], -1, 1));
   return spot;
 }
 

@@ -27,6 +27,7 @@ struct Spot {
   // The net step as a share of the gross one: 1 if every pixel went the patch's way, and 0 if the two ways cancel.
   float balance = 0;
   // The net step as a share of the edges' contrast: the coverage that the average pixel gained or lost.
+  // This and the next are zero where the steps mostly cancel.
   float gain = 0;
   // How closely each pixel's step follows the ink on it, as a correlation from 0 to 1.
   float proportion = 0;

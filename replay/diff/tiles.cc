@@ -9,6 +9,8 @@ namespace {
 
 // A step between neighbours that is typical of continuous tone. Text and drawings have either none or larger ones.
 constexpr int kGentleStep = 24;
+// The most by which the smooth parts of a recompressed photograph differ.
+constexpr int kSmoothPeak = 16;
 
 // A tile's channels, row after row. Loops of a fixed length over bytes and 16-bit numbers vectorise.
 using Samples = std::array<uint8_t, size_t{kTileArea} * Pixel::channels>;
@@ -39,7 +41,6 @@ struct Texture {
   bool IsPhotographic(int peak) const {
     constexpr int kMinGentle = 10;
     constexpr int kMaxFlat = 9;
-    constexpr int kSmoothPeak = 16;
     return gentle >= kMinGentle && (peak <= kSmoothPeak || flat <= kMaxFlat);
   }
 };
@@ -66,16 +67,31 @@ Texture TextureOf(const Samples& samples) {
   return {detail, gentle, (kTileSize - 1) * (kTileSize - 1) - sloped};
 }
 
+// The largest step between the upper half and the lower one.
+int Unevenness(const Samples& samples) {
+  constexpr size_t kHalf = std::tuple_size_v<Samples> / 2;
+  uint8_t widest = 0;
+  for (size_t index = 0; index < kHalf; ++index) widest = std::max(widest, Gap(samples[index], samples[kHalf + index]));
+  return widest;
+}
+
 Tile Survey(const Samples& expected, const Samples& actual) {
   uint8_t peak = 0;
   for (size_t index = 0; index < actual.size(); ++index) peak = std::max(peak, Gap(expected[index], actual[index]));
-  if (peak <= kRounding) return {.peak = peak, .photo_peak = peak};
+  if (peak == 0) return {};
+  if (peak <= kRounding) {
+    const int unevenness = std::max(Unevenness(expected), Unevenness(actual));
+    return {.peak = peak, .photo_peak = peak, .smooth = unevenness > 0 && unevenness <= kClearStep};
+  }
 
+  // Beside a strong change, as in text on a gradient, a level in each channel is only dithering.
+  const int16_t dither = peak > kSmoothPeak ? 3 : 0;
   int16_t least = 255;
   int16_t photo_peak = 0;
   int16_t reds = 0;
   int16_t greens = 0;
   int16_t blues = 0;
+  int16_t differing = 0;
   int16_t lighter = 0;
   int16_t darker = 0;
   for (size_t pixel = 0; pixel < kTileArea; ++pixel) {
@@ -91,8 +107,9 @@ Tile Survey(const Samples& expected, const Samples& actual) {
     add(greens, step(1));
     add(blues, step(2));
     const auto sum = static_cast<int16_t>(step(0) + step(1) + step(2));
-    add(lighter, static_cast<int16_t>(sum > 0));
-    add(darker, static_cast<int16_t>(sum < 0));
+    add(differing, static_cast<int16_t>(sum != 0));
+    add(lighter, static_cast<int16_t>(sum > dither));
+    add(darker, static_cast<int16_t>(sum < -dither));
   }
   Tile tile{.least = static_cast<uint8_t>(least),
             .peak = peak,
@@ -102,7 +119,7 @@ Tile Survey(const Samples& expected, const Samples& actual) {
   const Texture before = TextureOf(expected);
   const Texture after = TextureOf(actual);
   // A new tint or shadow moves all pixels one way.
-  tile.speckled = (lighter + darker) * 2 >= kTileArea && std::min(lighter, darker) * 16 >= kTileArea &&
+  tile.speckled = differing * 2 >= kTileArea && std::min(lighter, darker) * 16 >= kTileArea &&
                   (before.IsPhotographic(photo_peak) || after.IsPhotographic(photo_peak));
   tile.detail = {before.detail, after.detail};
   return tile;

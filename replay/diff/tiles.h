@@ -16,6 +16,8 @@ struct Tile {
   uint8_t photo_peak = 0;
   // Whether most pixels differ, some one way and some the other, in what looks like a photograph.
   bool speckled = false;
+  // Whether it is gently shaded, and differs only by rounding.
+  bool smooth = false;
   // The sum of the steps in red, green and blue.
   cv::Vec3s steps;
   // For each image, the sum of the steps between neighbouring pixels.
