@@ -59,10 +59,13 @@ class Line {
  private:
   bool IsAlike(int distance) const { return AreAlike(spot_.pair, start_, start_ + along_ * distance); }
 
-  // Whether there are enough like pixels, with or without gaps.
+  // Whether there are enough like pixels to one side, with or without gaps.
   bool IsDashed() const {
-    const auto is_alike = [&](int distance) { return IsAlike(distance); };
-    return std::ranges::count_if(std::views::iota(0, kLongLine), is_alike) >= kShortLine;
+    const auto runs = [&](int way) {
+      const auto is_alike = [&](int distance) { return IsAlike(way * distance); };
+      return std::ranges::count_if(std::views::iota(0, kLongLine), is_alike) >= kShortLine;
+    };
+    return runs(1) || runs(-1);
   }
 
   bool Exceeds(int step, float share) const {

@@ -26,7 +26,9 @@ def specimens(text, color="#212529"):
     (specimens("180"), specimens("160")),
     (specimens("fail"), specimens("fall")),
     (specimens("3"), specimens("3", color="#3d4145")),
-], ids=["comma", "semicolon", "digit", "letter", "paler"])
+    (specimens("3"), specimens("3", color="#491129")),
+    (specimens("$7.4"), specimens("<b>$7.4</b>")),
+], ids=["comma", "semicolon", "digit", "letter", "paler", "hue", "bold"])
 def test_the_edit_is_found_in_every_font_and_size(project, root, before, after):
     shutil.copy(root / "golden/site/fonts/Inter-Regular.otf", project.folder / "site")
     project.write("cart.yaml", "viewport: 528x272\nsteps:\n  - launch: /index.html\n    name: text\n")

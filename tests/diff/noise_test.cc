@@ -1,40 +1,9 @@
 #include <fstream>
 
-#include <turbojpeg.h>
-
-#include "replay/diff/transcode.h"
 #include "tests/diff/drawing.h"
 
 namespace retake::diff {
 namespace {
-
-// Clouds of colour at several scales, which compress as a photograph does.
-Image Photograph(int seed) {
-  cv::RNG random(seed);
-  cv::Mat_<cv::Vec4f> sum(240, 320, cv::Vec4f(128, 120, 110, 255));
-  for (const int size : {3, 9, 27, 81, 240}) {
-    cv::Mat_<cv::Vec4f> layer(size, size);
-    for (cv::Vec4f& cell : layer) {
-      const cv::Vec4f tone(random.uniform(-1.F, 1.F), random.uniform(-1.F, 1.F), random.uniform(-1.F, 1.F), 0);
-      cell = cv::Vec4f(1, 1, 1, 0) * random.uniform(-60.F, 60.F) / std::cbrt(size) +
-             tone * (120.F / static_cast<float>(size));
-    }
-    cv::resize(layer, layer, sum.size(), 0, 0, cv::INTER_CUBIC);
-    sum += layer;
-  }
-  return sum;
-}
-
-Image Recompressed(const Image& image, int quality) {
-  const std::string jpeg =
-      Must(Transcode(Must(EncodePng(image)), {.format = ImageFormat::kJpeg, .quality = quality})).data;
-  const std::unique_ptr<void, decltype(&tjDestroy)> decoder(tjInitDecompress(), tjDestroy);
-  Image result(image.size());
-  EXPECT_EQ(tjDecompress2(decoder.get(), reinterpret_cast<const unsigned char*>(jpeg.data()), jpeg.size(), result.data,
-                          0, 0, 0, TJPF_RGBA, 0),
-            0);
-  return result;
-}
 
 TEST(Noise, TwelveEditsShowThroughASecondRasteriser) {
   const std::filesystem::path folder = "tests/diff/rendered";
@@ -45,6 +14,23 @@ TEST(Noise, TwelveEditsShowThroughASecondRasteriser) {
         << expected << " " << actual;
   }
   EXPECT_EQ(count, 37);
+}
+
+// The pictures are of bench/comparator/pages/files.html: by the CPU, by the GPU, and by the CPU in 100-pixel tiles.
+TEST(Noise, IconsAndSparklinesMayWaver) {
+  const std::string plain = Contents("tests/diff/icons/plain.png");
+  for (const char* other : {"tests/diff/icons/gpu.png", "tests/diff/icons/tiled.png"}) {
+    EXPECT_TRUE(Must(CompareImages(plain, Contents(other))).same()) << other;
+    EXPECT_FALSE(Must(CompareImages(plain, Contents(other), {.exact = true})).same()) << other;
+  }
+}
+
+TEST(Noise, ASparklineInANewHueShowsThroughASecondRasteriser) {
+  const Image plain = Must(DecodePng(Contents("tests/diff/icons/plain.png")));
+  Image greener = Must(DecodePng(Contents("tests/diff/icons/gpu.png")));
+  const cv::Rect sparkline(438, 184, 94, 24);
+  for (Pixel& pixel : Image(greener(sparkline))) pixel[1] += (255 - pixel[0]) / 8;
+  EXPECT_THAT(Lines(plain, greener), ::testing::ElementsAre(::testing::MatchesRegex("recolored 8[0-9]x.* at 44.,18.")));
 }
 
 TEST(Noise, RoundingPassesAndAFaintTintDoesNot) {
@@ -78,6 +64,27 @@ TEST(Noise, AHairlineInANewShadeIsAChange) {
   EXPECT_FALSE(Compare(ruled(221), ruled(209)).same());
 }
 
+TEST(Noise, ADashedLineInANewShadeIsAChange) {
+  const auto dashed = [](int shade) {
+    Image image = Blank();
+    for (int x = 10; x < 60; x += 5) image(cv::Rect(x, 50, 3, 1)) = cv::Scalar(shade, shade, shade, 255);
+    return image;
+  };
+  EXPECT_THAT(Lines(dashed(140), dashed(160)), ::testing::ElementsAre("recolored 48x1 at 10,50"));
+}
+
+// Such a border looks like the box's own edge, which another rasteriser might cover differently.
+TEST(Noise, ABorderBetweenItsFillAndItsGroundCountsWhereTextShowsOneRasteriser) {
+  const auto bordered = [](Image image, int shade) {
+    image(cv::Rect(20, 200, 60, 30)) = cv::Scalar(shade, shade, shade, 255);
+    image(cv::Rect(21, 201, 58, 28)) = kInk;
+    return image;
+  };
+  const Image text = List(std::vector<std::string>(6, "apples, bread and milk"));
+  EXPECT_FALSE(Compare(bordered(text.clone(), 140), bordered(text.clone(), 160)).same());
+  EXPECT_TRUE(Compare(bordered(text.clone(), 140), bordered(text - cv::Scalar(1, 1, 1, 0), 160)).same());
+}
+
 // The top of a clipped ring, as Chromium's two rasterisers draw it.
 TEST(Noise, AFaintSliverMayGainAFewLevels) {
   const auto sliver = [](const std::vector<uint8_t>& levels) {
@@ -88,28 +95,6 @@ TEST(Noise, AFaintSliverMayGainAFewLevels) {
   EXPECT_TRUE(Compare(sliver({251, 236, 222, 214, 208, 201, 195, 195, 202, 208, 214, 222, 236, 251}),
                       sliver({246, 231, 218, 208, 200, 195, 192, 192, 195, 200, 208, 218, 231, 246}))
                   .same());
-}
-
-TEST(Noise, ARecompressedPhotographIsTheSame) {
-  for (const int quality : {95, 75, 50})
-    EXPECT_TRUE(Compare(Photograph(quality), Recompressed(Photograph(quality), quality)).same()) << quality;
-}
-
-TEST(Noise, AChangeShowsThroughAPhotographsGrain) {
-  const Image photograph = Photograph(1);
-  const Image grainy = Recompressed(photograph, 75);
-  EXPECT_FALSE(Compare(photograph, Photograph(2)).same());
-  EXPECT_FALSE(Compare(photograph, grainy - cv::Scalar(8, 8, 8, 0)).same());
-
-  Image blurred;
-  cv::GaussianBlur(grainy, blurred, {}, 3);
-  EXPECT_FALSE(Compare(photograph, blurred).same());
-
-  Image before = photograph.clone();
-  Image after = grainy.clone();
-  Write(before, "38,410", {100, 100}, kWhite);
-  Write(after, "38,418", {100, 100}, kWhite);
-  EXPECT_FALSE(Compare(before, after).same());
 }
 
 TEST(Noise, WhatNobodyCanSeeIsTheSameButTransparencyCounts) {

@@ -33,11 +33,31 @@ TEST(Regions, FollowAMove) {
   EXPECT_THAT(Lines(before, WithButton({200, 150})), ElementsAre("moved by 180,110: 90x30 at 200,150"));
 }
 
+TEST(Regions, TakeASmallPartAlongWithAMove) {
+  const auto pointed = [](int x) {
+    Image image = WithButton({x, 40});
+    image(cv::Rect(x + 130, 50, 5, 5)) = kInk;
+    return image;
+  };
+  EXPECT_THAT(Lines(pointed(20), pointed(21)), ElementsAre("moved by 1,0: 135x30 at 21,40"));
+}
+
 TEST(Regions, ReportAnInsertedOrRemovedRowOnce) {
   const Image few = List({"apples", "bread", "milk 2 l", "tea", "rice 500"});
   const Image more = List({"apples", "bread", "WALNUTS", "milk 2 l", "tea", "rice 500"});
   EXPECT_THAT(Lines(few, more), ElementsAre(MatchesRegex("added [0-9]+x30 at .*")));
   EXPECT_THAT(Lines(more, few), ElementsAre(MatchesRegex("removed [0-9]+x30 at .*")));
+}
+
+TEST(Regions, ReportARowOnceThatTookUpSomeEmptySpace) {
+  Image before = List({"apples"});
+  Image after = List({"apples"});
+  Write(after, "W a l n u t s", {100, 44});
+  for (int row = 0; const char* word : {"bread", "milk 2 l", "tea", "rice 500"}) {
+    Write(before, word, {100, 52 + 30 * row});
+    Write(after, word, {100, 60 + 30 * row++});
+  }
+  EXPECT_THAT(Lines(before, after), ElementsAre(StartsWith("added")));
 }
 
 TEST(Regions, IgnoreWhatARowPushedOutOfView) {

@@ -69,6 +69,17 @@ def test_both_decoders_agree_on_every_filter(retake, files, width, height, color
     assert retake("diff", "a.png", "b.png", "--exact").stdout == "The same\n"
 
 
+@pytest.mark.parametrize("color, channels", [(2, 3), (6, 4)], ids=["RGB", "RGBA"])
+@pytest.mark.parametrize("share_of_zeros", [0, 0.99])
+def test_both_decoders_agree_on_paeth_in_busy_and_in_flat_pictures(retake, files, color, channels, share_of_zeros):
+    chance = random.Random(1)
+    rows = [[4, *(0 if chance.random() < share_of_zeros else chance.randrange(256) for _ in range(301 * channels))]
+            for _ in range(200)]
+    form = {"width": 301, "color": color, "filter_type": b""}
+    files(a=png(rows, **form), b=png(rows, **form, extra=chunk(b"PLTE", bytes(3))))
+    assert retake("diff", "a.png", "b.png", "--exact").stdout == "The same\n"
+
+
 def test_a_transparent_color_is_not_opaque(retake, files):
     files(a=BLACK_WHITE, b=png([[0, 0, 0, 255, 255, 255]], extra=chunk(b"tRNS", bytes(6))))
     retake("diff", "a.png", "b.png", "--exact", status=1)

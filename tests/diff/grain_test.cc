@@ -1,0 +1,100 @@
+#include <turbojpeg.h>
+
+#include "replay/diff/transcode.h"
+#include "tests/diff/drawing.h"
+
+namespace retake::diff {
+namespace {
+
+// Clouds of colour at several scales, which compress as a photograph does.
+Image Photograph(int seed) {
+  cv::RNG random(seed);
+  cv::Mat_<cv::Vec4f> sum(240, 320, cv::Vec4f(128, 120, 110, 255));
+  for (const int size : {3, 9, 27, 81, 240}) {
+    cv::Mat_<cv::Vec4f> layer(size, size);
+    for (cv::Vec4f& cell : layer) {
+      const cv::Vec4f tone(random.uniform(-1.F, 1.F), random.uniform(-1.F, 1.F), random.uniform(-1.F, 1.F), 0);
+      cell = cv::Vec4f(1, 1, 1, 0) * random.uniform(-60.F, 60.F) / std::cbrt(size) +
+             tone * (120.F / static_cast<float>(size));
+    }
+    cv::resize(layer, layer, sum.size(), 0, 0, cv::INTER_CUBIC);
+    sum += layer;
+  }
+  return sum;
+}
+
+Image Recompressed(const Image& image, int quality) {
+  const std::string jpeg =
+      Must(Transcode(Must(EncodePng(image)), {.format = ImageFormat::kJpeg, .quality = quality})).data;
+  const std::unique_ptr<void, decltype(&tjDestroy)> decoder(tjInitDecompress(), tjDestroy);
+  Image result(image.size());
+  EXPECT_EQ(tjDecompress2(decoder.get(), reinterpret_cast<const unsigned char*>(jpeg.data()), jpeg.size(), result.data,
+                          0, 0, 0, TJPF_RGBA, 0),
+            0);
+  return result;
+}
+
+TEST(Grain, ARecompressedPhotographIsTheSame) {
+  for (const int quality : {95, 75, 50})
+    EXPECT_TRUE(Compare(Photograph(quality), Recompressed(Photograph(quality), quality)).same()) << quality;
+}
+
+TEST(Grain, AChangeShowsThroughAPhotographsGrain) {
+  const Image photograph = Photograph(1);
+  const Image grainy = Recompressed(photograph, 75);
+  EXPECT_FALSE(Compare(photograph, Photograph(2)).same());
+  EXPECT_FALSE(Compare(photograph, grainy - cv::Scalar(8, 8, 8, 0)).same());
+
+  Image blurred;
+  cv::GaussianBlur(grainy, blurred, {}, 3);
+  EXPECT_FALSE(Compare(photograph, blurred).same());
+
+  Image before = photograph.clone();
+  Image after = grainy.clone();
+  Write(before, "38,410", {100, 100}, kWhite);
+  Write(after, "38,418", {100, 100}, kWhite);
+  EXPECT_FALSE(Compare(before, after).same());
+}
+
+TEST(Grain, APointThatBecameACommaShowsThroughIt) {
+  Image before = Photograph(2) - cv::Scalar(60, 60, 60, 0);
+  Image after = Recompressed(before, 75);
+  for (Image* image : {&before, &after}) (*image)(cv::Rect(100, 100, 2, 2)) = kWhite;
+  after(cv::Rect(100, 102, 1, 2)) = kWhite;
+  EXPECT_THAT(Lines(before, after), ::testing::ElementsAre(::testing::EndsWith("1x2 at 100,102")));
+}
+
+TEST(Grain, APhotographMayNotMove) {
+  const auto placed = [](const Image& photograph, int x) {
+    Image page = Blank();
+    cv::Mat disc = cv::Mat::zeros(48, 48, CV_8U);
+    cv::circle(disc, {24, 24}, 20, 255, cv::FILLED);
+    photograph(Bounds(disc)).copyTo(page(Bounds(disc) + cv::Point(x, 100)), disc);
+    return page;
+  };
+  const Image photograph = Photograph(3) + cv::Scalar(70, 70, 70, 0);
+  EXPECT_TRUE(Compare(placed(photograph, 100), placed(Recompressed(photograph, 75), 100)).same());
+  EXPECT_FALSE(Compare(placed(photograph, 100), placed(Recompressed(photograph, 75), 101)).same());
+}
+
+TEST(Grain, ASpeckMayVanishFromASmoothSky) {
+  Image scene(720, 320);
+  cv::RNG(1).fill(scene, cv::RNG::UNIFORM, cv::Scalar(200, 220, 240, 255), cv::Scalar(202, 222, 242, 256));
+  Photograph(4).copyTo(scene.rowRange(480, 720));
+  scene(100, 100) -= Pixel(10, 10, 10, 0);
+  EXPECT_TRUE(Compare(scene, Recompressed(scene, 75)).same());
+}
+
+TEST(Grain, IsNotSeenInAPaleIconThatBecameAnother) {
+  const auto rings = [](int first) {
+    Image large = Blank(640, 640);
+    for (int radius = first; radius < 170; radius += 48)
+      cv::circle(large, {320, 320}, radius, {215, 215, 215, 255}, 20);
+    cv::resize(large, large, {80, 80}, 0, 0, cv::INTER_AREA);
+    return large;
+  };
+  EXPECT_FALSE(Compare(rings(16), rings(40)).same());
+}
+
+}  // namespace
+}  // namespace retake::diff
