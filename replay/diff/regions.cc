@@ -24,7 +24,7 @@ struct Cells {
 Cells GatherCells(const PixelSet& changes, int size) {
   const cv::Size grid((changes.cols + size - 1) / size, (changes.rows + size - 1) / size);
   Cells cells{{grid, cv::Vec4i(changes.cols, changes.rows, 0, 0)}, cv::Mat_<int>::zeros(grid)};
-  for (int y = 0; y < changes.rows; ++y) {
+  const auto gather_row = [&](int y) {
     const uint8_t* row = changes[y];
     const auto next = [&](int from, int value) {
       const void* found = std::memchr(row + from, value, changes.cols - from);
@@ -40,7 +40,10 @@ Cells GatherCells(const PixelSet& changes, int size) {
         x = end;
       }
     }
-  }
+  };
+  ForEachInParallel(grid.height, [&](int row) {
+    for (int y = row * size; y < std::min((row + 1) * size, changes.rows); ++y) gather_row(y);
+  });
   return cells;
 }
 
