@@ -52,12 +52,12 @@ TEST(Regions, ReportAnInsertedOrRemovedRowOnce) {
 TEST(Regions, ReportARowOnceThatTookUpSomeEmptySpace) {
   Image before = List({"apples"});
   Image after = List({"apples"});
-  Write(after, "W a l n u t s", {100, 44});
+  after(cv::Rect(100, 30, 100, 32)) = kBlue;
   for (int row = 0; const char* word : {"bread", "milk 2 l", "tea", "rice 500"}) {
-    Write(before, word, {100, 52 + 30 * row});
-    Write(after, word, {100, 60 + 30 * row++});
+    Write(before, word, {100, 62 + 30 * row});
+    Write(after, word, {100, 82 + 30 * row++});
   }
-  EXPECT_THAT(Lines(before, after), ElementsAre(StartsWith("added")));
+  EXPECT_THAT(Lines(before, after), ElementsAre(MatchesRegex("added 100x3[23] at 100,30")));
 }
 
 TEST(Regions, IgnoreWhatARowPushedOutOfView) {
