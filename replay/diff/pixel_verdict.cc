@@ -16,9 +16,9 @@ constexpr float kRinging = 0.35F;
 // The levels past the grain's reach and the ringing in which a pixel is doubtful, and as many in which it is suspect.
 constexpr float kGrainMargin = 8;
 
-int PhotoDistance(const ImagePair& pair, int x, int y) {
+int PhotoDistanceAt(const ImagePair& pair, int x, int y) {
   const auto step = [&](int channel) { return pair.actual(y, x)[channel] - pair.expected(y, x)[channel]; };
-  return diff::PhotoDistance(step(0), step(1), step(2));
+  return PhotoDistance(step(0), step(1), step(2));
 }
 
 // Where two translucent lines meet, one rasteriser paints the joint twice and another once.
@@ -63,7 +63,7 @@ bool IsOnFlatGround(const Image& image, int x, int y) {
 Verdict JudgeDrawnPixel(const ImagePair& pair, int x, int y) {
   const int distance = Distance(pair.expected(y, x), pair.actual(y, x));
   if (distance <= kBlurError) {
-    const bool flat = PhotoDistance(pair, x, y) > kRounding && Contrast(pair.expected, x, y, 3) == 0 &&
+    const bool flat = PhotoDistanceAt(pair, x, y) > kRounding && Contrast(pair.expected, x, y, 3) == 0 &&
                       Contrast(pair.actual, x, y, 3) == 0;
     return flat ? kChanged : kDoubtful;
   }
@@ -76,7 +76,7 @@ Verdict JudgeDrawnPixel(const ImagePair& pair, int x, int y) {
 }
 
 Verdict JudgeGrainyPixel(const ImagePair& pair, int x, int y, int reach) {
-  const int distance = PhotoDistance(pair, x, y);
+  const int distance = PhotoDistanceAt(pair, x, y);
   if (distance > kFaintStep && (IsOnFlatGround(pair.expected, x, y) || IsOnFlatGround(pair.actual, x, y)))
     reach = std::min(reach, kFaintStep);
   const auto excess = static_cast<float>(distance - reach);

@@ -22,7 +22,7 @@ Samples Gather(const Image& image, const cv::Rect& box) {
   constexpr size_t kRowBytes = kTileSize * sizeof(Pixel);
   Samples samples;
   if (box.area() == kTileArea) {
-    for (int y = 0; y < kTileSize; ++y) std::memcpy(&samples[y * kRowBytes], &image(box.y + y, box.x), kRowBytes);
+    for (int y = 0; y < kTileSize; ++y) std::memcpy(&samples[y * kRowBytes], image.ptr(box.y + y, box.x), kRowBytes);
   } else {
     samples.fill(0);
     image(box).copyTo(cv::Mat(box.size(), image.type(), samples.data(), kRowBytes));
