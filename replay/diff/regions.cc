@@ -14,6 +14,9 @@ constexpr int kFinestCell = 8;
 constexpr int kMaxRegions = 40;
 // A region is classified from about this many of its pixels.
 constexpr int kSampleSize = 2'000;
+// In levels: the least step that outlines a shape, and the most that a plain area varies.
+constexpr int kOutlineStep = 48;
+constexpr int kPlainRange = 8;
 
 // The changed pixels of each cell of a grid.
 struct Cells {
@@ -74,6 +77,27 @@ cv::Vec4i Edges(const Image& image, int x, int y) {
   return {brightness(-1, 0) - own, brightness(1, 0) - own, brightness(0, -1) - own, brightness(0, 1) - own};
 }
 
+// Whether one image has an outline between two neighbours, in an area that is plain in the other.
+bool OutlinedOnlyIn(const Image& image, const Image& other, cv::Point a, cv::Point b) {
+  return !Equal(image(a), image(b)) && Distance(image(a), image(b)) >= kOutlineStep &&
+         Contrast(other, a.x, a.y, 1) <= kPlainRange && Contrast(other, b.x, b.y, 1) <= kPlainRange;
+}
+
+// Whether a shape came or went among the changed pixels. It looks at each, as a sample would miss a digit on a large
+// area. The outline of what kept its colour, such as a white card on a page that turned grey, does not count.
+bool HoldsNewShape(const ImagePair& pair, const PixelSet& changes, const cv::Rect& box) {
+  const auto outlined = [&](cv::Point a, cv::Point b) {
+    return changes(a) != 0 && changes(b) != 0 &&
+           (OutlinedOnlyIn(pair.expected, pair.actual, a, b) || OutlinedOnlyIn(pair.actual, pair.expected, a, b));
+  };
+  for (int y = box.y; y + 1 < box.br().y; ++y) {
+    for (int x = box.x; x + 1 < box.br().x; ++x) {
+      if (outlined({x, y}, {x + 1, y}) || outlined({x, y}, {x, y + 1})) return true;
+    }
+  }
+  return false;
+}
+
 // Edges that only one image has were added or removed. Edges that both have, in proportion, were recoloured.
 v1::RegionKind Classify(const ImagePair& pair, const PixelSet& changes, const Region& region) {
   double before = 0;
@@ -90,7 +114,8 @@ v1::RegionKind Classify(const ImagePair& pair, const PixelSet& changes, const Re
       shared += std::abs(old_edges.dot(new_edges));
     }
   }
-  if (shared >= 0.9 * std::sqrt(before * after) && (before == 0) == (after == 0)) return v1::REGION_KIND_RECOLORED;
+  if (shared >= 0.9 * std::sqrt(before * after) && (before == 0) == (after == 0))
+    return HoldsNewShape(pair, changes, region.box) ? v1::REGION_KIND_CHANGED : v1::REGION_KIND_RECOLORED;
   if (before < 0.1 * after) return v1::REGION_KIND_ADDED;
   if (after < 0.1 * before) return v1::REGION_KIND_REMOVED;
   return v1::REGION_KIND_CHANGED;

@@ -25,6 +25,23 @@ TEST(Regions, TellANewColourFromNewShapes) {
   EXPECT_THAT(Lines(List({"38,410"}), List({"38,470"})), ElementsAre(StartsWith("changed")));
 }
 
+TEST(Regions, FindANewShapeOnARecolouredAreaOfAnySize) {
+  for (const int side : {40, 100, 333, 700}) {
+    SCOPED_TRACE(side);
+    const auto panel = [&](const cv::Scalar& color, const char* label) {
+      Image image = Blank(720, 720);
+      image(cv::Rect(10, 10, side, side)) = color;
+      Write(image, label, {5 + side / 2, 15 + side / 2}, kWhite);
+      return image;
+    };
+    const cv::Scalar darker(11, 94, 215, 255);
+    EXPECT_THAT(Lines(panel(kBlue, "0"), panel(darker, "0")), ElementsAre(StartsWith("recolored")));
+    EXPECT_THAT(Lines(panel(kBlue, "0"), panel(darker, "1")), ElementsAre(StartsWith("changed")));
+    EXPECT_THAT(Lines(panel(kBlue, ""), panel(darker, "-")), ElementsAre(StartsWith("changed")));
+    EXPECT_THAT(Lines(panel(kBlue, "-"), panel(darker, "")), ElementsAre(StartsWith("changed")));
+  }
+}
+
 TEST(Regions, FollowAMove) {
   const Image before = WithButton({20, 40});
   EXPECT_THAT(Lines(before, WithButton({23, 40})), ElementsAre("moved by 3,0: 90x30 at 23,40"));
