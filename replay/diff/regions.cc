@@ -1,5 +1,6 @@
 #include "replay/diff/regions.h"
 
+#include <atomic>
 #include <cmath>
 
 #include <opencv2/imgproc.hpp>
@@ -14,9 +15,11 @@ constexpr int kFinestCell = 8;
 constexpr int kMaxRegions = 40;
 // A region is classified from about this many of its pixels.
 constexpr int kSampleSize = 2'000;
-// In levels: the least step that outlines a shape, and the most that a plain area varies.
-constexpr int kOutlineStep = 48;
-constexpr int kPlainRange = 8;
+// A cell holds a shape if its edges amount to one step of this many tenths of a level.
+constexpr double kFaintestShape = 1'500;
+// The least correlation of edges that are the same shapes. In one cell, rasteriser noise weighs more.
+constexpr double kSameInRegion = 0.9;
+constexpr double kSameInCell = 0.8;
 
 // The changed pixels of each cell of a grid.
 struct Cells {
@@ -67,58 +70,85 @@ std::vector<Region> Group(const PixelSet& changes, int cell_size) {
   return regions;
 }
 
-// The steps in brightness, in tenths of a level, from a pixel to its four neighbours.
+// In tenths of a level.
+int Brightness(const Pixel& pixel) { return 3 * pixel[0] + 5 * pixel[1] + 2 * pixel[2] - 10 * pixel[3]; }
+
+// The steps in brightness from a pixel to its four neighbours.
 cv::Vec4i Edges(const Image& image, int x, int y) {
-  const auto brightness = [&](int dx, int dy) {
-    const Pixel& pixel = Nearest(image, x + dx, y + dy);
-    return 3 * pixel[0] + 5 * pixel[1] + 2 * pixel[2] - 10 * pixel[3];
-  };
-  const int own = brightness(0, 0);
-  return {brightness(-1, 0) - own, brightness(1, 0) - own, brightness(0, -1) - own, brightness(0, 1) - own};
+  const int own = Brightness(image(y, x));
+  const auto step = [&](int dx, int dy) { return Brightness(Nearest(image, x + dx, y + dy)) - own; };
+  return {step(-1, 0), step(1, 0), step(0, -1), step(0, 1)};
 }
 
-// Whether one image has an outline between two neighbours, in an area that is plain in the other.
-bool OutlinedOnlyIn(const Image& image, const Image& other, cv::Point a, cv::Point b) {
-  return !Equal(image(a), image(b)) && Distance(image(a), image(b)) >= kOutlineStep &&
-         Contrast(other, a.x, a.y, 1) <= kPlainRange && Contrast(other, b.x, b.y, 1) <= kPlainRange;
-}
-
-// Whether a shape came or went among the changed pixels. It looks at each, as a sample would miss a digit on a large
-// area. The outline of what kept its colour, such as a white card on a page that turned grey, does not count.
-bool HoldsNewShape(const ImagePair& pair, const PixelSet& changes, const cv::Rect& box) {
-  const auto outlined = [&](cv::Point a, cv::Point b) {
-    return changes(a) != 0 && changes(b) != 0 &&
-           (OutlinedOnlyIn(pair.expected, pair.actual, a, b) || OutlinedOnlyIn(pair.actual, pair.expected, a, b));
-  };
-  for (int y = box.y; y + 1 < box.br().y; ++y) {
-    for (int x = box.x; x + 1 < box.br().x; ++x) {
-      if (outlined({x, y}, {x + 1, y}) || outlined({x, y}, {x, y + 1})) return true;
-    }
-  }
-  return false;
-}
-
-// Edges that only one image has were added or removed. Edges that both have, in proportion, were recoloured.
-v1::RegionKind Classify(const ImagePair& pair, const PixelSet& changes, const Region& region) {
+// How strong the edges of an area are in each image, and how much of that the two share.
+struct EdgeMatch {
   double before = 0;
   double after = 0;
   double shared = 0;
+
+  void Add(const cv::Vec4i& old_edges, const cv::Vec4i& new_edges) {
+    before += old_edges.dot(old_edges);
+    after += new_edges.dot(new_edges);
+    shared += std::abs(old_edges.dot(new_edges));
+  }
+
+  bool InProportion(double least_correlation) const {
+    return shared >= least_correlation * std::sqrt(before * after) && (before == 0) == (after == 0);
+  }
+};
+
+// Edges that only one image has were added or removed. Edges that both have, in proportion, were recoloured.
+v1::RegionKind Classify(const ImagePair& pair, const PixelSet& changes, const Region& region) {
+  EdgeMatch match;
   const int stride = static_cast<int>(std::sqrt(region.pixels / kSampleSize)) + 1;
   for (int y = region.box.y; y < region.box.br().y; y += stride) {
     for (int x = region.box.x; x < region.box.br().x; x += stride) {
-      if (changes(y, x) == 0) continue;
-      const cv::Vec4i old_edges = Edges(pair.expected, x, y);
-      const cv::Vec4i new_edges = Edges(pair.actual, x, y);
-      before += old_edges.dot(old_edges);
-      after += new_edges.dot(new_edges);
-      shared += std::abs(old_edges.dot(new_edges));
+      if (changes(y, x) != 0) match.Add(Edges(pair.expected, x, y), Edges(pair.actual, x, y));
     }
   }
-  if (shared >= 0.9 * std::sqrt(before * after) && (before == 0) == (after == 0))
-    return HoldsNewShape(pair, changes, region.box) ? v1::REGION_KIND_CHANGED : v1::REGION_KIND_RECOLORED;
-  if (before < 0.1 * after) return v1::REGION_KIND_ADDED;
-  if (after < 0.1 * before) return v1::REGION_KIND_REMOVED;
+  if (match.InProportion(kSameInRegion)) return v1::REGION_KIND_RECOLORED;
+  if (match.before < 0.1 * match.after) return v1::REGION_KIND_ADDED;
+  if (match.after < 0.1 * match.before) return v1::REGION_KIND_REMOVED;
   return v1::REGION_KIND_CHANGED;
+}
+
+bool IsPlain(const Image& image, const cv::Rect& cell) {
+  const Pixel* first = &image(cell.tl());
+  if (std::memcmp(first, first + 1, (cell.width - 1) * sizeof(Pixel)) != 0) return false;
+  for (int y = cell.y + 1; y < cell.br().y; ++y) {
+    if (std::memcmp(first, &image(y, cell.x), cell.width * sizeof(Pixel)) != 0) return false;
+  }
+  return true;
+}
+
+// Whether the edges within a cell's changed pixels are other edges than before. The outline of what kept its colour,
+// such as a white card on a page that turned grey, is not among them.
+bool ShapesDiffer(const ImagePair& pair, const PixelSet& changes, const cv::Rect& cell) {
+  if (IsPlain(pair.expected, cell) && IsPlain(pair.actual, cell)) return false;
+  EdgeMatch match;
+  for (int y = cell.y; y + 1 < cell.br().y; ++y) {
+    for (int x = cell.x; x + 1 < cell.br().x; ++x) {
+      if ((changes(y, x) & changes(y, x + 1) & changes(y + 1, x)) == 0) continue;
+      const auto edges = [&](const Image& image) {
+        const int own = Brightness(image(y, x));
+        return cv::Vec4i(Brightness(image(y, x + 1)) - own, Brightness(image(y + 1, x)) - own);
+      };
+      match.Add(edges(pair.expected), edges(pair.actual));
+    }
+  }
+  return std::max(match.before, match.after) >= kFaintestShape * kFaintestShape && !match.InProportion(kSameInCell);
+}
+
+// Looks at every cell, because one new digit is lost in the sums over a large area.
+bool HoldsNewShape(const ImagePair& pair, const PixelSet& changes, const cv::Rect& box) {
+  std::atomic<bool> found = false;
+  ForEachInParallel((box.height + kFinestCell - 1) / kFinestCell, [&](int row) {
+    for (int x = box.x; x < box.br().x && !found; x += kFinestCell) {
+      const cv::Rect cell(x, box.y + row * kFinestCell, kFinestCell + 1, kFinestCell + 1);
+      if (ShapesDiffer(pair, changes, cell & box)) found = true;
+    }
+  });
+  return found;
 }
 
 }  // namespace
@@ -130,6 +160,10 @@ std::vector<Region> FindRegions(const ImagePair& pair, const PixelSet& changes, 
     region.expected_box = region.box += area.tl();
     region.kind = Classify(pair, changes, region);
   });
+  for (Region& region : regions) {
+    if (region.kind == v1::REGION_KIND_RECOLORED && HoldsNewShape(pair, changes, region.box))
+      region.kind = v1::REGION_KIND_CHANGED;
+  }
   FindMoves(pair, changes, regions);
   return regions;
 }

@@ -37,6 +37,7 @@ TEST(Regions, FindANewShapeOnARecolouredAreaOfAnySize) {
     const cv::Scalar darker(11, 94, 215, 255);
     EXPECT_THAT(Lines(panel(kBlue, "0"), panel(darker, "0")), ElementsAre(StartsWith("recolored")));
     EXPECT_THAT(Lines(panel(kBlue, "0"), panel(darker, "1")), ElementsAre(StartsWith("changed")));
+    EXPECT_THAT(Lines(panel(kBlue, "0"), panel(darker, "8")), ElementsAre(StartsWith("changed")));
     EXPECT_THAT(Lines(panel(kBlue, ""), panel(darker, "-")), ElementsAre(StartsWith("changed")));
     EXPECT_THAT(Lines(panel(kBlue, "-"), panel(darker, "")), ElementsAre(StartsWith("changed")));
   }
