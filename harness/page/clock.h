@@ -45,6 +45,9 @@ class Clock {
   virtual absl::StatusOr<cdp::Json> AwaitDrawing(const cdp::Connection::Pending& pending,
                                                  absl::FunctionRef<void()> nudge) = 0;
 
+  // Waits until each video's latest picture is sure to be in the next frame.
+  virtual absl::Status AwaitVideos() { return absl::OkStatus(); }
+
   // The viewport as PNG.
   virtual absl::StatusOr<std::string> Capture() = 0;
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <optional>
 
 #include "harness/page/clock.h"
@@ -106,6 +107,18 @@ class VirtualClock : public Clock {
     }
     changed_ = true;
     return **pending.result;
+  }
+
+  absl::Status AwaitVideos() override {
+    const std::shared_ptr<Tab> tab = tabs_.current();
+    if (!tab->has_video) return absl::OkStatus();
+    const FrozenAnimations frozen(context_.cdp, *tab);
+    for (const absl::Time deadline = absl::Now() + kJobPatience;;) {
+      RETURN_IF_ERROR(DrawAside(*tab));
+      if (absl::Now() > deadline) return runtime_.EvaluateInFrames(*tab, "__retake.giveUpPictures()").status();
+      ASSIGN_OR_RETURN(const auto waits, runtime_.EvaluateInFrames(*tab, "__retake.awaitsPictures()"));
+      if (std::ranges::none_of(waits, [](const auto& wait) { return wait.second.boolean(); })) return absl::OkStatus();
+    }
   }
 
   absl::StatusOr<std::string> Capture() override {

@@ -108,6 +108,7 @@ absl::Status Settler::ShowMedia() {
 
 absl::Status Settler::EndStep(bool at_limit) {
   if (standing_.lagging_media) RETURN_IF_ERROR(ShowMedia());
+  RETURN_IF_ERROR(clock_.AwaitVideos());
   std::vector<std::string> busy = gate_.EndStep(at_limit);
   std::ranges::copy(streams_.EndStep(at_limit), std::back_inserter(busy));
   if (!at_limit) {

@@ -58,6 +58,21 @@ def test_a_picture_shows_the_frame_of_its_time(record):
     assert played.picture == record("<video src=/count.webm#t=2></video>", files=FILES)[0].picture
 
 
+def test_a_picture_shows_the_last_of_several_seeks(play, record):
+    page = VIDEO + script("""onkeydown = async () => {
+        for (const time of [1, 3, 0.5, 2]) await new Promise(done => { v.onseeked = done; v.currentTime = time }) }""")
+    sought = play(page, {"press": "a", "settling": "off"}, files=FILES)[1]
+    assert sought.picture == record("<video src=/count.webm#t=2></video>", files=FILES)[0].picture
+
+
+@pytest.mark.parametrize("page", [
+    f"<div hidden>{PLAYING}</div>", "<iframe hidden src=OTHER/inner></iframe>", PLAYING.replace("count.webm", "sound.wav"),
+    VIDEO + script("onkeydown = () => v.currentTime = 0")], ids=["hidden", "hidden frame", "sound only", "idle seek"])
+def test_a_step_waits_for_no_picture_that_cannot_come(play, page):
+    run = play(page, {"press": "a"}, files={**FILES, "/inner": PLAYING, "/sound.wav": silence(4)})
+    assert not any("[Not held]" in step.text for step in run)
+
+
 def test_a_video_that_is_ready_at_the_first_frame_is_shown(play, record):
     blob = f"URL.createObjectURL(new Blob([new Uint8Array({list(FILES['/count.webm'])})]))"
     assert play("<video id=v></video>" + script(f"v.src = {blob}"))[0].picture == record(VIDEO, files=FILES)[0].picture

@@ -12,6 +12,7 @@ import './services.js';
 import { streams } from './streams.js';
 import { currentTick, firstTick, nativeNow, setTick } from './time.js';
 import { hasTimerDueBy, nativeSetTimeout, nextTimers, runNextTimer } from './timers.js';
+import { awaitsPictures, giveUpPictures } from './video_pictures.js';
 import './web_socket.js';
 import { CONTROL, askChild, children, postToOwner, releaseChild, tellChild } from './workers.js';
 
@@ -216,6 +217,8 @@ defineProperty(scope, '__retake', {
     wakeWorkers,
     showMedia,
     expectMedia,
+    awaitsPictures,
+    giveUpPictures,
     run: () => void runLoop(),
     giveUp: () => waiting?.giveUp(),
     idle,

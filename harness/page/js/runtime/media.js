@@ -4,6 +4,7 @@ import { NativePromise, apply, construct, getOwnPropertyDescriptor, inWindow, li
 import { addJob } from './jobs.js';
 import { currentTick } from './time.js';
 import { clearTimer, setUnawaitedTimer } from './timers.js';
+import { expectPicture } from './video_pictures.js';
 
 /**
  * @typedef {object} Playback
@@ -108,6 +109,7 @@ function beginLoading(media) {
   playbacks.set(media, playback);
   player.playbackRate.set.call(media, 0);
   loadingMedia.add(media);
+  expectPicture(media);
   if (media.preload !== 'none' || !media.paused || media.autoplay) holdForLocalLoad(media);
 }
 
@@ -176,6 +178,7 @@ function hear(event) {
   if (type === 'loadstart') return beginLoading(target);
   const playback = playbacks.get(target);
   if (!playback) return;
+  if (type === 'seeking') expectPicture(target, player.currentTime.get.call(target));
   if (type === 'seeked') endSeek(playback);
   if (PACED_EVENTS.includes(type) || (playback.quiet && SEEK_EVENTS.includes(type))) event.stopImmediatePropagation();
   else REACTIONS[type]?.(target, playback);
