@@ -66,8 +66,11 @@ def test_a_picture_shows_the_last_of_several_seeks(play, record):
 
 
 @pytest.mark.parametrize("page", [
-    f"<div hidden>{PLAYING}</div>", "<iframe hidden src=OTHER/inner></iframe>", PLAYING.replace("count.webm", "sound.wav"),
-    VIDEO + script("onkeydown = () => v.currentTime = 0")], ids=["hidden", "hidden frame", "sound only", "idle seek"])
+    pytest.param(f"<div hidden>{PLAYING}</div>", id="hidden"),
+    pytest.param("<iframe hidden src=OTHER/inner></iframe>", id="hidden frame"),
+    pytest.param(PLAYING.replace("count.webm", "sound.wav"), id="sound only"),
+    pytest.param(VIDEO + script("onkeydown = () => v.currentTime = 0"), id="idle seek"),
+])
 def test_a_step_waits_for_no_picture_that_cannot_come(play, page):
     run = play(page, {"press": "a"}, files={**FILES, "/inner": PLAYING, "/sound.wav": silence(4)})
     assert not any("[Not held]" in step.text for step in run)
