@@ -70,13 +70,13 @@ std::vector<Region> Group(const PixelSet& changes, int cell_size) {
   return regions;
 }
 
-// In tenths of a level.
-int Brightness(const Pixel& pixel) { return 3 * pixel[0] + 5 * pixel[1] + 2 * pixel[2] - 10 * pixel[3]; }
+// Brightness, in tenths of a level.
+int Luma(const Pixel& pixel) { return 3 * pixel[0] + 5 * pixel[1] + 2 * pixel[2] - 10 * pixel[3]; }
 
 // The steps in brightness from a pixel to its four neighbours.
 cv::Vec4i Edges(const Image& image, int x, int y) {
-  const int own = Brightness(image(y, x));
-  const auto step = [&](int dx, int dy) { return Brightness(Nearest(image, x + dx, y + dy)) - own; };
+  const int own = Luma(image(y, x));
+  const auto step = [&](int dx, int dy) { return Luma(Nearest(image, x + dx, y + dy)) - own; };
   return {step(-1, 0), step(1, 0), step(0, -1), step(0, 1)};
 }
 
@@ -130,8 +130,8 @@ bool ShapesDiffer(const ImagePair& pair, const PixelSet& changes, const cv::Rect
     for (int x = cell.x; x + 1 < cell.br().x; ++x) {
       if ((changes(y, x) & changes(y, x + 1) & changes(y + 1, x)) == 0) continue;
       const auto edges = [&](const Image& image) {
-        const int own = Brightness(image(y, x));
-        return cv::Vec4i(Brightness(image(y, x + 1)) - own, Brightness(image(y + 1, x)) - own);
+        const int own = Luma(image(y, x));
+        return cv::Vec4i(Luma(image(y, x + 1)) - own, Luma(image(y + 1, x)) - own, 0, 0);
       };
       match.Add(edges(pair.expected), edges(pair.actual));
     }
