@@ -10,6 +10,7 @@ export const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Re
 export const { stringify } = JSON;
 export const NativePromise = Promise;
 export const listen = EventTarget.prototype.addEventListener;
+export const nativeRequestFrame = scope.requestAnimationFrame;
 const binding = scope.__retakeBinding;
 delete scope.__retakeBinding;
 

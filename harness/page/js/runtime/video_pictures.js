@@ -1,9 +1,8 @@
 // A video's picture goes to the screen from a thread of its own, which `seeked` does not wait for. The browser's frames
 // do wait for that thread while a script asks for the video's pictures. So Retake asks, and draws until it has an answer.
-import { apply, notHeld, scope } from './core.js';
+import { apply, nativeRequestFrame, notHeld, scope } from './core.js';
 
 const requestPicture = scope.HTMLVideoElement?.prototype.requestVideoFrameCallback;
-const requestFrame = scope.requestAnimationFrame;
 
 /** The thread drops a picture that comes before the last was drawn, and sends it only when it is asked again. */
 const FRAMES_TO_ASK_AGAIN = 3;
@@ -30,7 +29,7 @@ function watch(video) {
 function askAgain(video, frames) {
   if (frames === 0) return void dueVideos.delete(video);
   dueVideos.set(video, frames);
-  apply(requestFrame, scope, [() => {
+  apply(nativeRequestFrame, scope, [() => {
     if (dueVideos.get(video) !== frames) return;
     apply(requestPicture, video, [() => {}]);
     askAgain(video, frames - 1);
@@ -55,7 +54,7 @@ export function awaitsPictures() {
   const awaits = beingDrawn && [...dueVideos.keys()].some((video) => video.readyState >= video.HAVE_CURRENT_DATA && video.videoWidth > 0);
   if (!awaits) return false;
   beingDrawn = false;
-  apply(requestFrame, scope, [() => (beingDrawn = true)]);
+  apply(nativeRequestFrame, scope, [() => (beingDrawn = true)]);
   return true;
 }
 
