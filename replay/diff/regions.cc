@@ -112,6 +112,7 @@ v1::RegionKind Classify(const ImagePair& pair, const PixelSet& changes, const Re
   return v1::REGION_KIND_CHANGED;
 }
 
+// A quick way past most cells of a recoloured area.
 bool IsPlain(const Image& image, const cv::Rect& cell) {
   const Pixel* first = &image(cell.tl());
   if (std::memcmp(first, first + 1, (cell.width - 1) * sizeof(Pixel)) != 0) return false;
@@ -160,6 +161,7 @@ std::vector<Region> FindRegions(const ImagePair& pair, const PixelSet& changes, 
     region.expected_box = region.box += area.tl();
     region.kind = Classify(pair, changes, region);
   });
+  // Apart from the loop above, in which a large region would get only one core.
   for (Region& region : regions) {
     if (region.kind == v1::REGION_KIND_RECOLORED && HoldsNewShape(pair, changes, region.box))
       region.kind = v1::REGION_KIND_CHANGED;
