@@ -8,6 +8,7 @@
 #include "replay/baseline/page_errors.h"
 #include "replay/baseline/summary.h"
 #include "replay/diff/compare.h"
+#include "replay/diff/edits.h"
 #include "replay/diff/element_map.h"
 #include "replay/diff/explain.h"
 #include "replay/diff/wording.h"
@@ -121,7 +122,7 @@ class Judge {
     // The usual case costs neither a decoding nor a look at the page.
     if (expected.ok() && expected->png == png && !keep_all_) return absl::OkStatus();
 
-    // A map only explains, so the verdict does without one that cannot be had.
+    // The pictures alone can give a verdict, so it does without a map that cannot be had.
     const v1::ElementMap none;
     v1::ElementMap map = CaptureElementMap(session, step.screenshot()).value_or(none);
     if (!rules.masked_selectors.empty()) {
@@ -154,6 +155,7 @@ class Judge {
       std::ranges::copy(expected_map->masks(), std::back_inserter(options.masks));
     }
     for (const v1::Rect& rectangle : rules.masked_rectangles) options.masks.push_back(ToPixels(rectangle, screenshot));
+    if (expected_map.ok()) options.edited = FindEdits(*expected_map, map);
 
     v1::Comparison& comparison = *result.mutable_comparison();
     ASSIGN_OR_RETURN(comparison, CompareImages(expected.png, screenshot.data(), options));

@@ -148,9 +148,16 @@ class BandReader {
 
 }  // namespace
 
-Analysis Analyze(const Image& expected, const Image& actual, const Sensitivity& sensitivity) {
+Analysis Analyze(const Image& expected, const Image& actual, const Sensitivity& sensitivity,
+                 const std::vector<cv::Rect>& edited) {
   const cv::Rect shared = Bounds(expected) & Bounds(actual);
-  const PixelSet changes = FindChanges({expected(shared), actual(shared)}, sensitivity);
+  PixelSet changes = FindChanges({expected(shared), actual(shared)}, sensitivity);
+  for (const cv::Rect& box : edited) {
+    // An edit that shows by itself is outlined better without the noise around it.
+    if (cv::countNonZero(changes(box)) > 0) continue;
+    const Sensitivity past_rounding{.exact = true, .color_limit = std::max(sensitivity.color_limit, kRounding)};
+    FindChanges({expected(box), actual(box)}, past_rounding).copyTo(changes(box));
+  }
   Analysis analysis{.changed_pixels = cv::countNonZero(changes)};
   if (analysis.changed_pixels == 0 && expected.size() == actual.size()) return analysis;
   analysis.marks = PixelSet::zeros(actual.size());

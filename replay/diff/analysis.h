@@ -16,7 +16,8 @@ struct Analysis {
   PixelSet marks;
 };
 
-// Finds how two images of any sizes differ.
-Analysis Analyze(const Image& expected, const Image& actual, const Sensitivity& sensitivity);
+// Finds how two images of any sizes differ. `edited` is as in CompareOptions, and lies within both.
+Analysis Analyze(const Image& expected, const Image& actual, const Sensitivity& sensitivity,
+                 const std::vector<cv::Rect>& edited);
 
 }  // namespace retake::diff

@@ -14,6 +14,9 @@ namespace {
 
 using diff::Image;
 
+// How far a stroke or an outline usually reaches past its element's box.
+constexpr int kPaintMargin = 3;
+
 absl::Status CheckOptions(const CompareOptions& options) {
   if (options.color_limit < 0 || options.color_limit > 255) {
     return absl::InvalidArgumentError(absl::StrCat("the color limit must be from 0 to 255, not ", options.color_limit));
@@ -35,16 +38,17 @@ absl::StatusOr<Image> Load(absl::string_view png, absl::string_view name, bool e
   return image;
 }
 
-// The whole pixels that the masks touch, within `size`.
-std::vector<cv::Rect> MaskBoxes(const CompareOptions& options, cv::Size size) {
+// The whole pixels within `margin` of each rectangle, and within `size`.
+std::vector<cv::Rect> PixelBoxes(const std::vector<v1::Rect>& rectangles, int margin, cv::Size size) {
   const auto corner = [size](double x, double y) {
     return cv::Point(static_cast<int>(std::clamp<double>(x, 0, size.width)),
                      static_cast<int>(std::clamp<double>(y, 0, size.height)));
   };
   std::vector<cv::Rect> boxes;
-  for (const v1::Rect& mask : options.masks) {
-    const cv::Rect box(corner(mask.x(), mask.y()),
-                       corner(std::ceil(mask.x() + mask.width()), std::ceil(mask.y() + mask.height())));
+  for (const v1::Rect& rect : rectangles) {
+    const cv::Rect box(
+        corner(rect.x() - margin, rect.y() - margin),
+        corner(std::ceil(rect.x() + rect.width()) + margin, std::ceil(rect.y() + rect.height()) + margin));
     if (!box.empty()) boxes.push_back(box);
   }
   return boxes;
@@ -67,9 +71,15 @@ absl::StatusOr<Examined> Examine(absl::string_view expected, absl::string_view a
   ASSIGN_OR_RETURN(examined.actual, Load(actual, options.actual_name, options.exact));
   ASSIGN_OR_RETURN(examined.expected, loading.get());
 
-  examined.masks = MaskBoxes(options, (diff::Bounds(examined.expected) & diff::Bounds(examined.actual)).size());
+  const cv::Size shared = (diff::Bounds(examined.expected) & diff::Bounds(examined.actual)).size();
+  examined.masks = PixelBoxes(options.masks, 0, shared);
   for (const cv::Rect& mask : examined.masks) examined.expected(mask).copyTo(examined.actual(mask));
-  examined.analysis = diff::Analyze(examined.expected, examined.actual, {options.exact, options.color_limit});
+  std::vector<cv::Rect> edited = PixelBoxes(options.edited, kPaintMargin, shared);
+  // What changes under a mask is expected to, and says nothing of the pixels around it.
+  std::erase_if(edited, [&](const cv::Rect& box) {
+    return std::ranges::any_of(examined.masks, [&](const cv::Rect& mask) { return !(box & mask).empty(); });
+  });
+  examined.analysis = diff::Analyze(examined.expected, examined.actual, {options.exact, options.color_limit}, edited);
   return examined;
 }
 

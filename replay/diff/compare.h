@@ -18,6 +18,8 @@ struct CompareOptions {
   int color_limit = 0;
   // The images are the same if at most this many pixels changed in all. It never excuses a change of size.
   int area_limit = 0;
+  // The boxes of elements that are known to have changed. A difference there need not stand out from noise.
+  std::vector<v1::Rect> edited;
 
   // What errors call the two images.
   std::string expected_name = "the expected image";

@@ -41,3 +41,37 @@ def test_the_edit_is_found_in_every_font_and_size(project, root, before, after):
     regions = json.loads(project.retake("diff", "--json", "before.png", "cart/text.png", status=1).stdout)["regions"]
     found = {(FONTS[region["box"]["y"] // CELL], SIZES[region["box"]["x"] // CELL]) for region in regions}
     assert found == set(itertools.product(FONTS, SIZES))
+
+
+RING = """<!doctype html><svg width=24 height=24><circle cx=12 cy=12 r=8 fill=none stroke=#333333 stroke-width=1 /></svg>
+<div style="width: 12px; height: 12px; border: 1px solid #cccccc; border-radius: 50%"></div>"""
+
+
+@pytest.mark.parametrize("old, new, explanation", [
+    ("#333333", "#373737", "circle: stroke #333333 → #373737"),
+    ("stroke-width=1", "stroke-width=1.1", "circle: stroke-width 1px → 1.1px"),
+    ("#cccccc", "#c6c6c6", "div: border 1px solid #cccccc → 1px solid #c6c6c6"),
+], ids=["stroke", "width", "border"])
+def test_an_edit_as_slight_as_noise_is_found_by_its_element(project, old, new, explanation):
+    project.write("cart.yaml", "steps:\n  - launch: /index.html\n    name: ring\n")
+    project.write("site/index.html", RING)
+    project.accept()
+    project.edit("site/index.html", old, new)
+    assert explanation in project.check(status=1)
+
+    (project.folder / "cart/ring.elements").unlink()
+    project.check()
+
+
+def test_an_edit_that_draws_nothing_passes_beside_noise(project):
+    project.write("cart.yaml", "steps:\n  - launch: /index.html\n    name: ring\n")
+    project.write("site/index.html", RING.replace("r=8", "r=8.05"))
+    project.accept()
+    wavering = (project.folder / "cart/ring.png").read_bytes()
+    project.write("site/index.html", RING)
+    project.accept("--exact")
+    (project.folder / "cart/ring.png").write_bytes(wavering)
+
+    project.append("site/index.html", "<style>body { color: red; position: relative }</style>")
+    project.check()
+    project.check("--exact", status=1)

@@ -5,6 +5,14 @@
 namespace retake::diff {
 namespace {
 
+// Its radius is in sixteenths of a pixel.
+Image Disc(int radius) {
+  Image large = Blank(1600, 1600);
+  cv::circle(large, {800, 800}, radius, kBlue, cv::FILLED);
+  cv::resize(large, large, {100, 100}, 0, 0, cv::INTER_AREA);
+  return large;
+}
+
 TEST(Noise, TwelveEditsShowThroughASecondRasteriser) {
   const std::filesystem::path folder = "tests/diff/rendered";
   std::ifstream pairs(folder / "pairs.tsv");
@@ -45,14 +53,8 @@ TEST(Noise, OnePixelCanBeAChange) {
 }
 
 TEST(Noise, ACurveMayWaverButNotGrow) {
-  const auto disc = [](int sixteenths) {
-    Image large = Blank(1600, 1600);
-    cv::circle(large, {800, 800}, sixteenths, kBlue, cv::FILLED);
-    cv::resize(large, large, {100, 100}, 0, 0, cv::INTER_AREA);
-    return large;
-  };
-  EXPECT_TRUE(Compare(disc(480), disc(484)).same());
-  EXPECT_FALSE(Compare(disc(480), disc(496)).same());
+  EXPECT_TRUE(Compare(Disc(480), Disc(484)).same());
+  EXPECT_FALSE(Compare(Disc(480), Disc(496)).same());
 }
 
 TEST(Noise, AHairlineInANewShadeIsAChange) {
@@ -113,6 +115,15 @@ TEST(Options, EachLimitHoldsUpToItsValue) {
   EXPECT_FALSE(Compare(Blank(), patched, {.color_limit = 19}).same());
   EXPECT_TRUE(Compare(Blank(), patched, {.area_limit = 20}).same());
   EXPECT_FALSE(Compare(Blank(), patched, {.area_limit = 19}).same());
+}
+
+TEST(Options, InAnEditedBoxOnlyRoundingAndTheLimitsPass) {
+  const std::vector<v1::Rect> disc = {RectOf({20, 20, 60, 60})};
+  EXPECT_FALSE(Compare(Disc(480), Disc(484), {.edited = disc}).same());
+  EXPECT_TRUE(Compare(Disc(480), Disc(484), {.edited = {RectOf({0, 0, 10, 10})}}).same());
+  EXPECT_TRUE(Compare(Disc(480), Disc(480) - cv::Scalar(2, 2, 2, 0), {.edited = disc}).same());
+  EXPECT_TRUE(Compare(Disc(480), Disc(484), {.color_limit = 100, .edited = disc}).same());
+  EXPECT_TRUE(Compare(Disc(480), Disc(484), {.masks = {RectOf({45, 45, 10, 10})}, .edited = disc}).same());
 }
 
 TEST(Options, AMaskHidesOnlyWhatItCovers) {
