@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "replay/diff/noise.h"
+#include "replay/diff/alteration.h"
 
 namespace retake::diff {
 namespace {
@@ -61,49 +61,17 @@ cv::Mat_<uint8_t> TypicalPeaks(const Tiles& tiles, const PixelSet& photographs) 
   return cv::max(peaks, photographs / 255);
 }
 
-// The mean PhotoDistance of steps that were summed over so many tiles.
-float MeanDistance(const cv::Vec3f& steps, int tiles = 1) {
-  return PhotoDistance(steps[0], steps[1], steps[2]) / static_cast<float>(tiles * kTileArea);
-}
-
-// `peak` is the worst pixel of the typical tile nearby.
-bool IsAltered(const Tiles& tiles, int row, int column, float peak) {
-  const Tile& tile = tiles(row, column);
-  // Such as a button on top of the photograph.
-  const bool refilled = tile.detail == cv::Vec2s() && tile.peak > kClearStep && MeanDistance(tile.steps) > kRounding;
-  // Such as a shadow that came or went beside it.
-  const bool shaded = std::min(tile.detail[0], tile.detail[1]) == 0 && MeanDistance(tile.steps) > 5;
-  const bool patched = MeanDistance(tile.steps) > 7 + 0.3F * peak;
-  if (refilled || shaded || patched) return true;
-
-  // Sums over nine tiles are steadier, so they are held to tighter limits.
-  const cv::Rect around = Grown({column, row, 1, 1}, 1) & cv::Rect({}, tiles.size());
-  cv::Vec3i steps;
-  cv::Vec2i detail;
-  for (int y = around.y; y < around.br().y; ++y) {
-    for (int x = around.x; x < around.br().x; ++x) {
-      steps += cv::Vec3i(tiles(y, x).steps);
-      detail += cv::Vec2i(tiles(y, x).detail);
-    }
-  }
-  // Over so wide an area, compression keeps hue nearly as well as brightness.
-  const auto hue = static_cast<float>(cv::norm(steps, cv::NORM_INF) / (around.area() * kTileArea));
-  const bool tinted = std::max(MeanDistance(steps, around.area()), 0.7F * hue) > 4.2F + 0.04F * peak;
-  const auto [softer, sharper] = std::minmax(detail[0], detail[1]);
-  const bool blurred = sharper > 3 * kTileArea * around.area() + 2.2 * softer;
-  return tinted || blurred;
-}
-
 }  // namespace
 
-Grain MeasureGrain(const Tiles& tiles) {
+Grain MeasureGrain(const ImagePair& pair, const Tiles& tiles) {
   const PixelSet photographs = FindPhotographs(tiles);
   if (cv::countNonZero(photographs) == 0) return {.reach = photographs, .altered = photographs};
   const cv::Mat_<uint8_t> peaks = TypicalPeaks(tiles, photographs);
   PixelSet altered = PixelSet::zeros(tiles.size());
   ForEachInParallel(altered.rows, [&](int row) {
     for (int column = 0; column < altered.cols; ++column) {
-      if (peaks(row, column) > 0 && IsAltered(tiles, row, column, peaks(row, column))) altered(row, column) = 255;
+      const int peak = peaks(row, column);
+      if (peak > 0 && IsAltered(pair, tiles, row, column, peak)) altered(row, column) = 255;
     }
   });
   return {.reach = (peaks * kReachPerPeak + kMinReach) & (peaks > 0), .altered = altered};

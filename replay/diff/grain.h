@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "replay/diff/tiles.h"
 
 namespace retake::diff {
@@ -10,10 +8,10 @@ namespace retake::diff {
 struct Grain {
   // For each tile, the PhotoDistance that the grain around it can reach. Zero away from photographs.
   cv::Mat_<uint8_t> reach;
-  // The tiles of photographs whose average colour or sharpness changed, which grain does not do.
+  // The tiles of photographs that changed as grain does not.
   PixelSet altered;
 };
 
-Grain MeasureGrain(const Tiles& tiles);
+Grain MeasureGrain(const ImagePair& pair, const Tiles& tiles);
 
 }  // namespace retake::diff

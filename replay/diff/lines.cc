@@ -17,14 +17,9 @@ constexpr float kMinStepShare = 0.06F;
 // Multisampling moves a level or upright edge by a quarter of a pixel. These shares lie on either side of that.
 constexpr float kUnderOneSample = 0.18F;
 constexpr float kOverOneSample = 0.3F;
+// A GPU blurs the straight sides of a rounded border by this share.
+constexpr float kBleed = 0.04F;
 constexpr float kUnanimous = 0.97F;
-
-// Whether two pixels have one colour in the expected image, and one in the actual.
-bool AreAlike(const ImagePair& pair, cv::Point a, cv::Point b) {
-  const cv::Rect bounds = Bounds(pair.actual);
-  return bounds.contains(a) && bounds.contains(b) && Distance(pair.expected(a), pair.expected(b)) <= kRounding &&
-         Distance(pair.actual(a), pair.actual(b)) <= kRounding;
-}
 
 // The pixels that are like `start`, going one way from it.
 class Line {
@@ -46,9 +41,10 @@ class Line {
     if (length_ == kLongLine && Exceeds(kept, kOverOneSample)) return true;
     if (IsFlank() || !Exceeds(step, kMinStepShare)) return false;
 
-    if (length_ >= kShortLine && std::max(std::abs(before), std::abs(after)) <= kRounding) {
-      if (length_ == kLongLine || (IsCrisp() && !Exceeds(step, kUnderOneSample))) return true;
-    }
+    const int beside = std::max(std::abs(before), std::abs(after));
+    if (length_ == kLongLine && !Exceeds(beside, kBleed) && Exceeds(kept, kMinStepShare)) return true;
+    if (length_ >= kShortLine && beside <= kRounding && IsCrisp() && (balanced || !Exceeds(step, kUnderOneSample)))
+      return true;
     return balanced && IsDashed();
   }
 
@@ -59,11 +55,12 @@ class Line {
  private:
   bool IsAlike(int distance) const { return AreAlike(spot_.pair, start_, start_ + along_ * distance); }
 
-  // Whether there are enough like pixels to one side, with or without gaps.
+  // Whether there are enough like pixels to one side, with or without gaps, and they go on past the size of an icon.
   bool IsDashed() const {
     const auto runs = [&](int way) {
       const auto is_alike = [&](int distance) { return IsAlike(way * distance); };
-      return std::ranges::count_if(std::views::iota(0, kLongLine), is_alike) >= kShortLine;
+      return std::ranges::count_if(std::views::iota(0, kLongLine), is_alike) >= kShortLine &&
+             std::ranges::any_of(std::views::iota(kLongLine, kLongLine + kShortLine), is_alike);
     };
     return runs(1) || runs(-1);
   }

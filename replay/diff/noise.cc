@@ -15,9 +15,11 @@ class PixelJudge {
   PixelJudge(const ImagePair& pair, const Sensitivity& sensitivity)
       : pair_(pair),
         tiles_(pair),
-        grain_(MeasureGrain(tiles_)),
+        grain_(MeasureGrain(pair, tiles_)),
         exact_(sensitivity.exact),
         limit_(std::max(sensitivity.color_limit, exact_ ? 0 : kRounding)) {}
+
+  const Grain& grain() const { return grain_; }
 
   // Returns the columns of the undecided pixels.
   std::vector<int> JudgeRow(int y, uint8_t* verdicts) const {
@@ -65,7 +67,7 @@ PixelSet FindChanges(const ImagePair& pair, const Sensitivity& sensitivity) {
   const PixelJudge judge(pair, sensitivity);
   std::vector<std::vector<int>> undecided(verdicts.rows);
   ForEachInParallel(verdicts.rows, [&](int y) { undecided[y] = judge.JudgeRow(y, verdicts[y]); });
-  JudgePatches(pair, undecided, verdicts);
+  JudgePatches(pair, judge.grain(), undecided, verdicts);
   return verdicts;
 }
 

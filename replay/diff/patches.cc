@@ -1,9 +1,11 @@
 #include "replay/diff/patches.h"
 
+#include <cmath>
 #include <utility>
 
 #include <opencv2/imgproc.hpp>
 
+#include "replay/diff/corners.h"
 #include "replay/diff/lines.h"
 #include "replay/diff/noise.h"
 #include "replay/diff/pixel_verdict.h"
@@ -61,9 +63,11 @@ bool HasLoneSuspects(const Spot& spot, int suspects) {
 // One rasteriser wavers only on curves and slopes, where its tiles cut them, and only slightly.
 bool IsBeyondWavering(const Spot& spot) {
   constexpr float kMostly = 0.8F;
+  if (spot.clear >= 3 && spot.PeaksAbove(kBlurError, 0.5F)) return true;
   if (spot.balance < kMostly) return false;
   const bool shaded = spot.proportion > kMostly && spot.differing >= 24;
-  const bool widened = spot.gain > 0.2F && spot.clear >= 12;
+  // The longer a curve, the more its wavering evens out.
+  const bool widened = spot.clear >= 5 && spot.gain * std::sqrt(spot.clear) > 0.54;
   return shaded || widened || HasAnyLine(spot);
 }
 
@@ -83,7 +87,7 @@ bool IsChange(const ImagePair& pair, const PixelSet& verdicts, const Case& open,
   if (IsAmidChange(verdicts, open.patch)) return true;
   const Spot spot = MeasureSpot(pair, verdicts, open.patch);
   return (one_rasteriser && IsBeyondWavering(spot)) || HasLoneSuspects(spot, open.suspects) || IsRepainted(spot) ||
-         HasChangedLine(spot) || IsReshaped(spot);
+         HasChangedLine(spot) || IsReshaped(spot) || HasNewCorner(spot);
 }
 
 void Close(const Case& judged, PixelSet& verdicts) {
@@ -92,7 +96,8 @@ void Close(const Case& judged, PixelSet& verdicts) {
 
 }  // namespace
 
-void JudgePatches(const ImagePair& pair, const std::vector<std::vector<int>>& undecided, PixelSet& verdicts) {
+void JudgePatches(const ImagePair& pair, const Grain& grain, const std::vector<std::vector<int>>& undecided,
+                  PixelSet& verdicts) {
   std::vector<Case> open;
   for (int y = 0; y < verdicts.rows; ++y) {
     for (const int x : undecided[y]) {
@@ -108,8 +113,11 @@ void JudgePatches(const ImagePair& pair, const std::vector<std::vector<int>>& un
   }
   if (open.empty()) return;
   const bool one_rasteriser = ShareRasteriser(pair);
-  ForEachInParallel(static_cast<int>(open.size()),
-                    [&](int index) { open[index].changed = IsChange(pair, verdicts, open[index], one_rasteriser); });
+  ForEachInParallel(static_cast<int>(open.size()), [&](int index) {
+    Case& judged = open[index];
+    const bool grainy = grain.reach(judged.patch[0].y / kTileSize, judged.patch[0].x / kTileSize) > 0;
+    judged.changed = IsChange(pair, verdicts, judged, one_rasteriser && !grainy);
+  });
   for (const Case& judged : open) Close(judged, verdicts);
 }
 

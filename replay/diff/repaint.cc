@@ -15,12 +15,13 @@ bool HasNewShade(const Spot& spot) {
   constexpr float kExact = 0.9F;
   constexpr int kSomeLevels = 10;
   if (spot.proportion > kExact) return spot.clear >= kFew && spot.peak > kSomeLevels;
-  // Noise on top loosens that. A long edge is left out: its pixels repeat one error, so they prove no more than one.
+  // Noise on top loosens that. Straight edges are left out: their pixels repeat one error, and prove no more than one.
   constexpr float kLoose = 0.5F;
   constexpr float kMinGain = 0.06F;
-  constexpr int kMaxSize = 48;
-  return spot.proportion > kLoose && spot.clear >= kMany && spot.peak > 2 * kSomeLevels && spot.gain > kMinGain &&
-         std::max(spot.box.width, spot.box.height) <= kMaxSize;
+  constexpr int kMinDistinct = 20;
+  const bool varied = spot.distinct >= std::max(kMinDistinct, spot.clear / 3);
+  return spot.proportion > kLoose && spot.clear >= kMany && varied && spot.peak > 2 * kSomeLevels &&
+         spot.gain > kMinGain;
 }
 
 // A new weight adds ink all along a stroke, or takes it away.
@@ -29,7 +30,7 @@ bool HasNewWeight(const Spot& spot) {
   constexpr float kMinBalance = 0.9F;
   if (spot.peak <= kSomeLevels || spot.balance < kMinBalance) return false;
   // No rasteriser keeps up this gain.
-  constexpr float kBeyondNoise = 0.25F;
+  constexpr float kBeyondNoise = 0.22F;
   if (spot.gain > kBeyondNoise) return spot.clear >= kMany;
   // One may keep up this one on a slanted hairline. But that is sparse, unlike a word or an icon.
   constexpr float kMinGain = 0.15F;

@@ -9,11 +9,13 @@ namespace {
 // explains.
 constexpr int kGlyphSize = 12;
 constexpr size_t kGlyphInk = 64;
-// How far around the spot the rasterisers' agreement is sampled.
-constexpr int kSurroundings = 7;
 // The share of an edge's contrast by which the spot's worst pixel must change. A clear peak needs less other evidence.
 constexpr float kMinPeak = 0.5F;
 constexpr float kClearPeak = 0.7F;
+// A punctuation mark that gained or lost ink needs a lower peak: the tail of a comma is faint.
+constexpr int kMarkSize = 4;
+constexpr float kMinMarkGain = 0.15F;
+constexpr float kMinMarkPeak = 0.38F;
 // Fewer pixels of the edges around it can agree by chance.
 constexpr int kMinAgreeing = 4;
 // With nothing around it, a smaller spot may be a flickering corner.
@@ -38,19 +40,15 @@ bool IsSoft(const Image& image, int x, int y) {
 bool IsReshaped(const Spot& spot) {
   const ImagePair& pair = spot.pair;
   const Patch& patch = spot.patch;
-  const auto peaks_above = [&](float share) {
-    return std::ranges::any_of(patch, [&](cv::Point point) {
-      const auto excess = static_cast<float>(Distance(pair.expected(point), pair.actual(point)) - kBlurError);
-      return excess > 0 && excess > share * SharedContrast(pair, point.x, point.y, 1);
-    });
-  };
-  if (std::max(spot.box.width, spot.box.height) > kGlyphSize || patch.size() > kGlyphInk) return false;
-  if (spot.peak <= kFaintStep || !peaks_above(kMinPeak)) return false;
+  const int size = std::max(spot.box.width, spot.box.height);
+  if (size > kGlyphSize || patch.size() > kGlyphInk || spot.peak <= kFaintStep) return false;
+  const bool grown_mark = size <= kMarkSize && spot.gain > kMinMarkGain;
+  if (!spot.PeaksAbove(kBlurError, grown_mark ? kMinMarkPeak : kMinPeak)) return false;
 
   int agreeing = 0;
   // The loop counts the patch itself, too.
   int differing = -static_cast<int>(patch.size());
-  const cv::Rect around = Grown(spot.box, kSurroundings) & Bounds(pair.actual);
+  const cv::Rect around = Grown(spot.box, kSpotMargin) & Bounds(pair.actual);
   for (int y = around.y; y < around.br().y; ++y) {
     for (int x = around.x; x < around.br().x; ++x) {
       if (Distance(pair.expected(y, x), pair.actual(y, x)) > kRounding) {
@@ -60,7 +58,9 @@ bool IsReshaped(const Spot& spot) {
       }
     }
   }
-  if (!peaks_above(kClearPeak)) return agreeing >= kMinAgreeing + 2 * differing;
+  // A glyph fills much of its box, unlike the rounded corner of a border around the text.
+  const bool compact = 5 * std::ssize(patch) >= 2 * spot.box.area();
+  if (!spot.PeaksAbove(kBlurError, kClearPeak)) return compact && agreeing >= kMinAgreeing + 2 * differing;
   return agreeing >= kMinAgreeing + differing || (differing == 0 && patch.size() >= kMinLoneSpot);
 }
 

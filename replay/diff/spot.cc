@@ -72,7 +72,9 @@ void AddUpSurroundings(Spot& spot, const cv::Mat_<uint8_t>& unexplained, int sig
 
   float contrast = 0;
   Proportion proportion;
-  for_each_step([&](int x, int y, int) {
+  for_each_step([&](int x, int y, int step) {
+    const auto repeats = [&](cv::Point other) { return AreAlike(pair, {x, y}, other); };
+    spot.distinct += static_cast<int>(std::abs(step) > kClearStep && !repeats({x - 1, y}) && !repeats({x, y - 1}));
     contrast += kContrastFloor + SharedContrast(pair, x, y, 1);
     // The neighbours bring in the background, and a stroke's middle if only its flanks changed.
     for (const auto& [dx, dy] : {std::pair(1, 0), {0, 1}, {-1, 0}, {0, -1}}) {
@@ -85,6 +87,19 @@ void AddUpSurroundings(Spot& spot, const cv::Mat_<uint8_t>& unexplained, int sig
 }
 
 }  // namespace
+
+bool Spot::PeaksAbove(int levels, float share) const {
+  return std::ranges::any_of(patch, [&](cv::Point point) {
+    const auto excess = static_cast<float>(Distance(pair.expected(point), pair.actual(point)) - levels);
+    return excess > 0 && excess > share * SharedContrast(pair, point.x, point.y, 1);
+  });
+}
+
+bool AreAlike(const ImagePair& pair, cv::Point a, cv::Point b) {
+  const cv::Rect bounds = Bounds(pair.actual);
+  return bounds.contains(a) && bounds.contains(b) && Distance(pair.expected(a), pair.expected(b)) <= kRounding &&
+         Distance(pair.actual(a), pair.actual(b)) <= kRounding;
+}
 
 Spot MeasureSpot(const ImagePair& pair, const cv::Mat_<uint8_t>& unexplained, const Patch& patch) {
   Spot spot{.pair = pair, .patch = patch, .box = cv::boundingRect(patch)};

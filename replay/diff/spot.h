@@ -27,16 +27,24 @@ struct Spot {
   // The net step as a share of the gross one: 1 if every pixel went the patch's way, and 0 if the two ways cancel.
   float balance = 0;
   // The net step as a share of the edges' contrast: the coverage that the average pixel gained or lost.
-  // This and the next are zero where the steps mostly cancel.
+  // This and the rest are zero where the steps mostly cancel.
   float gain = 0;
   // How closely each pixel's step follows the ink on it, as a correlation from 0 to 1.
   float proportion = 0;
+  // The clear steps that do not repeat a neighbour's, as those along a straight edge do.
+  int distinct = 0;
 
   // How far the channel rose at a position, or at the nearest one in the image.
   int Step(cv::Point point) const {
     return Nearest(pair.actual, point.x, point.y)[channel] - Nearest(pair.expected, point.x, point.y)[channel];
   }
+
+  // Whether any pixel of the patch changed by more than so many levels, plus this share of its edge's contrast.
+  bool PeaksAbove(int levels, float share) const;
 };
+
+// Whether two pixels have one colour in the expected image, and one in the actual.
+bool AreAlike(const ImagePair& pair, cv::Point a, cv::Point b);
 
 // `unexplained` is not zero where a difference is more than rounding or grain.
 Spot MeasureSpot(const ImagePair& pair, const cv::Mat_<uint8_t>& unexplained, const Patch& patch);

@@ -33,6 +33,7 @@ Samples Gather(const Image& image, const cv::Rect& box) {
 // How the green of a tile varies from each pixel to the one diagonally above it.
 struct Texture {
   int16_t detail = 0;
+  int sharpness = 0;
   // How many pixels take a gentle step, and how many none.
   int gentle = 0;
   int flat = 0;
@@ -56,15 +57,17 @@ Texture TextureOf(const Samples& samples) {
   std::array<uint8_t, kDiagonal + kTileArea> green{};
   for (size_t pixel = 0; pixel < kTileArea; ++pixel) green[kDiagonal + pixel] = samples[4 * pixel + 1];
   int16_t detail = 0;
+  int sharpness = 0;
   uint8_t gentle = 0;
   uint8_t sloped = 0;
   for (int pixel = 0; pixel < kTileArea; ++pixel) {
     const uint8_t step = Gap(green[kDiagonal + pixel], green[pixel]) & kInner[pixel];
     detail = static_cast<int16_t>(detail + step);
+    sharpness += step * step;
     gentle += static_cast<uint8_t>(static_cast<uint8_t>(step - 1) < kGentleStep);
     sloped += static_cast<uint8_t>(step > 0);
   }
-  return {detail, gentle, (kTileSize - 1) * (kTileSize - 1) - sloped};
+  return {detail, sharpness, gentle, (kTileSize - 1) * (kTileSize - 1) - sloped};
 }
 
 // The largest step between the upper half and the lower one.
@@ -122,6 +125,8 @@ Tile Survey(const Samples& expected, const Samples& actual) {
   tile.speckled = differing * 2 >= kTileArea && std::min(lighter, darker) * 16 >= kTileArea &&
                   (before.IsPhotographic(photo_peak) || after.IsPhotographic(photo_peak));
   tile.detail = {before.detail, after.detail};
+  tile.sharpness = {before.sharpness, after.sharpness};
+  tile.grounded = std::max(before.flat, after.flat) >= kTileSize;
   return tile;
 }
 

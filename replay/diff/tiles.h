@@ -18,10 +18,14 @@ struct Tile {
   bool speckled = false;
   // Whether it is gently shaded, and differs only by rounding.
   bool smooth = false;
+  // Whether some of it is flat in either image, as the page beside a photograph is.
+  bool grounded = false;
   // The sum of the steps in red, green and blue.
   cv::Vec3s steps;
   // For each image, the sum of the steps between neighbouring pixels.
   cv::Vec2s detail;
+  // And of their squares. A blur spreads a step out, which lowers only this.
+  cv::Vec2i sharpness;
 };
 
 // The tiles of a pair. Those at the right and the bottom overlap their neighbours, so that each is whole.

@@ -77,6 +77,39 @@ TEST(Grain, APhotographMayNotMove) {
   EXPECT_FALSE(Compare(placed(photograph, 100), placed(Recompressed(photograph, 75), 101)).same());
 }
 
+// Clouds with sharp edges between them.
+Image Landscape() {
+  Image dark = Photograph(5) - cv::Scalar(50, 50, 50, 0);
+  cv::Mat green;
+  cv::extractChannel(Photograph(6), green, 1);
+  Image(Photograph(7) + cv::Scalar(50, 50, 50, 0)).copyTo(dark, green > 120);
+  return dark;
+}
+
+TEST(Grain, APhotographMayNotSlipInItsFrameNorLoseItsEdges) {
+  const cv::Rect frame(100, 100, 64, 64);
+  const Image original = Landscape()(frame);
+  const Image grainy = Recompressed(Landscape(), 85);
+  EXPECT_TRUE(Compare(original, grainy(frame)).same());
+  EXPECT_FALSE(Compare(original, grainy(frame + cv::Point(1, 0))).same());
+  Image softer;
+  cv::GaussianBlur(grainy, softer, {}, 1.2);
+  EXPECT_FALSE(Compare(original, softer(frame)).same());
+}
+
+TEST(Grain, HidesNoChangeToAPhotographsBorder) {
+  const auto framed = [](const Image& photograph, int shade) {
+    const cv::Rect place(99, 99, 42, 42);
+    Image page = Blank();
+    page(Grown(place, 2)) = cv::Scalar(shade, shade, shade, 255);
+    photograph(place).copyTo(page(place));
+    return page;
+  };
+  const Image grainy = Recompressed(Photograph(8), 75);
+  EXPECT_TRUE(Compare(framed(Photograph(8), 220), framed(grainy, 220)).same());
+  EXPECT_FALSE(Compare(framed(Photograph(8), 220), framed(grainy, 204)).same());
+}
+
 TEST(Grain, ASpeckMayVanishFromASmoothSky) {
   Image scene(720, 320);
   cv::RNG(1).fill(scene, cv::RNG::UNIFORM, cv::Scalar(200, 220, 240, 255), cv::Scalar(202, 222, 242, 256));

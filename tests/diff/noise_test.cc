@@ -33,6 +33,29 @@ TEST(Noise, IconsAndSparklinesMayWaver) {
   }
 }
 
+// The pictures are the top of bench/comparator/pages/controls.html.
+TEST(Noise, RoundedBordersMayWaverAndBleedButNotChangeShade) {
+  const Image plain = Must(DecodePng(Contents("tests/diff/controls/plain.png")));
+  Image gpu = Must(DecodePng(Contents("tests/diff/controls/gpu.png")));
+  EXPECT_TRUE(Compare(plain, gpu).same());
+  gpu(cv::Rect(212, 16, 44, 1)) += cv::Scalar(20, 20, 20, 0);
+  EXPECT_THAT(Lines(plain, gpu), ::testing::ElementsAre(::testing::StartsWith("recolored")));
+}
+
+// The corner's pixels are those of a radius of 2, and of 3.
+TEST(Noise, ASquareCornerMayNotBeRounded) {
+  const auto box = [](double corner, double beside) {
+    Image image = Blank();
+    image(cv::Rect(50, 50, 60, 7)) = kBlue;
+    image(50, 50) = kWhite + (kBlue - kWhite) * corner;
+    image(50, 51) = image(51, 50) = kWhite + (kBlue - kWhite) * beside;
+    return image;
+  };
+  EXPECT_THAT(Lines(box(1, 1), box(0.33, 0.85)), ::testing::ElementsAre(::testing::EndsWith("2x2 at 50,50")));
+  EXPECT_THAT(Lines(box(0.05, 0.55), box(1, 1)), ::testing::ElementsAre(::testing::EndsWith("2x2 at 50,50")));
+  EXPECT_TRUE(Compare(box(0.33, 0.85), box(0.4, 1)).same());
+}
+
 TEST(Noise, ASparklineInANewHueShowsThroughASecondRasteriser) {
   const Image plain = Must(DecodePng(Contents("tests/diff/icons/plain.png")));
   Image greener = Must(DecodePng(Contents("tests/diff/icons/gpu.png")));

@@ -1,0 +1,114 @@
+#include "replay/diff/alteration.h"
+
+#include "replay/diff/noise.h"
+
+namespace retake::diff {
+namespace {
+
+// The mean PhotoDistance of steps that were summed over so many pixels.
+float MeanDistance(const cv::Vec3f& steps, int pixels) {
+  return PhotoDistance(steps[0], steps[1], steps[2]) / static_cast<float>(pixels);
+}
+
+bool IsCovered(const Tile& tile, float peak) {
+  const float mean = MeanDistance(tile.steps, kTileArea);
+  // Such as a button on top of the photograph.
+  const bool refilled = tile.detail == cv::Vec2s() && tile.peak > kClearStep && mean > kRounding;
+  // Such as a shadow that came or went beside it.
+  const bool shaded = std::min(tile.detail[0], tile.detail[1]) == 0 && mean > 5;
+  return refilled || shaded || mean > 7 + 0.3F * peak;
+}
+
+// The sums over a tile and those around it. They are steadier than its own, so they are held to tighter limits.
+struct Block {
+  Block(const Tiles& tiles, int row, int column) {
+    const cv::Rect around = Grown({column, row, 1, 1}, 1) & cv::Rect({}, tiles.size());
+    for (int y = around.y; y < around.br().y; ++y) {
+      for (int x = around.x; x < around.br().x; ++x) {
+        steps += cv::Vec3i(tiles(y, x).steps);
+        detail += cv::Vec2i(tiles(y, x).detail);
+        sharpness += tiles(y, x).sharpness;
+      }
+    }
+    pixels = around.area() * kTileArea;
+  }
+
+  bool IsTinted(float peak) const {
+    // Over so wide an area, compression keeps hue nearly as well as brightness.
+    const int hue = std::max({std::abs(steps[0]), std::abs(steps[1]), std::abs(steps[2])});
+    const float mean_hue = static_cast<float>(hue) / static_cast<float>(pixels);
+    return std::max(MeanDistance(steps, pixels), 0.7F * mean_hue) > 4.2F + 0.04F * peak;
+  }
+
+  // Compression, too, smooths a texture away if it is faint or lies in the hue. It leaves other edges.
+  bool IsBlurred(const Tile& middle) const {
+    const auto fell = [&](const cv::Vec2i& sums, int faint, double ratio) {
+      return std::max(sums[0], sums[1]) > faint * pixels + ratio * std::min(sums[0], sums[1]);
+    };
+    return fell(detail, 3, 2.2) || (2 * middle.photo_peak > middle.peak && fell(sharpness, 120, 2.3));
+  }
+
+  int pixels = 0;
+  cv::Vec3i steps;
+  cv::Vec2i detail;
+  cv::Vec2i sharpness;
+};
+
+// Whether a tile is much more like what lay a pixel away than like what lay in its place.
+bool HasSlipped(const ImagePair& pair, const cv::Rect& tile) {
+  if ((Grown(tile, 1) & Bounds(pair.actual)) != Grown(tile, 1)) return false;
+  const auto error = [&](int dx, int dy) {
+    int sum = 0;
+    for (int y = tile.y; y < tile.br().y; ++y) {
+      const uint8_t* before = pair.expected.ptr(y + dy, tile.x + dx);
+      const uint8_t* after = pair.actual.ptr(y, tile.x);
+      for (size_t index = 0; index < kTileSize * sizeof(Pixel); ++index) sum += std::abs(before[index] - after[index]);
+    }
+    return sum;
+  };
+  return 2 * (std::min({error(1, 0), error(-1, 0), error(0, 1), error(0, -1)}) + kTileArea) < error(0, 0);
+}
+
+// Whether a pixel lies on a straight line in both images, or on flat ground in one.
+bool LooksDrawn(const ImagePair& pair, int x, int y) {
+  const auto runs = [&](const Image& image, int dx, int dy) {
+    return Equal(image(y, x), Nearest(image, x - dx, y - dy)) && Equal(image(y, x), Nearest(image, x + dx, y + dy));
+  };
+  const auto both_run = [&](int dx, int dy) { return runs(pair.expected, dx, dy) && runs(pair.actual, dx, dy); };
+  const auto is_flat = [&](const Image& image) { return runs(image, 1, 0) && runs(image, 0, 1); };
+  return both_run(1, 0) || both_run(0, 1) || is_flat(pair.expected) || is_flat(pair.actual);
+}
+
+// Whether so many drawn pixels took a clear step one way, and next to none the other, as ringing would.
+bool StepsOneWay(const ImagePair& pair, const cv::Rect& area, int needed) {
+  constexpr int kRarity = 16;
+  const cv::Rect box = area & Bounds(pair.actual);
+  int lighter = 0;
+  int darker = 0;
+  for (int y = box.y; y < box.br().y; ++y) {
+    for (int x = box.x; x < box.br().x; ++x) {
+      const int step = pair.actual(y, x)[1] - pair.expected(y, x)[1];
+      if (std::abs(step) > kClearStep && LooksDrawn(pair, x, y)) ++(step > 0 ? lighter : darker);
+    }
+  }
+  return std::max(lighter, darker) >= needed + kRarity * std::min(lighter, darker);
+}
+
+// A border or a shadow is too thin to move the mean of the tiles that it shares with the photograph.
+bool HasNewFrame(const ImagePair& pair, const cv::Rect& tile) {
+  return StepsOneWay(pair, tile, 6) && StepsOneWay(pair, Grown(tile, 12), 60);
+}
+
+}  // namespace
+
+bool IsAltered(const ImagePair& pair, const Tiles& tiles, int row, int column, int peak) {
+  const Tile& tile = tiles(row, column);
+  if (IsCovered(tile, static_cast<float>(peak))) return true;
+  const Block block(tiles, row, column);
+  if (block.IsTinted(static_cast<float>(peak)) || block.IsBlurred(tile)) return true;
+  const cv::Rect box(column * kTileSize, row * kTileSize, kTileSize, kTileSize);
+  return (tile.speckled && tile.photo_peak > kFaintStep && HasSlipped(pair, box)) ||
+         (tile.grounded && tile.photo_peak > kClearStep && HasNewFrame(pair, box));
+}
+
+}  // namespace retake::diff
