@@ -22,25 +22,25 @@ bool HasSide(const Image& image, cv::Point corner, cv::Point along, cv::Point ou
   });
 }
 
-// `across` and `down` lead along the two sides.
-bool IsCut(const Image& square, const Image& other, cv::Point corner, cv::Point across, cv::Point down) {
-  // A radius of two pixels takes two thirds of the corner's pixel.
-  if (2 * Distance(other(corner), square(corner)) <= Contrast(square, corner.x, corner.y, 1)) return false;
-  const auto has_sides = [&](int width, int height) {
-    return HasSide(square, corner, across, -down, width) && HasSide(square, corner, down, -across, height);
-  };
-  return has_sides(kShortSide, kLongSide) || has_sides(kLongSide, kShortSide);
-}
-
-// A square corner fills whole pixels, so rasterisers agree on it.
-bool IsSquareInOne(const ImagePair& pair, cv::Point point) {
-  const auto& [expected, actual] = pair;
-  if (Distance(expected(point), actual(point)) <= kClearStep + kRounding) return false;
+bool IsSquareCorner(const Image& image, cv::Point corner) {
   for (const auto& [dx, dy] : {std::pair(1, 1), {1, -1}, {-1, 1}, {-1, -1}}) {
-    if (IsCut(expected, actual, point, {dx, 0}, {0, dy}) || IsCut(actual, expected, point, {dx, 0}, {0, dy}))
-      return true;
+    const auto has_sides = [&, across = cv::Point(dx, 0), down = cv::Point(0, dy)](int width, int height) {
+      return HasSide(image, corner, across, -down, width) && HasSide(image, corner, down, -across, height);
+    };
+    if (has_sides(kShortSide, kLongSide) || has_sides(kLongSide, kShortSide)) return true;
   }
   return false;
+}
+
+// A square corner fills whole pixels, so rasterisers agree on it. A radius of two takes two thirds of the last one.
+bool IsCutCorner(const ImagePair& pair, cv::Point point) {
+  const int distance = Distance(pair.expected(point), pair.actual(point));
+  const auto was_square = [&](const Image& image) {
+    const auto repeats = [&](cv::Point way) { return Distance(At(image, point + way), image(point)) <= kRounding; };
+    return repeats({1, 0}) != repeats({-1, 0}) && 2 * distance > Contrast(image, point.x, point.y, 1) &&
+           IsSquareCorner(image, point);
+  };
+  return distance > kClearStep + kRounding && (was_square(pair.expected) || was_square(pair.actual));
 }
 
 // Between two radii lies a crescent, which is a whole pixel deep at its middle.
@@ -53,7 +53,7 @@ bool IsCrescent(const Spot& spot) {
 
 bool HasNewCorner(const Spot& spot) {
   return IsCrescent(spot) ||
-         std::ranges::any_of(spot.patch, [&](cv::Point point) { return IsSquareInOne(spot.pair, point); });
+         std::ranges::any_of(spot.patch, [&](cv::Point point) { return IsCutCorner(spot.pair, point); });
 }
 
 }  // namespace retake::diff

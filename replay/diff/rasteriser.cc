@@ -10,31 +10,46 @@ constexpr int kSampleStride = 7;
 // A pixel is fine detail if it is this far from both its neighbours in the row.
 constexpr int kDetailStep = 20;
 // How many such pixels of the sample must be equal: a few words' worth, and more for each one rounded differently.
-constexpr int kMinEqual = 64;
-constexpr int kEqualPerRounded = 32;
+constexpr int kMinEqual = 48;
+constexpr int kEqualPerRounded = 24;
 // An edit leaves a few rounded pixels. Any number of equal ones, as in a large bitmap, cannot outvote more than this.
 constexpr int kMaxRounded = 30;
+// Lower than any level of #111.
+constexpr int kNearlyFull = 17;
 
 bool IsFineDetail(const Pixel* pixel) {
   return std::abs(pixel[0][1] - pixel[-1][1]) > kDetailStep && std::abs(pixel[0][1] - pixel[1][1]) > kDetailStep;
 }
 
+// A bitmap has fine detail too, which all rasterisers copy alike.
+bool IsBesideFlatGround(const Pixel* pixel) { return Equal(pixel[1], pixel[2]) || Equal(pixel[-1], pixel[-2]); }
+
+// A grey, or a tint of a primary colour.
+bool IsPlain(const Pixel& pixel) { return pixel[0] == pixel[1] || pixel[1] == pixel[2] || pixel[0] == pixel[2]; }
+
 }  // namespace
 
 bool ShareRasteriser(const ImagePair& pair) {
-  int equal = 0;
   int rounded = 0;
+  int equal = 0;
+  int equal_and_plain = 0;
+  // Black on white blends with no rounding, and so does a primary colour. Such text is equal in any case.
+  bool full_ink = false;
   for (int y = 0; y < pair.actual.rows; y += kSampleStride) {
     const Pixel* expected = pair.expected[y];
     const Pixel* actual = pair.actual[y];
-    for (int x = 1; x + 1 < pair.actual.cols; ++x) {
+    for (int x = 2; x + 2 < pair.actual.cols; ++x) {
       if (!IsFineDetail(expected + x) || !IsFineDetail(actual + x)) continue;
       const int distance = Distance(expected[x], actual[x]);
-      if (distance <= kRounding) ++(distance == 0 ? equal : rounded);
+      rounded += static_cast<int>(distance > 0 && distance <= kRounding);
+      if (distance > 0) continue;
+      const bool plain = IsPlain(actual[x]);
+      full_ink |= plain && std::min({actual[x][0], actual[x][1], actual[x][2]}) < kNearlyFull;
+      if (IsBesideFlatGround(actual + x)) ++(plain ? equal_and_plain : equal);
     }
     if (rounded > kMaxRounded) return false;
   }
-  return equal >= kMinEqual + kEqualPerRounded * rounded;
+  return equal + (full_ink ? 0 : equal_and_plain) >= kMinEqual + kEqualPerRounded * rounded;
 }
 
 }  // namespace retake::diff

@@ -1,7 +1,9 @@
 #include "replay/diff/regions.h"
 
+#include <array>
 #include <atomic>
 #include <cmath>
+#include <span>
 
 #include <opencv2/imgproc.hpp>
 
@@ -16,7 +18,9 @@ constexpr int kMaxRegions = 40;
 // A region is classified from about this many of its pixels.
 constexpr int kSampleSize = 2'000;
 // A cell holds a shape if its edges amount to one step of this many tenths of a level.
-constexpr double kFaintestShape = 1'500;
+constexpr int64_t kFaintestShape = 1'500;
+// No cell within this range of levels has that much.
+constexpr int kEvenRange = 12;
 // The least correlation of edges that are the same shapes. In one cell, rasteriser noise weighs more.
 constexpr double kSameInRegion = 0.9;
 constexpr double kSameInCell = 0.8;
@@ -82,9 +86,9 @@ cv::Vec4i Edges(const Image& image, int x, int y) {
 
 // How strong the edges of an area are in each image, and how much of that the two share.
 struct EdgeMatch {
-  double before = 0;
-  double after = 0;
-  double shared = 0;
+  int64_t before = 0;
+  int64_t after = 0;
+  int64_t shared = 0;
 
   void Add(const cv::Vec4i& old_edges, const cv::Vec4i& new_edges) {
     before += old_edges.dot(old_edges);
@@ -93,7 +97,8 @@ struct EdgeMatch {
   }
 
   bool InProportion(double least_correlation) const {
-    return shared >= least_correlation * std::sqrt(before * after) && (before == 0) == (after == 0);
+    return static_cast<double>(shared) >= least_correlation * std::sqrt(before) * std::sqrt(after) &&
+           (before == 0) == (after == 0);
   }
 };
 
@@ -107,34 +112,38 @@ v1::RegionKind Classify(const ImagePair& pair, const PixelSet& changes, const Re
     }
   }
   if (match.InProportion(kSameInRegion)) return v1::REGION_KIND_RECOLORED;
-  if (match.before < 0.1 * match.after) return v1::REGION_KIND_ADDED;
-  if (match.after < 0.1 * match.before) return v1::REGION_KIND_REMOVED;
+  if (10 * match.before < match.after) return v1::REGION_KIND_ADDED;
+  if (10 * match.after < match.before) return v1::REGION_KIND_REMOVED;
   return v1::REGION_KIND_CHANGED;
 }
 
-// A quick way past most cells of a recoloured area.
-bool IsPlain(const Image& image, const cv::Rect& cell) {
-  const Pixel* first = &image(cell.tl());
-  if (std::memcmp(first, first + 1, (cell.width - 1) * sizeof(Pixel)) != 0) return false;
-  for (int y = cell.y + 1; y < cell.br().y; ++y) {
-    if (std::memcmp(first, &image(y, cell.x), cell.width * sizeof(Pixel)) != 0) return false;
-  }
-  return true;
+// A quick way past most cells of a recoloured area: a fill or a gradient is too even to hold a shape.
+bool IsEven(const Image& image, const cv::Rect& cell) {
+  return Contrast(image, cell.x + kFinestCell / 2, cell.y + kFinestCell / 2, kFinestCell / 2) <= kEvenRange;
 }
 
 // Whether the edges within a cell's changed pixels are other edges than before. The outline of what kept its colour,
 // such as a white card on a page that turned grey, is not among them.
 bool ShapesDiffer(const ImagePair& pair, const PixelSet& changes, const cv::Rect& cell) {
-  if (IsPlain(pair.expected, cell) && IsPlain(pair.actual, cell)) return false;
+  if (IsEven(pair.expected, cell) && IsEven(pair.actual, cell)) return false;
+  using Lumas = std::array<std::array<int, kFinestCell + 1>, kFinestCell + 1>;
+  const auto lumas_of = [&](const Image& image) {
+    Lumas lumas;
+    for (int y = 0; y < cell.height; ++y)
+      std::ranges::transform(std::span(&image(cell.y + y, cell.x), cell.width), lumas[y].begin(), Luma);
+    return lumas;
+  };
+  const Lumas before = lumas_of(pair.expected);
+  const Lumas after = lumas_of(pair.actual);
   EdgeMatch match;
-  for (int y = cell.y; y + 1 < cell.br().y; ++y) {
-    for (int x = cell.x; x + 1 < cell.br().x; ++x) {
-      if ((changes(y, x) & changes(y, x + 1) & changes(y + 1, x)) == 0) continue;
-      const auto edges = [&](const Image& image) {
-        const int own = Luma(image(y, x));
-        return cv::Vec4i(Luma(image(y, x + 1)) - own, Luma(image(y + 1, x)) - own, 0, 0);
+  for (int y = 0; y + 1 < cell.height; ++y) {
+    const uint8_t* row = &changes(cell.y + y, cell.x);
+    const uint8_t* below = &changes(cell.y + y + 1, cell.x);
+    for (int x = 0; x + 1 < cell.width; ++x) {
+      const auto edges = [&](const Lumas& lumas) {
+        return cv::Vec4i(lumas[y][x + 1] - lumas[y][x], lumas[y + 1][x] - lumas[y][x], 0, 0);
       };
-      match.Add(edges(pair.expected), edges(pair.actual));
+      if ((row[x] & row[x + 1] & below[x]) != 0) match.Add(edges(before), edges(after));
     }
   }
   return std::max(match.before, match.after) >= kFaintestShape * kFaintestShape && !match.InProportion(kSameInCell);

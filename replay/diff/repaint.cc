@@ -10,17 +10,21 @@ constexpr int kFew = 6;
 constexpr int kMany = 32;
 constexpr int kVeryMany = 64;
 
+// The pixels of a straight edge repeat one error, so they prove no more than one.
+bool IsVaried(const Spot& spot) {
+  constexpr int kMinDistinct = 20;
+  return spot.distinct >= std::max(kMinDistinct, spot.clear / 3);
+}
+
 // In a new shade, each pixel steps in proportion to the ink on it.
 bool HasNewShade(const Spot& spot) {
   constexpr float kExact = 0.9F;
   constexpr int kSomeLevels = 10;
   if (spot.proportion > kExact) return spot.clear >= kFew && spot.peak > kSomeLevels;
-  // Noise on top loosens that. Straight edges are left out: their pixels repeat one error, and prove no more than one.
+  // Noise on top loosens that.
   constexpr float kLoose = 0.5F;
   constexpr float kMinGain = 0.06F;
-  constexpr int kMinDistinct = 20;
-  const bool varied = spot.distinct >= std::max(kMinDistinct, spot.clear / 3);
-  return spot.proportion > kLoose && spot.clear >= kMany && varied && spot.peak > 2 * kSomeLevels &&
+  return spot.proportion > kLoose && spot.clear >= kMany && IsVaried(spot) && spot.peak > 2 * kSomeLevels &&
          spot.gain > kMinGain;
 }
 
@@ -29,9 +33,9 @@ bool HasNewWeight(const Spot& spot) {
   constexpr int kSomeLevels = 16;
   constexpr float kMinBalance = 0.9F;
   if (spot.peak <= kSomeLevels || spot.balance < kMinBalance) return false;
-  // No rasteriser keeps up this gain.
-  constexpr float kBeyondNoise = 0.22F;
-  if (spot.gain > kBeyondNoise) return spot.clear >= kMany;
+  // No rasteriser keeps up these gains: on a straight edge, and on any other.
+  const float beyond_noise = IsVaried(spot) ? 0.22F : 0.25F;
+  if (spot.gain > beyond_noise) return spot.clear >= kMany;
   // One may keep up this one on a slanted hairline. But that is sparse, unlike a word or an icon.
   constexpr float kMinGain = 0.15F;
   constexpr float kMinDensity = 0.1F;
@@ -42,13 +46,15 @@ cv::Vec3f Color(const Pixel& pixel) { return cv::Vec3b(pixel.val); }
 
 float Length(const cv::Vec3f& step) { return std::sqrt(step.dot(step)); }
 
-// Coverage moves a pixel's colour towards a neighbour's or away from it. This is the part of `step` that does neither.
-cv::Vec3f OffPalette(const Image& image, cv::Point point, const cv::Vec3f& step) {
+// Coverage moves a pixel's colour towards a neighbour's or away from it. This is the part of `step` that does neither,
+// or nothing if that is within `tolerance`.
+cv::Vec3f OffPalette(const Image& image, cv::Point point, const cv::Vec3f& step, float tolerance) {
   cv::Vec3f least = step;
   for (int y = point.y - 1; y <= point.y + 1; ++y) {
     for (int x = point.x - 1; x <= point.x + 1; ++x) {
       const cv::Vec3f way = Color(Nearest(image, x, y)) - Color(image(point));
       const cv::Vec3f rest = step - way * (step.dot(way) / std::max(way.dot(way), 1.F));
+      if (rest.dot(rest) <= tolerance * tolerance) return {};
       if (rest.dot(rest) < least.dot(least)) least = rest;
     }
   }
@@ -67,7 +73,8 @@ bool HasNewHue(const Spot& spot) {
     const float tolerance = 5 + 0.1F * Length(step);
     if (Length(step) <= tolerance) continue;
     const cv::Vec3f off = std::ranges::max(
-        {OffPalette(spot.pair.expected, point, step), OffPalette(spot.pair.actual, point, step)}, {}, Length);
+        {OffPalette(spot.pair.expected, point, step, tolerance), OffPalette(spot.pair.actual, point, step, tolerance)},
+        {}, Length);
     if (Length(off) <= tolerance) continue;
     ++strays;
     net += off;

@@ -4,8 +4,6 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "replay/diff/noise.h"
-
 namespace retake::diff {
 namespace {
 
@@ -13,6 +11,8 @@ namespace {
 constexpr float kContrastFloor = 12;
 // Most noise has a lower balance than this, and is not worth measuring further.
 constexpr float kCancelled = 0.3F;
+// Surroundings with more differences than this, as in hatching, are other things than the patch.
+constexpr size_t kMaxCompany = 512;
 
 // The correlation between the level of pixels and their step.
 class Proportion {
@@ -45,17 +45,29 @@ class Proportion {
   int64_t products_ = 0;
 };
 
+// The unexplained pixels of `around`, or none if there are too many.
+Patch FindCompany(const cv::Mat_<uint8_t>& unexplained, const cv::Rect& around) {
+  Patch company;
+  company.reserve(std::min<size_t>(around.area(), kMaxCompany));
+  for (int y = around.y; y < around.br().y; ++y) {
+    const uint8_t* row = unexplained[y];
+    for (int x = around.x; x < around.br().x; ++x) {
+      if (row[x] != 0) company.emplace_back(x, y);
+    }
+    if (company.size() > kMaxCompany) return {};
+  }
+  return company;
+}
+
 // `sign` is that of the patch's own net step.
 void AddUpSurroundings(Spot& spot, const cv::Mat_<uint8_t>& unexplained, int sign) {
   const ImagePair& pair = spot.pair;
   const cv::Rect around = Grown(spot.box, kSpotMargin) & Bounds(pair.actual);
+  const Patch company = FindCompany(unexplained, around);
   const auto for_each_step = [&](auto visit) {
-    for (int y = around.y; y < around.br().y; ++y) {
-      for (int x = around.x; x < around.br().x; ++x) {
-        if (unexplained(y, x) == 0) continue;
-        const int step = pair.actual(y, x)[spot.channel] - pair.expected(y, x)[spot.channel];
-        if (std::abs(step) > kRounding) visit(x, y, step);
-      }
+    for (const auto& [x, y] : company.empty() ? spot.patch : company) {
+      const int step = pair.actual(y, x)[spot.channel] - pair.expected(y, x)[spot.channel];
+      if (std::abs(step) > kRounding) visit(x, y, step);
     }
   };
   int net = 0;
@@ -93,12 +105,6 @@ bool Spot::PeaksAbove(int levels, float share) const {
     const auto excess = static_cast<float>(Distance(pair.expected(point), pair.actual(point)) - levels);
     return excess > 0 && excess > share * SharedContrast(pair, point.x, point.y, 1);
   });
-}
-
-bool AreAlike(const ImagePair& pair, cv::Point a, cv::Point b) {
-  const cv::Rect bounds = Bounds(pair.actual);
-  return bounds.contains(a) && bounds.contains(b) && Distance(pair.expected(a), pair.expected(b)) <= kRounding &&
-         Distance(pair.actual(a), pair.actual(b)) <= kRounding;
 }
 
 Spot MeasureSpot(const ImagePair& pair, const cv::Mat_<uint8_t>& unexplained, const Patch& patch) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "replay/diff/image.h"
+#include "replay/diff/noise.h"
 
 namespace retake::diff {
 
@@ -43,8 +43,13 @@ struct Spot {
   bool PeaksAbove(int levels, float share) const;
 };
 
-// Whether two pixels have one colour in the expected image, and one in the actual.
-bool AreAlike(const ImagePair& pair, cv::Point a, cv::Point b);
+// Whether two pixels have one colour in the expected image, and one in the actual. `b` may lie outside them.
+inline bool AreAlike(const ImagePair& pair, cv::Point a, cv::Point b) {
+  const auto is_like = [&](const Image& image) {
+    return std::abs(image(a)[1] - image(b)[1]) <= kRounding && Distance(image(a), image(b)) <= kRounding;
+  };
+  return Bounds(pair.actual).contains(b) && is_like(pair.expected) && is_like(pair.actual);
+}
 
 // `unexplained` is not zero where a difference is more than rounding or grain.
 Spot MeasureSpot(const ImagePair& pair, const cv::Mat_<uint8_t>& unexplained, const Patch& patch);

@@ -110,6 +110,18 @@ TEST(Noise, ABorderBetweenItsFillAndItsGroundCountsWhereTextShowsOneRasteriser) 
   EXPECT_TRUE(Compare(bordered(text.clone(), 140), bordered(text - cv::Scalar(1, 1, 1, 0), 160)).same());
 }
 
+// Every rasteriser draws black on white alike, so this text says nothing of the disc beside it.
+TEST(Noise, BlackTextDoesNotShowOneRasteriser) {
+  const auto page = [](const cv::Scalar& ink, int radius) {
+    Image image = Blank();
+    for (int y = 20; y < 240; y += 30) Write(image, "apples, bread and milk", {110, y}, ink);
+    Disc(radius).copyTo(image(cv::Rect(0, 0, 100, 100)));
+    return image;
+  };
+  EXPECT_FALSE(Compare(page(kInk, 480), page(kInk, 483)).same());
+  EXPECT_TRUE(Compare(page({0, 0, 0, 255}, 480), page({0, 0, 0, 255}, 483)).same());
+}
+
 // The top of a clipped ring, as Chromium's two rasterisers draw it.
 TEST(Noise, AFaintSliverMayGainAFewLevels) {
   const auto sliver = [](const std::vector<uint8_t>& levels) {
