@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <csignal>
 #include <iostream>
+#include <map>
 #include <type_traits>
 
 #include <CLI/CLI.hpp>
@@ -37,11 +38,14 @@ int Main(int argc, char** argv) {
   app.require_subcommand(0, 1);
 
   Command* chosen = nullptr;
-  std::ranges::sort(Commands(), {}, [](Command* command) { return command->Describe().name; });
-  for (Command* command : Commands()) {
+  std::map<std::string, Command*> commands;
+  for (Command* command : Commands()) commands[command->Describe().name] = command;
+  for (const auto& [name, command] : commands) {
     const Command::Usage usage = command->Describe();
-    CLI::App& subcommand = *app.add_subcommand(usage.name, usage.summary);
-    subcommand.footer("Example:\n  " + usage.example)->callback([&chosen, command] { chosen = command; });
+    CLI::App& subcommand = *app.add_subcommand(name, usage.summary);
+    // Setting up the options of every command would take a sixth of the program's start.
+    if (std::find(argv + 1, argv + argc, name) == argv + argc) continue;
+    subcommand.footer("Example:\n  " + usage.example)->callback([&chosen, named = command] { chosen = named; });
     for (const Argument& argument : usage.arguments) AddArgument(subcommand, argument);
   }
 
