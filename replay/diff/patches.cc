@@ -65,7 +65,8 @@ bool IsBeyondWavering(const Spot& spot) {
   constexpr float kMostly = 0.8F;
   if (spot.clear >= 3 && spot.PeaksAbove(kBlurError, 0.5F)) return true;
   if (spot.balance < kMostly) return false;
-  const bool shaded = spot.proportion > kMostly && spot.differing >= 24;
+  // A lone slanted edge repeats one error, which looks like a proportion.
+  const bool shaded = spot.proportion > kMostly && spot.differing >= std::max(24, spot.box.area() / 32);
   // The longer a curve, the more its wavering evens out.
   const bool widened = spot.clear >= 5 && spot.gain * std::sqrt(spot.clear) > 0.54;
   return shaded || widened || HasAnyLine(spot);
