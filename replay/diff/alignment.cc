@@ -16,6 +16,7 @@ constexpr size_t kMaxOffsets = 6;
 
 // Costs, in units of one row that matches nothing.
 constexpr float kGapOpening = 2;
+constexpr float kRoundingGap = 0.5F;
 constexpr float kBusyGapRow = 0.5F;
 constexpr float kBlankGapRow = 0.01F;
 
@@ -59,8 +60,11 @@ std::vector<Signature> Sign(const Image& image) {
 
 // From 0 for rows that are alike to 1.
 float Mismatch(const Signature& a, const Signature& b) {
+  // Each row of a gradient is dithered in its own way.
+  constexpr int kDither = 12;
   int difference = 0;
-  for (int strip = 0; strip < kStrips; ++strip) difference += std::abs(a.strips[strip] - b.strips[strip]);
+  for (int strip = 0; strip < kStrips; ++strip)
+    difference += std::max(std::abs(a.strips[strip] - b.strips[strip]) - kDither, 0);
   return std::min(1.0F, 6 * static_cast<float>(difference) / static_cast<float>(a.total + b.total + 6 * a.slack));
 }
 
@@ -93,6 +97,8 @@ std::vector<int> LikelyOffsets(const std::vector<Signature>& expected, const std
   std::ranges::sort(ranked, std::greater());
   std::set<int> offsets = {0, static_cast<int>(std::ssize(actual) - std::ssize(expected))};
   for (size_t rank = 0; rank < std::min(ranked.size(), kMaxOffsets); ++rank) offsets.insert(ranked[rank].second);
+  // A push by a fraction of a pixel is rounded up in some places, and down in others.
+  if (!ranked.empty() && std::abs(ranked[0].second) > 2) offsets.insert({ranked[0].second - 1, ranked[0].second + 1});
   return {offsets.rbegin(), offsets.rend()};
 }
 
@@ -137,8 +143,9 @@ std::vector<Band> AlignRows(const Image& expected, const Image& actual) {
       if (y > 0 && source > 0) consider(y - 1, place, Mismatch(before[source - 1], after[y - 1]));
       for (int other = 0; other < std::ssize(offsets); ++other) {
         const int gap = offsets[place] - offsets[other];
-        if (gap > 0 && gap <= y) consider(y - gap, other, kGapOpening + insertion[y] - insertion[y - gap]);
-        if (gap < 0 && -gap <= source) consider(y, other, kGapOpening + removal[source] - removal[source + gap]);
+        const float opening = std::abs(gap) == 1 && std::abs(offsets[other]) > 1 ? kRoundingGap : kGapOpening;
+        if (gap > 0 && gap <= y) consider(y - gap, other, opening + insertion[y] - insertion[y - gap]);
+        if (gap < 0 && -gap <= source) consider(y, other, opening + removal[source] - removal[source + gap]);
       }
     }
   }

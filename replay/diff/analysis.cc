@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "replay/diff/alignment.h"
+#include "replay/diff/seams.h"
 
 namespace retake::diff {
 namespace {
@@ -16,6 +17,11 @@ constexpr int kOverhang = 16;
 struct BandBoxes {
   cv::Rect from;
   cv::Rect to;
+
+  void ExtendUp(int rows) {
+    if (from.empty() || to.empty()) return;
+    for (cv::Rect* box : {&from, &to}) *box |= cv::Rect(box->x, box->y - rows, box->width, rows);
+  }
 };
 
 bool AreAlike(const Image& a, const Image& b) {
@@ -50,12 +56,17 @@ class BandReader {
       const BandBoxes& band = bands[index];
       if (!band.from.empty() && !band.to.empty()) {
         ReadShared(band.from, band.to);
+      } else if (IsRounding(band)) {
+        continue;
       } else if (index + 2 < bands.size() && Undoes(bands[index + 2], band)) {
         AddMove(bands[index + 1]);
         ReadShared(bands[index + 1].from, bands[index + 1].to);
         index += 2;
       } else if (!IsSlack(band, index + 1 == bands.size())) {
-        gaps.push_back(band);
+        const cv::Point slide(0, SlideOf(band));
+        gaps.push_back({band.from + slide, band.to + slide});
+        // The next band takes over the rows that the gap left.
+        if (slide.y < 0 && index + 1 < bands.size()) bands[index + 1].ExtendUp(-slide.y);
       }
     }
     for (const BandBoxes& gap : gaps) AddGap(gap);
@@ -74,17 +85,27 @@ class BandReader {
            AreAlike(Content(later), Content(gap));
   }
 
-  // Whether a gap only takes up what an earlier one pushed along: by closing an empty space, by passing the bottom of
-  // the viewport, or by rounding a fraction of a pixel.
+  // What was pushed by a fraction of a pixel lands a row early in some places.
+  static bool IsRounding(const BandBoxes& gap) {
+    return std::abs(gap.to.height - gap.from.height) == 1 && std::abs(gap.to.y - gap.from.y) > 1;
+  }
+
+  // Whether a gap only takes up what an earlier one pushed along: by closing an empty space, or by passing the bottom
+  // of the viewport.
   bool IsSlack(const BandBoxes& gap, bool last) const {
     const int offset = gap.to.y - gap.from.y;
     const int growth = gap.to.height - gap.from.height;
-    if (offset == 0) return false;
-    if (std::abs(growth) == 1 && std::abs(offset) > 1) return true;
-    if ((offset > 0) == (growth > 0)) return false;
+    if (offset == 0 || (offset > 0) == (growth > 0)) return false;
     const Image rows = Content(gap);
     return (last && whole_.expected.rows == whole_.actual.rows) || rows.rows == 1 ||
            AreAlike(rows.rowRange(1, rows.rows), rows.rowRange(0, rows.rows - 1));
+  }
+
+  int SlideOf(const BandBoxes& gap) const {
+    const auto& [image, box] = gap.to.empty() ? std::tie(whole_.expected, gap.from) : std::tie(whole_.actual, gap.to);
+    const int below = std::min(whole_.expected.rows - gap.from.br().y, whole_.actual.rows - gap.to.br().y);
+    return std::clamp(SlideToSeam(image.colRange(box.x, box.br().x), {box.y, box.br().y}),
+                      -std::min(gap.from.y, gap.to.y), below);
   }
 
   void AddGap(const BandBoxes& gap) {

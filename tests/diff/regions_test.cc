@@ -67,6 +67,38 @@ TEST(Regions, ReportAnInsertedOrRemovedRowOnce) {
   EXPECT_THAT(Lines(more, few), ElementsAre(MatchesRegex("removed [0-9]+x30 at .*")));
 }
 
+TEST(Regions, FrameAnInsertedRowFromBorderToBorder) {
+  const auto ruled = [](Image list, int count) {
+    for (int row = 1; row <= count; ++row) list(cv::Rect(90, 30 * row - 1, 200, 1)) = cv::Scalar(200, 200, 200, 255);
+    return list;
+  };
+  EXPECT_THAT(Lines(ruled(List({"apples", "bread", "tea"}), 3), ruled(List({"apples", "WALNUTS", "bread", "tea"}), 4)),
+              ElementsAre("added 200x30 at 90,30"));
+}
+
+TEST(Regions, ReportARowOfAFractionalHeightOnce) {
+  const auto list = [](std::initializer_list<const char*> words) {
+    Image image = Blank(320, 400);
+    for (double y = 0; const char* word : words) Write(image, word, {100, static_cast<int>(y += 30.6)});
+    return image;
+  };
+  EXPECT_THAT(Lines(list({"apples", "bread", "milk 2 l", "tea", "rice 500", "figs", "OATS", "jam"}),
+                    list({"apples", "WALNUTS", "bread", "milk 2 l", "tea", "rice 500", "figs", "OATS", "jam"})),
+              ElementsAre(MatchesRegex("added [0-9]+x3[01] at .*")));
+}
+
+TEST(Regions, AlignRowsOverADitheredGround) {
+  const auto menu = [](std::initializer_list<const char*> words) {
+    Image image(400, 200);
+    cv::RNG(1).fill(image, cv::RNG::UNIFORM, cv::Scalar(70, 110, 220, 255), cv::Scalar(72, 112, 222, 256));
+    for (int y = 0; const char* word : words) Write(image, word, {20, y += 56}, kWhite);
+    image(cv::Rect(10, 56 * static_cast<int>(words.size()) + 20, 180, 1)) = kWhite;
+    return image;
+  };
+  EXPECT_THAT(Lines(menu({"Home", "Pages", "Charts"}), menu({"Home", "UTILITIES", "Pages", "Charts"})),
+              ElementsAre(MatchesRegex("added 180x56 at .*")));
+}
+
 TEST(Regions, ReportARowOnceThatTookUpSomeEmptySpace) {
   Image before = List({"apples"});
   Image after = List({"apples"});
