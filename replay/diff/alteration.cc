@@ -45,7 +45,7 @@ struct Block {
     const auto fell = [&](const cv::Vec2i& sums, int faint, double ratio) {
       return std::max(sums[0], sums[1]) > faint * pixels + ratio * std::min(sums[0], sums[1]);
     };
-    return fell(detail, 3, 2.2) || (2 * middle.photo_peak > middle.peak && fell(sharpness, 120, 2.3));
+    return fell(detail, 3, 2.2) || (2 * middle.photo_peak > middle.peak && fell(sharpness, 120, 2.8));
   }
 
   int pixels = 0;

@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "replay/diff/alteration.h"
+#include "replay/diff/noise.h"
 
 namespace retake::diff {
 namespace {
@@ -12,6 +13,8 @@ constexpr float kMinReach = 12;
 constexpr float kReachPerPeak = 1.5F;
 // Differences that are larger all over are another picture.
 constexpr uint8_t kMaxPeak = 80;
+// How many tiles from a photograph a faint speck may still be a part of it.
+constexpr int kOutskirts = 10;
 
 template <typename Read>
 auto MapOf(const Tiles& tiles, Read read) {
@@ -34,6 +37,10 @@ PixelSet Spread(const PixelSet& seeds, const PixelSet& ground) {
   return spread;
 }
 
+bool IsSpeck(const Tile& tile) {
+  return tile.peak > kRounding && tile.photo_peak <= kClearStep + kRounding && tile.least <= kRounding;
+}
+
 PixelSet FindPhotographs(const Tiles& tiles) {
   // A photograph spans many tiles. The median drops lone ones, and the dilation reaches its rim.
   PixelSet busy = MapOf(tiles, [](const Tile& tile) -> uint8_t { return tile.speckled ? 255 : 0; });
@@ -44,7 +51,11 @@ PixelSet FindPhotographs(const Tiles& tiles) {
   // Its sky or backdrop hardly differs, but for specks that compression removed.
   PixelSet smooth = MapOf(tiles, [](const Tile& tile) -> uint8_t { return tile.smooth ? 255 : 0; });
   cv::morphologyEx(smooth, smooth, cv::MORPH_CLOSE, Square(3));
-  return Spread(busy, smooth);
+  // An even backdrop does not differ at all, and so cuts its specks off from the rest.
+  const PixelSet photographs = Spread(busy, smooth);
+  PixelSet outskirts;
+  cv::dilate(photographs, outskirts, Square(2 * kOutskirts + 1));
+  return photographs | (outskirts & MapOf(tiles, [](const Tile& tile) -> uint8_t { return IsSpeck(tile) ? 255 : 0; }));
 }
 
 // For each tile, the worst pixel of the typical tile nearby. At least 1 in a photograph, and 0 away from them.

@@ -118,6 +118,19 @@ TEST(Grain, ASpeckMayVanishFromASmoothSky) {
   EXPECT_TRUE(Compare(scene, Recompressed(scene, 75)).same());
 }
 
+TEST(Grain, ASpeckMayVanishFromAnEvenBackdropButNotFromThePage) {
+  const auto with_speck = [](int y) {
+    Image scene(720, 320, Pixel(50, 50, 50, 255));
+    Photograph(4).copyTo(scene.rowRange(480, 720));
+    Image grainy = scene.clone();
+    Recompressed(Photograph(4), 75).copyTo(grainy.rowRange(480, 720));
+    scene(cv::Rect(100, y, 3, 3)) += cv::Scalar(8, 7, 7, 0);
+    return Compare(scene, grainy);
+  };
+  EXPECT_TRUE(with_speck(420).same());
+  EXPECT_FALSE(with_speck(100).same());
+}
+
 TEST(Grain, IsNotSeenInAPaleIconThatBecameAnother) {
   const auto rings = [](int first) {
     Image large = Blank(640, 640);
