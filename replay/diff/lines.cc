@@ -39,28 +39,30 @@ class Line {
     // What one flank gained and the other lost is a line that lies a little to one side.
     const int kept = std::min(std::abs(step), std::abs(before + step + after));
     if (length_ == kLongLine && Exceeds(kept, kOverOneSample)) return true;
-    if (IsFlank() || !Exceeds(step, kMinStepShare)) return false;
+    if (IsFlank(middle_) || !Exceeds(step, kMinStepShare)) return false;
 
     const int beside = std::max(std::abs(before), std::abs(after));
-    if (length_ == kLongLine && !Exceeds(beside, kBleed) && Exceeds(kept, kMinStepShare)) return true;
+    if (length_ == kLongLine && !Exceeds(beside, kBleed) && Exceeds(kept, kMinStepShare) && !IsSmeared()) return true;
     if (length_ >= kShortLine && beside <= kRounding && IsCrisp() && (balanced || !Exceeds(step, kUnderOneSample)))
       return true;
-    return balanced && IsDashed();
+    return balanced && Recurs(&Line::IsDash);
   }
 
   bool IsEvident() const {
-    return std::abs(spot_.Step(middle_)) > kClearStep ? IsDashed() : length_ == kLongLine && !IsFlank();
+    return std::abs(spot_.Step(middle_)) > kClearStep ? Recurs(&Line::IsAlike)
+                                                      : length_ == kLongLine && !IsFlank(middle_);
   }
 
  private:
   bool IsAlike(int distance) const { return AreAlike(spot_.pair, start_, start_ + along_ * distance); }
+  bool IsDash(int distance) const { return IsAlike(distance) && !IsFlank(start_ + along_ * distance); }
 
-  // Whether there are enough like pixels to one side, with or without gaps, and they go on past the size of an icon.
-  bool IsDashed() const {
+  // Whether enough pixels to one side pass a test, with or without gaps, and they go on past the size of an icon.
+  bool Recurs(bool (Line::*test)(int) const) const {
     const auto runs = [&](int way) {
-      const auto is_alike = [&](int distance) { return IsAlike(way * distance); };
-      return std::ranges::count_if(std::views::iota(0, kLongLine), is_alike) >= kShortLine &&
-             std::ranges::any_of(std::views::iota(kLongLine, kLongLine + kShortLine), is_alike);
+      const auto passes = [&](int distance) { return (this->*test)(way * distance); };
+      return std::ranges::count_if(std::views::iota(0, kLongLine), passes) >= kShortLine &&
+             std::ranges::any_of(std::views::iota(kLongLine, kLongLine + kShortLine), passes);
     };
     return runs(1) || runs(-1);
   }
@@ -69,15 +71,29 @@ class Line {
     return static_cast<float>(std::abs(step)) > kMinStep + share * SharedContrast(spot_.pair, middle_.x, middle_.y, 1);
   }
 
-  // Whether its colour lies between those on its two sides, in either image.
-  bool IsFlank() const {
+  // Whether a pixel's colour lies between those on its two sides, in either image.
+  bool IsFlank(cv::Point point) const {
     const auto is_between = [&](const Image& image) {
       const auto rise = [&](cv::Point from) {
-        return image(middle_)[spot_.channel] - Nearest(image, from.x, from.y)[spot_.channel];
+        return image(point)[spot_.channel] - Nearest(image, from.x, from.y)[spot_.channel];
       };
-      return rise(middle_ - side_) * rise(middle_ + side_) < 0;
+      return rise(point - side_) * rise(point + side_) < 0;
     };
     return is_between(spot_.pair.expected) || is_between(spot_.pair.actual);
+  }
+
+  // Whether it straddles two rows in both images, as it does in a box that is scaled.
+  bool IsSmeared() const {
+    const auto is_smeared = [&](const Image& image) {
+      const auto spills = [&](cv::Point way) {
+        const auto at = [&](int distance) {
+          return Nearest(image, middle_.x + distance * way.x, middle_.y + distance * way.y);
+        };
+        return Distance(at(1), at(2)) > kClearStep && Distance(at(0), at(1)) > kRounding;
+      };
+      return spills(side_) || spills(-side_);
+    };
+    return is_smeared(spot_.pair.expected) && is_smeared(spot_.pair.actual);
   }
 
   // Whether it is one pixel wide, with flat ground on both sides.

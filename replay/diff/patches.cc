@@ -56,8 +56,9 @@ bool HasManySuspects(const Case& open) {
 // Fewer will do on a strong edge, if little else differs around them.
 bool HasLoneSuspects(const Spot& spot, int suspects) {
   constexpr int kMinSuspects = 3;
-  constexpr int kRarity = 32;
-  return spot.peak > kFaintStep && suspects >= kMinSuspects && suspects * kRarity >= spot.differing;
+  // A word is dense. On a sparse outline, as where an arc ends, rasterisers leave more of them.
+  const int rarity = spot.density > 0.11F ? 32 : 11;
+  return spot.peak > kFaintStep && suspects >= kMinSuspects && suspects * rarity >= spot.differing;
 }
 
 // One rasteriser wavers only on curves and slopes, where its tiles cut them, and only slightly.
@@ -67,8 +68,8 @@ bool IsBeyondWavering(const Spot& spot) {
   if (spot.balance < kMostly) return false;
   // A lone slanted edge repeats one error, which looks like a proportion.
   const bool shaded = spot.proportion > kMostly && spot.differing >= std::max(24, spot.box.area() / 32);
-  // The longer a curve, the more its wavering evens out.
-  const bool widened = spot.clear >= 5 && spot.gain * std::sqrt(spot.clear) > 0.54;
+  // The longer a curve, the more its wavering evens out, though never below a tenth of a pixel.
+  const bool widened = spot.clear >= 5 && spot.gain > 0.11F && spot.gain * std::sqrt(spot.clear) > 0.54;
   return shaded || widened || HasAnyLine(spot);
 }
 

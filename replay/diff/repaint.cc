@@ -9,11 +9,13 @@ namespace {
 constexpr int kFew = 6;
 constexpr int kMany = 32;
 constexpr int kVeryMany = 64;
+// The density of a lone line that runs slantwise through its box.
+constexpr float kSlantedLine = 0.075F;
 
-// The pixels of a straight edge repeat one error, so they prove no more than one.
+// The pixels of a straight edge, level or slanted, repeat one error, so they prove no more than one.
 bool IsVaried(const Spot& spot) {
   constexpr int kMinDistinct = 20;
-  return spot.distinct >= std::max(kMinDistinct, spot.clear / 3);
+  return spot.distinct >= std::max(kMinDistinct, spot.clear / 3) && spot.density > kSlantedLine;
 }
 
 // In a new shade, each pixel steps in proportion to the ink on it.
@@ -33,8 +35,8 @@ bool HasNewWeight(const Spot& spot) {
   constexpr int kSomeLevels = 16;
   constexpr float kMinBalance = 0.9F;
   if (spot.peak <= kSomeLevels || spot.balance < kMinBalance) return false;
-  // No rasteriser keeps up these gains: on a straight edge, and on any other.
-  const float beyond_noise = IsVaried(spot) ? 0.22F : 0.25F;
+  // No rasteriser keeps up these gains. One draws a hairline at 45 degrees with a third less ink than another.
+  const float beyond_noise = IsVaried(spot) ? 0.22F : spot.density > kSlantedLine ? 0.25F : 0.36F;
   if (spot.gain > beyond_noise) return spot.clear >= kMany;
   // One may keep up this one on a slanted hairline. But that is sparse, unlike a word or an icon.
   constexpr float kMinGain = 0.15F;

@@ -16,6 +16,8 @@ constexpr float kClearPeak = 0.7F;
 constexpr int kMarkSize = 4;
 constexpr float kMinMarkGain = 0.15F;
 constexpr float kMinMarkPeak = 0.38F;
+// Fewer pixels than this may be the tip of a sharp angle, which even one rasteriser draws in two ways.
+constexpr int kMinInk = 4;
 // Fewer pixels of the edges around it can agree by chance.
 constexpr int kMinAgreeing = 4;
 // With nothing around it, a smaller spot may be a flickering corner.
@@ -42,7 +44,7 @@ bool IsReshaped(const Spot& spot) {
   const Patch& patch = spot.patch;
   const int size = std::max(spot.box.width, spot.box.height);
   if (size > kGlyphSize || patch.size() > kGlyphInk || spot.peak <= kFaintStep) return false;
-  const bool grown_mark = size <= kMarkSize && spot.gain > kMinMarkGain;
+  const bool grown_mark = size <= kMarkSize && spot.clear >= kMinInk && spot.gain > kMinMarkGain;
   if (!spot.PeaksAbove(kBlurError, grown_mark ? kMinMarkPeak : kMinPeak)) return false;
 
   int agreeing = 0;
@@ -59,7 +61,7 @@ bool IsReshaped(const Spot& spot) {
     }
   }
   // A glyph fills much of its box, unlike the rounded corner of a border around the text.
-  const bool compact = 5 * std::ssize(patch) >= 2 * spot.box.area();
+  const bool compact = std::ssize(patch) >= kMinInk && 5 * std::ssize(patch) >= 2 * spot.box.area();
   if (!spot.PeaksAbove(kBlurError, kClearPeak)) return compact && agreeing >= kMinAgreeing + 2 * differing;
   return agreeing >= kMinAgreeing + differing || (differing == 0 && patch.size() >= kMinLoneSpot);
 }

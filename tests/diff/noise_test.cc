@@ -34,7 +34,7 @@ TEST(Noise, IconsAndSparklinesMayWaver) {
 }
 
 // The pictures are the top of bench/comparator/pages/controls.html.
-TEST(Noise, RoundedBordersMayWaverAndBleedButNotChangeShade) {
+TEST(Noise, BordersAndUnderlinesMayWaverButNotChangeShade) {
   const Image plain = Must(DecodePng(Contents("tests/diff/controls/plain.png")));
   Image gpu = Must(DecodePng(Contents("tests/diff/controls/gpu.png")));
   EXPECT_TRUE(Compare(plain, gpu).same());
