@@ -43,7 +43,8 @@ def test_the_edit_is_found_in_every_font_and_size(project, root, before, after):
     assert found == set(itertools.product(FONTS, SIZES))
 
 
-RING = """<!doctype html><svg width=24 height=24><circle cx=12 cy=12 r=8 fill=none stroke=#333333 stroke-width=1 /></svg>
+RING = """<!doctype html>
+<svg width=24 height=24><circle cx=12 cy=12 r=8 fill=none stroke=#333333 stroke-width=1 /></svg>
 <div style="width: 12px; height: 12px; border: 1px solid #cccccc; border-radius: 50%"></div>"""
 
 
