@@ -61,7 +61,7 @@ bool IsReshaped(const Spot& spot) {
     }
   }
   // A glyph fills much of its box, unlike the rounded corner of a border around the text.
-  const bool compact = std::ssize(patch) >= kMinInk && 5 * std::ssize(patch) >= 2 * spot.box.area();
+  const bool compact = std::ssize(patch) >= std::max(kMinInk, (2 * spot.box.area() + 4) / 5);
   if (!spot.PeaksAbove(kBlurError, kClearPeak)) return compact && agreeing >= kMinAgreeing + 2 * differing;
   return agreeing >= kMinAgreeing + differing || (differing == 0 && patch.size() >= kMinLoneSpot);
 }
