@@ -38,10 +38,14 @@ int Main(int argc, char** argv) {
   app.require_subcommand(0, 1);
 
   Command* chosen = nullptr;
-  std::map<std::string, Command*> commands;
-  for (Command* command : Commands()) commands[command->Describe().name] = command;
-  for (const auto& [name, command] : commands) {
-    const Command::Usage usage = command->Describe();
+  std::map<std::string, std::pair<Command*, Command::Usage>> commands;
+  for (Command* command : Commands()) {
+    Command::Usage usage = command->Describe();
+    auto& described = commands[usage.name];
+    described = {command, std::move(usage)};
+  }
+  for (const auto& [name, described] : commands) {
+    const auto& [command, usage] = described;
     CLI::App& subcommand = *app.add_subcommand(name, usage.summary);
     // Setting up the options of every command would take a sixth of the program's start.
     if (std::find(argv + 1, argv + argc, name) == argv + argc) continue;
