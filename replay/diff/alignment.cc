@@ -143,7 +143,7 @@ std::vector<Band> AlignRows(const Image& expected, const Image& actual) {
       if (y > 0 && source > 0) consider(y - 1, place, Mismatch(before[source - 1], after[y - 1]));
       for (int other = 0; other < std::ssize(offsets); ++other) {
         const int gap = offsets[place] - offsets[other];
-        const float opening = std::abs(gap) == 1 && std::abs(offsets[other]) > 1 ? kRoundingGap : kGapOpening;
+        const float opening = IsRounding(gap, offsets[other]) ? kRoundingGap : kGapOpening;
         if (gap > 0 && gap <= y) consider(y - gap, other, opening + insertion[y] - insertion[y - gap]);
         if (gap < 0 && -gap <= source) consider(y, other, opening + removal[source] - removal[source + gap]);
       }

@@ -12,6 +12,9 @@ struct Band {
   cv::Range actual;
 };
 
+// Whether a gap of `growth` rows, below rows that were pushed by `offset`, only rounds a fraction of a pixel.
+inline bool IsRounding(int growth, int offset) { return std::abs(growth) == 1 && std::abs(offset) > 1; }
+
 // Splits two images of one width into bands, from the top down, as a text diff splits lines. It is not misled by noise,
 // nor by stripes that swap their colours below an inserted row.
 std::vector<Band> AlignRows(const Image& expected, const Image& actual);

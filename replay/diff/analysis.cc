@@ -18,6 +18,9 @@ struct BandBoxes {
   cv::Rect from;
   cv::Rect to;
 
+  int growth() const { return to.height - from.height; }
+  int offset() const { return to.y - from.y; }
+
   void ExtendUp(int rows) {
     if (from.empty() || to.empty()) return;
     for (cv::Rect* box : {&from, &to}) *box |= cv::Rect(box->x, box->y - rows, box->width, rows);
@@ -56,7 +59,7 @@ class BandReader {
       const BandBoxes& band = bands[index];
       if (!band.from.empty() && !band.to.empty()) {
         ReadShared(band.from, band.to);
-      } else if (IsRounding(band)) {
+      } else if (IsRounding(band.growth(), band.offset())) {
         continue;
       } else if (index + 2 < bands.size() && Undoes(bands[index + 2], band)) {
         AddMove(bands[index + 1]);
@@ -85,17 +88,10 @@ class BandReader {
            AreAlike(Content(later), Content(gap));
   }
 
-  // What was pushed by a fraction of a pixel lands a row early in some places.
-  static bool IsRounding(const BandBoxes& gap) {
-    return std::abs(gap.to.height - gap.from.height) == 1 && std::abs(gap.to.y - gap.from.y) > 1;
-  }
-
   // Whether a gap only takes up what an earlier one pushed along: by closing an empty space, or by passing the bottom
   // of the viewport.
   bool IsSlack(const BandBoxes& gap, bool last) const {
-    const int offset = gap.to.y - gap.from.y;
-    const int growth = gap.to.height - gap.from.height;
-    if (offset == 0 || (offset > 0) == (growth > 0)) return false;
+    if (gap.offset() == 0 || (gap.offset() > 0) == (gap.growth() > 0)) return false;
     const Image rows = Content(gap);
     return (last && whole_.expected.rows == whole_.actual.rows) || rows.rows == 1 ||
            AreAlike(rows.rowRange(1, rows.rows), rows.rowRange(0, rows.rows - 1));

@@ -11,14 +11,12 @@ namespace {
 constexpr int kShortSide = 4;
 constexpr int kLongSide = 16;
 
-const Pixel& At(const Image& image, cv::Point point) { return Nearest(image, point.x, point.y); }
-
 // Whether a crisp edge runs so far from `corner`, with the ground on its `outer` side.
 bool HasSide(const Image& image, cv::Point corner, cv::Point along, cv::Point outer, int length) {
   return std::ranges::all_of(std::views::iota(0, length), [&](int distance) {
     const cv::Point point = corner + along * distance;
-    return Distance(At(image, point), image(corner)) <= kRounding &&
-           Distance(At(image, point), At(image, point + outer)) > kRounding;
+    return Distance(Nearest(image, point), image(corner)) <= kRounding &&
+           Distance(Nearest(image, point), Nearest(image, point + outer)) > kRounding;
   });
 }
 
@@ -36,7 +34,9 @@ bool IsSquareCorner(const Image& image, cv::Point corner) {
 bool IsCutCorner(const ImagePair& pair, cv::Point point) {
   const int distance = Distance(pair.expected(point), pair.actual(point));
   const auto was_square = [&](const Image& image) {
-    const auto repeats = [&](cv::Point way) { return Distance(At(image, point + way), image(point)) <= kRounding; };
+    const auto repeats = [&](cv::Point way) {
+      return Distance(Nearest(image, point + way), image(point)) <= kRounding;
+    };
     return repeats({1, 0}) != repeats({-1, 0}) && 2 * distance > Contrast(image, point.x, point.y, 1) &&
            IsSquareCorner(image, point);
   };

@@ -4,7 +4,7 @@
 
 namespace retake::diff {
 
-// Whether the spot is the corner of a box that has a new radius, which may change no more than five pixels.
+// Whether the spot is the corner of a box that has a new radius, which may change as few as three pixels.
 bool HasNewCorner(const Spot& spot);
 
 }  // namespace retake::diff

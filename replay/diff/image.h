@@ -36,6 +36,8 @@ inline const Pixel& Nearest(const Image& image, int x, int y) {
   return image(std::clamp(y, 0, image.rows - 1), std::clamp(x, 0, image.cols - 1));
 }
 
+inline const Pixel& Nearest(const Image& image, cv::Point point) { return Nearest(image, point.x, point.y); }
+
 // The widest range of any channel within `radius` of a pixel.
 inline int Contrast(const Image& image, int x, int y, int radius) {
   // One instruction takes all four channels.

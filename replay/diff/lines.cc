@@ -75,7 +75,7 @@ class Line {
   bool IsFlank(cv::Point point) const {
     const auto is_between = [&](const Image& image) {
       const auto rise = [&](cv::Point from) {
-        return image(point)[spot_.channel] - Nearest(image, from.x, from.y)[spot_.channel];
+        return image(point)[spot_.channel] - Nearest(image, from)[spot_.channel];
       };
       return rise(point - side_) * rise(point + side_) < 0;
     };
@@ -86,9 +86,7 @@ class Line {
   bool IsSmeared() const {
     const auto is_smeared = [&](const Image& image) {
       const auto spills = [&](cv::Point way) {
-        const auto at = [&](int distance) {
-          return Nearest(image, middle_.x + distance * way.x, middle_.y + distance * way.y);
-        };
+        const auto at = [&](int distance) { return Nearest(image, middle_ + distance * way); };
         return Distance(at(1), at(2)) > kClearStep && Distance(at(0), at(1)) > kRounding;
       };
       return spills(side_) || spills(-side_);

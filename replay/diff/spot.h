@@ -36,7 +36,7 @@ struct Spot {
 
   // How far the channel rose at a position, or at the nearest one in the image.
   int Step(cv::Point point) const {
-    return Nearest(pair.actual, point.x, point.y)[channel] - Nearest(pair.expected, point.x, point.y)[channel];
+    return Nearest(pair.actual, point)[channel] - Nearest(pair.expected, point)[channel];
   }
 
   // Whether any pixel of the patch changed by more than so many levels, plus this share of its edge's contrast.
