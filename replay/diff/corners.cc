@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "replay/diff/contrast.h"
 #include "replay/diff/noise.h"
 
 namespace retake::diff {
@@ -34,19 +35,22 @@ bool IsSquareCorner(const Image& image, cv::Point corner) {
 bool IsCutCorner(const ImagePair& pair, cv::Point point) {
   const int distance = Distance(pair.expected(point), pair.actual(point));
   const auto was_square = [&](const Image& image) {
+    // Green alone, at the far end of the shortest sides, rules out most pixels.
     const auto repeats = [&](cv::Point way) {
-      return Distance(Nearest(image, point + way), image(point)) <= kRounding;
+      return Gap(Nearest(image, point + (kShortSide - 1) * way)[1], image(point)[1]) <= kRounding;
     };
-    return repeats({1, 0}) != repeats({-1, 0}) && 2 * distance > Contrast(image, point.x, point.y, 1) &&
-           IsSquareCorner(image, point);
+    return (repeats({1, 0}) || repeats({-1, 0})) && (repeats({0, 1}) || repeats({0, -1})) &&
+           2 * distance > Contrast(image, point.x, point.y, 1) && IsSquareCorner(image, point);
   };
   return distance > kClearStep + kRounding && (was_square(pair.expected) || was_square(pair.actual));
 }
 
 // Between two radii lies a crescent, which is a whole pixel deep at its middle.
 bool IsCrescent(const Spot& spot) {
-  return spot.clear >= 3 && spot.balance > 0.95F && spot.gain > 0.3F && std::min(spot.box.width, spot.box.height) > 2 &&
-         spot.PeaksAbove(kRounding, 0.65F);
+  // A larger one holds pixels that no edge explains.
+  constexpr size_t kMaxArea = 64;
+  return spot.clear >= 3 && spot.balance > 0.95F && spot.patch.size() <= kMaxArea &&
+         std::min(spot.box.width, spot.box.height) > 2 && spot.PeaksAbove(kRounding, 0.65F) && spot.Gain() > 0.3F;
 }
 
 }  // namespace

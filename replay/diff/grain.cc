@@ -41,12 +41,17 @@ bool IsSpeck(const Tile& tile) {
   return tile.peak > kRounding && tile.photo_peak <= kClearStep + kRounding && tile.least <= kRounding;
 }
 
-PixelSet FindPhotographs(const Tiles& tiles) {
-  // A photograph spans many tiles. The median drops lone ones, and the dilation reaches its rim.
-  PixelSet busy = MapOf(tiles, [](const Tile& tile) -> uint8_t { return tile.speckled ? 255 : 0; });
-  cv::medianBlur(busy, busy, 3);
-  if (cv::countNonZero(busy) == 0) return busy;
-  cv::dilate(busy, busy, Square(5));
+// A photograph spans many tiles, so the median drops lone ones.
+PixelSet FindSpeckles(const Tiles& tiles) {
+  PixelSet speckles = MapOf(tiles, [](const Tile& tile) -> uint8_t { return tile.speckled ? 255 : 0; });
+  cv::medianBlur(speckles, speckles, 3);
+  return speckles;
+}
+
+PixelSet FindPhotographs(const Tiles& tiles, const PixelSet& speckles) {
+  // The dilation reaches a photograph's rim.
+  PixelSet busy;
+  cv::dilate(speckles, busy, Square(5));
   cv::morphologyEx(busy, busy, cv::MORPH_CLOSE, Square(7));
   // Its sky or backdrop hardly differs, but for specks that compression removed.
   PixelSet smooth = MapOf(tiles, [](const Tile& tile) -> uint8_t { return tile.smooth ? 255 : 0; });
@@ -74,10 +79,11 @@ cv::Mat_<uint8_t> TypicalPeaks(const Tiles& tiles, const PixelSet& photographs) 
 
 }  // namespace
 
-Grain MeasureGrain(const ImagePair& pair, const Tiles& tiles) {
-  const PixelSet photographs = FindPhotographs(tiles);
-  if (cv::countNonZero(photographs) == 0) return {.reach = photographs, .altered = photographs};
-  const cv::Mat_<uint8_t> peaks = TypicalPeaks(tiles, photographs);
+Grain MeasureGrain(const ImagePair& pair, Tiles& tiles) {
+  const PixelSet speckles = FindSpeckles(tiles);
+  if (cv::countNonZero(speckles) == 0) return {.reach = speckles, .altered = speckles};
+  tiles.FinishSkimmed();
+  const cv::Mat_<uint8_t> peaks = TypicalPeaks(tiles, FindPhotographs(tiles, speckles));
   PixelSet altered = PixelSet::zeros(tiles.size());
   ForEachInParallel(altered.rows, [&](int row) {
     for (int column = 0; column < altered.cols; ++column) {

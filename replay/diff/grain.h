@@ -12,6 +12,6 @@ struct Grain {
   PixelSet altered;
 };
 
-Grain MeasureGrain(const ImagePair& pair, const Tiles& tiles);
+Grain MeasureGrain(const ImagePair& pair, Tiles& tiles);
 
 }  // namespace retake::diff

@@ -8,6 +8,8 @@
 
 #include <opencv2/core.hpp>
 
+#include "replay/diff/quad.h"
+
 namespace retake::diff {
 
 // Red, green, blue and alpha.
@@ -27,9 +29,7 @@ struct ImagePair {
 inline bool Equal(const Pixel& a, const Pixel& b) { return std::memcmp(a.val, b.val, sizeof(Pixel)) == 0; }
 
 // The largest difference in any one channel.
-inline int Distance(const Pixel& a, const Pixel& b) {
-  return std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2]), std::abs(a[3] - b[3])});
-}
+inline int Distance(const Pixel& a, const Pixel& b) { return LargestChannels(Gap(LoadOne(&a), LoadOne(&b)))[0]; }
 
 // The pixel at a position, or the nearest one if that is outside the image.
 inline const Pixel& Nearest(const Image& image, int x, int y) {
@@ -37,29 +37,6 @@ inline const Pixel& Nearest(const Image& image, int x, int y) {
 }
 
 inline const Pixel& Nearest(const Image& image, cv::Point point) { return Nearest(image, point.x, point.y); }
-
-// The widest range of any channel within `radius` of a pixel.
-inline int Contrast(const Image& image, int x, int y, int radius) {
-  // One instruction takes all four channels.
-  using Channels [[gnu::vector_size(sizeof(Pixel))]] = uint8_t;
-  Channels low = {255, 255, 255, 255};
-  Channels high = {};
-  for (int row = std::max(y - radius, 0); row <= std::min(y + radius, image.rows - 1); ++row) {
-    for (int column = std::max(x - radius, 0); column <= std::min(x + radius, image.cols - 1); ++column) {
-      Channels pixel;
-      std::memcpy(&pixel, image(row, column).val, sizeof pixel);
-      low = pixel < low ? pixel : low;
-      high = pixel > high ? pixel : high;
-    }
-  }
-  const Channels range = high - low;
-  return std::max({range[0], range[1], range[2], range[3]});
-}
-
-// An edge explains a difference only if both images have it.
-inline float SharedContrast(const ImagePair& pair, int x, int y, int radius) {
-  return static_cast<float>(std::min(Contrast(pair.expected, x, y, radius), Contrast(pair.actual, x, y, radius)));
-}
 
 // Calls `work` with each number below `count`, on all cores.
 template <typename Work>

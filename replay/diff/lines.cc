@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "replay/diff/contrast.h"
 #include "replay/diff/noise.h"
 
 namespace retake::diff {
@@ -21,6 +22,10 @@ constexpr float kOverOneSample = 0.3F;
 constexpr float kBleed = 0.04F;
 constexpr float kUnanimous = 0.97F;
 
+bool MayBeDash(const Spot& spot) {
+  return spot.balance > kUnanimous && std::min(spot.box.width, spot.box.height) <= kShortLine;
+}
+
 // The pixels that are like `start`, going one way from it.
 class Line {
  public:
@@ -32,7 +37,7 @@ class Line {
 
   bool HasChanged() const {
     const bool balanced = spot_.balance > kUnanimous;
-    if (length_ < kShortLine && !balanced) return false;
+    if (length_ < kShortLine && !MayBeDash(spot_)) return false;
     const int step = spot_.Step(middle_);
     const int before = spot_.Step(middle_ - side_);
     const int after = spot_.Step(middle_ + side_);
@@ -61,8 +66,8 @@ class Line {
   bool Recurs(bool (Line::*test)(int) const) const {
     const auto runs = [&](int way) {
       const auto passes = [&](int distance) { return (this->*test)(way * distance); };
-      return std::ranges::count_if(std::views::iota(0, kLongLine), passes) >= kShortLine &&
-             std::ranges::any_of(std::views::iota(kLongLine, kLongLine + kShortLine), passes);
+      return std::ranges::any_of(std::views::iota(kLongLine, kLongLine + kShortLine), passes) &&
+             std::ranges::count_if(std::views::iota(0, kLongLine), passes) >= kShortLine;
     };
     return runs(1) || runs(-1);
   }
@@ -108,9 +113,11 @@ class Line {
   int length_ = 1;
 };
 
-bool HasLine(const Spot& spot, bool (Line::*test)() const) {
+// Tests the lines that start in the spot, and still have their colour so many pixels on.
+bool HasLine(const Spot& spot, int reach, bool (Line::*test)() const) {
   const auto starts_one = [&](cv::Point start, cv::Point along) {
-    return !AreAlike(spot.pair, start, start - along) && (Line(spot, start, along).*test)();
+    return AreAlike(spot.pair, start, start + reach * along) && !AreAlike(spot.pair, start, start - along) &&
+           (Line(spot, start, along).*test)();
   };
   return std::ranges::any_of(spot.patch,
                              [&](cv::Point point) { return starts_one(point, {1, 0}) || starts_one(point, {0, 1}); });
@@ -118,8 +125,8 @@ bool HasLine(const Spot& spot, bool (Line::*test)() const) {
 
 }  // namespace
 
-bool HasChangedLine(const Spot& spot) { return HasLine(spot, &Line::HasChanged); }
+bool HasChangedLine(const Spot& spot) { return HasLine(spot, MayBeDash(spot) ? 0 : kShortLine - 1, &Line::HasChanged); }
 
-bool HasAnyLine(const Spot& spot) { return HasLine(spot, &Line::IsEvident); }
+bool HasAnyLine(const Spot& spot) { return HasLine(spot, 0, &Line::IsEvident); }
 
 }  // namespace retake::diff

@@ -1,6 +1,7 @@
 #include "replay/diff/noise.h"
 
-#include <vector>
+#include <array>
+#include <bit>
 
 #include "replay/diff/grain.h"
 #include "replay/diff/patches.h"
@@ -16,8 +17,7 @@ constexpr int kContagious = 4;
 class PixelJudge {
  public:
   PixelJudge(const ImagePair& pair, const Sensitivity& sensitivity)
-      : verdicts(PixelSet::zeros(pair.actual.size())),
-        undecided(verdicts.rows),
+      : verdicts(pair.actual.size()),
         pair_(pair),
         tiles_(pair),
         grain_(MeasureGrain(pair, tiles_)),
@@ -30,51 +30,47 @@ class PixelJudge {
 
   const Grain& grain() const { return grain_; }
 
-  PixelSet verdicts;
-  // For each row, the columns of its undecided pixels.
-  std::vector<std::vector<int>> undecided;
+  Verdicts verdicts;
 
  private:
   void JudgeTile(int row, int column) {
     const Tile& tile = tiles_(row, column);
     if (tile.peak <= limit_) return;
-    const cv::Rect box = cv::Rect(column * kTileSize, row * kTileSize, kTileSize, kTileSize) & Bounds(verdicts);
+    const cv::Rect box = cv::Rect(column * kTileSize, row * kTileSize, kTileSize, kTileSize) & Bounds(pair_.actual);
     const int reach = grain_.reach(row, column);
-    if (exact_ || grain_.altered(row, column) != 0) return MarkDiffering(tile, box);
-    if (tile.photo_peak < std::min(reach, kFaintStep)) return;
+    const bool certain = exact_ || grain_.altered(row, column) != 0;
+    if (!certain && tile.photo_peak < std::min(reach, kFaintStep)) return;
+    const TileSet differing = FindDiffering(pair_, box, limit_);
+    if (certain) return MarkChanged(box, differing);
 
     int changed = 0;
-    for (int y = box.y; y < box.br().y; ++y) {
-      for (int x = box.x; x < box.br().x; ++x) {
-        const Verdict verdict = JudgePixel(x, y, reach);
-        verdicts(y, x) = verdict;
-        if (IsUndecided(verdict)) undecided[y].push_back(x);
-        if (verdict == kChanged && reach == 0 && ++changed == kContagious) return MarkDiffering(tile, box);
-      }
+    for (TileSet left = differing; left != 0; left &= left - 1) {
+      const int index = std::countr_zero(left);
+      const int x = box.x + index % kTileSize;
+      const int y = box.y + index / kTileSize;
+      const Verdict verdict = JudgePixel(x, y, reach);
+      verdicts.pixels(y, x) = verdict;
+      if (IsUndecided(verdict)) verdicts.undecided[y].push_back(x);
+      if (verdict == kChanged && reach == 0 && ++changed == kContagious) return MarkChanged(box, differing);
     }
   }
 
   Verdict JudgePixel(int x, int y, int reach) const {
-    const Pixel& expected = pair_.expected(y, x);
-    const Pixel& actual = pair_.actual(y, x);
-    if (!Differs(expected, actual)) return kUnchanged;
-    if (reach > 0 && expected[3] == actual[3]) return JudgeGrainyPixel(pair_, x, y, reach);
+    if (reach > 0 && pair_.expected(y, x)[3] == pair_.actual(y, x)[3]) return JudgeGrainyPixel(pair_, x, y, reach);
     // A pixel beside a change is a part of it.
-    return x > 0 && verdicts(y, x - 1) == kChanged ? kChanged : JudgeDrawnPixel(pair_, x, y);
+    return x > 0 && verdicts.pixels(y, x - 1) == kChanged ? kChanged : JudgeDrawnPixel(pair_, x, y);
   }
 
-  bool Differs(const Pixel& expected, const Pixel& actual) const {
-    return !Equal(expected, actual) && Distance(expected, actual) > limit_;
-  }
-
-  void MarkDiffering(const Tile& tile, const cv::Rect& box) {
-    const bool all = tile.least > limit_;
-    for (int y = box.y; y < box.br().y; ++y) {
-      const Pixel* expected = pair_.expected[y];
-      const Pixel* actual = pair_.actual[y];
-      uint8_t* row = verdicts[y];
-      for (int x = box.x; x < box.br().x; ++x) row[x] = all || Differs(expected[x], actual[x]) ? kChanged : kUnchanged;
-    }
+  void MarkChanged(const cv::Rect& box, TileSet pixels) {
+    static constexpr auto kRows = [] {
+      std::array<std::array<uint8_t, kTileSize>, 1 << kTileSize> rows{};
+      for (size_t bits = 0; bits < rows.size(); ++bits) {
+        for (int x = 0; x < kTileSize; ++x) rows[bits][x] = (bits >> x & 1) != 0 ? kChanged : kUnchanged;
+      }
+      return rows;
+    }();
+    for (int y = box.y; y < box.br().y; ++y, pixels >>= kTileSize)
+      std::copy_n(kRows[pixels % kRows.size()].begin(), box.width, &verdicts.pixels(y, box.x));
   }
 
   const ImagePair& pair_;
@@ -88,8 +84,8 @@ class PixelJudge {
 
 PixelSet FindChanges(const ImagePair& pair, const Sensitivity& sensitivity) {
   PixelJudge judge(pair, sensitivity);
-  JudgePatches(pair, judge.grain(), judge.undecided, judge.verdicts);
-  return judge.verdicts;
+  JudgePatches(pair, judge.grain(), judge.verdicts);
+  return judge.verdicts.pixels;
 }
 
 }  // namespace retake::diff

@@ -1,5 +1,6 @@
 #include "replay/diff/pixel_verdict.h"
 
+#include "replay/diff/contrast.h"
 #include "replay/diff/noise.h"
 #include "replay/diff/tiles.h"
 

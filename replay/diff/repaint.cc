@@ -15,33 +15,36 @@ constexpr float kSlantedLine = 0.075F;
 // The pixels of a straight edge, level or slanted, repeat one error, so they prove no more than one.
 bool IsVaried(const Spot& spot) {
   constexpr int kMinDistinct = 20;
-  return spot.distinct >= std::max(kMinDistinct, spot.clear / 3) && spot.density > kSlantedLine;
+  return spot.density > kSlantedLine && spot.Distinct() >= std::max(kMinDistinct, spot.clear / 3);
 }
 
 // In a new shade, each pixel steps in proportion to the ink on it.
 bool HasNewShade(const Spot& spot) {
   constexpr float kExact = 0.9F;
   constexpr int kSomeLevels = 10;
-  if (spot.proportion > kExact) return spot.clear >= kFew && spot.peak > kSomeLevels;
+  if (spot.clear < kFew || spot.peak <= kSomeLevels) return false;
+  const float proportion = spot.Proportion();
+  if (proportion > kExact) return true;
   // Noise on top loosens that.
   constexpr float kLoose = 0.5F;
   constexpr float kMinGain = 0.06F;
-  return spot.proportion > kLoose && spot.clear >= kMany && IsVaried(spot) && spot.peak > 2 * kSomeLevels &&
-         spot.gain > kMinGain;
+  return proportion > kLoose && spot.clear >= kMany && spot.peak > 2 * kSomeLevels && IsVaried(spot) &&
+         spot.Gain() > kMinGain;
 }
 
 // A new weight adds ink all along a stroke, or takes it away.
 bool HasNewWeight(const Spot& spot) {
   constexpr int kSomeLevels = 16;
   constexpr float kMinBalance = 0.9F;
-  if (spot.peak <= kSomeLevels || spot.balance < kMinBalance) return false;
+  if (spot.peak <= kSomeLevels || spot.balance < kMinBalance || spot.clear < kMany) return false;
+  const float gain = spot.Gain();
   // No rasteriser keeps up these gains. One draws a hairline at 45 degrees with a third less ink than another.
   const float beyond_noise = IsVaried(spot) ? 0.22F : spot.density > kSlantedLine ? 0.25F : 0.36F;
-  if (spot.gain > beyond_noise) return spot.clear >= kMany;
+  if (gain > beyond_noise) return true;
   // One may keep up this one on a slanted hairline. But that is sparse, unlike a word or an icon.
   constexpr float kMinGain = 0.15F;
   constexpr float kMinDensity = 0.1F;
-  return spot.gain > kMinGain && spot.clear >= kVeryMany && spot.density > kMinDensity;
+  return gain > kMinGain && spot.clear >= kVeryMany && spot.density > kMinDensity;
 }
 
 cv::Vec3f Color(const Pixel& pixel) { return cv::Vec3b(pixel.val); }
@@ -65,12 +68,16 @@ cv::Vec3f OffPalette(const Image& image, cv::Point point, const cv::Vec3f& step,
 
 bool HasNewHue(const Spot& spot) {
   if (spot.clear < kFew) return false;
-  const ptrdiff_t needed = std::max<ptrdiff_t>(kFew, std::ssize(spot.patch) / 2);
+  // So many pixels speak for a larger patch.
+  constexpr ptrdiff_t kSample = 48;
+  const ptrdiff_t count = std::min(std::ssize(spot.patch), kSample);
+  const ptrdiff_t needed = std::max<ptrdiff_t>(kFew, count / 2);
   ptrdiff_t strays = 0;
   cv::Vec3f net;
   float gross = 0;
-  for (ptrdiff_t left = std::ssize(spot.patch); const cv::Point& point : spot.patch) {
-    if (strays + left-- < needed) return false;
+  for (ptrdiff_t index = 0; index < count; ++index) {
+    if (strays + count - index < needed) return false;
+    const cv::Point point = spot.patch[index * std::ssize(spot.patch) / count];
     const cv::Vec3f step = Color(spot.pair.actual(point)) - Color(spot.pair.expected(point));
     const float tolerance = 5 + 0.1F * Length(step);
     if (Length(step) <= tolerance) continue;

@@ -1,5 +1,6 @@
 #include "replay/diff/reshape.h"
 
+#include "replay/diff/contrast.h"
 #include "replay/diff/noise.h"
 
 namespace retake::diff {
@@ -44,7 +45,7 @@ bool IsReshaped(const Spot& spot) {
   const Patch& patch = spot.patch;
   const int size = std::max(spot.box.width, spot.box.height);
   if (size > kGlyphSize || patch.size() > kGlyphInk || spot.peak <= kFaintStep) return false;
-  const bool grown_mark = size <= kMarkSize && spot.clear >= kMinInk && spot.gain > kMinMarkGain;
+  const bool grown_mark = size <= kMarkSize && spot.clear >= kMinInk && spot.Gain() > kMinMarkGain;
   if (!spot.PeaksAbove(kBlurError, grown_mark ? kMinMarkPeak : kMinPeak)) return false;
 
   int agreeing = 0;

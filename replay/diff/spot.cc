@@ -1,8 +1,13 @@
 #include "replay/diff/spot.h"
 
+#include <array>
 #include <cmath>
+#include <span>
 
 #include <opencv2/imgproc.hpp>
+
+#include "replay/diff/contrast.h"
+#include "replay/diff/gathering.h"
 
 namespace retake::diff {
 namespace {
@@ -14,91 +19,137 @@ constexpr float kCancelled = 0.3F;
 // Surroundings with more differences than this, as in hatching, are other things than the patch.
 constexpr size_t kMaxCompany = 512;
 
+// A count down one column of a spot fits in a byte, and a sum of levels over its patch in two.
+static_assert(kMaxPatchSize + 2 * kSpotMargin <= UINT8_MAX && kMaxPatchSize <= kMaxCompany);
+
 // The correlation between the level of pixels and their step.
-class Proportion {
- public:
-  void Add(int before, int after) {
-    const int64_t level = after + before;
-    const int64_t step = after - before;
-    ++count_;
-    levels_ += level;
-    steps_ += step;
-    level_squares_ += level * level;
-    step_squares_ += step * step;
-    products_ += level * step;
+float Correlate(std::span<const int16_t> before, std::span<const int16_t> after) {
+  int levels = 0;
+  int steps = 0;
+  int level_squares = 0;
+  int step_squares = 0;
+  int products = 0;
+  for (size_t index = 0; index < before.size(); ++index) {
+    const auto level = static_cast<int16_t>(after[index] + before[index]);
+    const auto step = static_cast<int16_t>(after[index] - before[index]);
+    levels += level;
+    steps += step;
+    level_squares += level * level;
+    step_squares += step * step;
+    products += level * step;
   }
+  const auto spread = [&](int64_t sum_of_products, int64_t a, int64_t b) {
+    return static_cast<float>(sum_of_products * std::ssize(before) - a * b);
+  };
+  return std::abs(spread(products, levels, steps)) /
+         std::sqrt(spread(level_squares, levels, levels) * spread(step_squares, steps, steps) + 1);
+}
 
-  float Strength() const {
-    const auto spread = [&](int64_t products, int64_t a, int64_t b) {
-      return static_cast<float>(products * count_ - a * b);
-    };
-    return std::abs(spread(products_, levels_, steps_)) /
-           std::sqrt(spread(level_squares_, levels_, levels_) * spread(step_squares_, steps_, steps_) + 1);
-  }
-
- private:
-  int64_t count_ = 0;
-  int64_t levels_ = 0;
-  int64_t steps_ = 0;
-  int64_t level_squares_ = 0;
-  int64_t step_squares_ = 0;
-  int64_t products_ = 0;
+struct Census {
+  size_t unexplained = 0;
+  int changed = 0;
 };
 
-// The unexplained pixels of `around`, or none if there are too many.
-Patch FindCompany(const cv::Mat_<uint8_t>& unexplained, const cv::Rect& around) {
-  Patch company;
-  company.reserve(std::min<size_t>(around.area(), kMaxCompany));
-  for (int y = around.y; y < around.br().y; ++y) {
-    const uint8_t* row = unexplained[y];
-    for (int x = around.x; x < around.br().x; ++x) {
-      if (row[x] != 0) company.emplace_back(x, y);
+Census TakeCensus(const PixelSet& verdicts, const cv::Rect& around) {
+  static constexpr Quad kPlaces = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  Census census;
+  for (int x = around.x; x < around.br().x; x += sizeof(Quad)) {
+    const Quad within = std::bit_cast<Quad>(kPlaces < static_cast<uint8_t>(around.br().x - x)) & 1;
+    Quad unexplained = {};
+    Quad changed = {};
+    for (int y = around.y; y < around.br().y; ++y) {
+      const Quad row = LoadQuad(&verdicts(y, x));
+      unexplained += within & std::bit_cast<Quad>(row != uint8_t{kUnchanged});
+      changed += within & std::bit_cast<Quad>(row == uint8_t{kChanged});
     }
-    if (company.size() > kMaxCompany) return {};
+    for (size_t place = 0; place < sizeof(Quad); ++place) {
+      census.unexplained += unexplained[place];
+      census.changed += changed[place];
+    }
   }
+  return census;
+}
+
+// The `count` unexplained pixels of `around`.
+Patch FindCompany(const PixelSet& verdicts, const cv::Rect& around, size_t count) {
+  Patch company(count + 1);
+  cv::Point* next = company.data();
+  for (int y = around.y; y < around.br().y; ++y) {
+    const uint8_t* row = verdicts[y];
+    for (int x = around.x; x < around.br().x; ++x) {
+      *next = {x, y};
+      next += static_cast<int>(row[x] != kUnchanged);
+    }
+  }
+  company.pop_back();
   return company;
 }
 
 // `sign` is that of the patch's own net step.
-void AddUpSurroundings(Spot& spot, const cv::Mat_<uint8_t>& unexplained, int sign) {
+void AddUpSurroundings(Spot& spot, const PixelSet& verdicts, int sign) {
   const ImagePair& pair = spot.pair;
   const cv::Rect around = Grown(spot.box, kSpotMargin) & Bounds(pair.actual);
-  const Patch company = FindCompany(unexplained, around);
-  const auto for_each_step = [&](auto visit) {
-    for (const auto& [x, y] : company.empty() ? spot.patch : company) {
-      const int step = pair.actual(y, x)[spot.channel] - pair.expected(y, x)[spot.channel];
-      if (std::abs(step) > kRounding) visit(x, y, step);
-    }
-  };
+  const Census census = TakeCensus(verdicts, around);
+  spot.changed = census.changed;
+  const bool alone = census.unexplained == spot.patch.size() || census.unexplained > kMaxCompany;
+  Patch company = alone ? spot.patch : FindCompany(verdicts, around, census.unexplained);
   int net = 0;
   int gross = 0;
-  for_each_step([&](int, int, int step) {
-    ++spot.differing;
-    spot.clear += static_cast<int>(std::abs(step) > kClearStep);
-    net += sign * step;
+  int clear = 0;
+  size_t kept = 0;
+  for (const cv::Point point : company) {
+    const int step = pair.actual(point)[spot.channel] - pair.expected(point)[spot.channel];
+    if (std::abs(step) <= kRounding) continue;
+    company[kept++] = point;
+    clear += static_cast<int>(std::abs(step) > kClearStep);
+    net += step;
     gross += std::abs(step);
-  });
-  spot.density = static_cast<float>(spot.clear) / static_cast<float>(around.area());
-  spot.balance = static_cast<float>(net) / static_cast<float>(gross + 1);
-  if (spot.balance < kCancelled) return;
-
-  float contrast = 0;
-  Proportion proportion;
-  for_each_step([&](int x, int y, int step) {
-    const auto repeats = [&](cv::Point other) { return AreAlike(pair, {x, y}, other); };
-    spot.distinct += static_cast<int>(std::abs(step) > kClearStep && !repeats({x - 1, y}) && !repeats({x, y - 1}));
-    contrast += kContrastFloor + SharedContrast(pair, x, y, 1);
-    // The neighbours bring in the background, and a stroke's middle if only its flanks changed.
-    for (const auto& [dx, dy] : {std::pair(1, 0), {0, 1}, {-1, 0}, {0, -1}}) {
-      proportion.Add(Nearest(pair.expected, x + dx, y + dy)[spot.channel],
-                     Nearest(pair.actual, x + dx, y + dy)[spot.channel]);
-    }
-  });
-  spot.gain = static_cast<float>(net) / contrast;
-  spot.proportion = proportion.Strength();
+  }
+  company.resize(kept);
+  spot.differing = std::move(company);
+  spot.clear = clear;
+  spot.net = sign * net;
+  spot.density = static_cast<float>(clear) / static_cast<float>(around.area());
+  spot.balance = static_cast<float>(spot.net) / static_cast<float>(gross + 1);
 }
 
 }  // namespace
+
+float Spot::Gain() const {
+  if (balance < kCancelled) return 0;
+  float contrast = 0;
+  for (const auto& [x, y] : differing) contrast += kContrastFloor + SharedContrast(pair, x, y, 1);
+  return static_cast<float>(net) / contrast;
+}
+
+float Spot::Proportion() const {
+  if (balance < kCancelled) return 0;
+  // The neighbours bring in the background, and a stroke's middle if only its flanks changed.
+  using Levels = std::array<int16_t, 4 * kMaxCompany>;
+  const auto neighbours_in = [&](const Image& image, Levels& levels) {
+    const auto stride = static_cast<ptrdiff_t>(image.step);
+    const cv::Rect inner = Grown(Bounds(image), -1);
+    size_t count = 0;
+    for (const cv::Point& point : differing) {
+      if (!inner.contains(point)) continue;
+      const uint8_t* level = &image(point)[channel];
+      for (const ptrdiff_t way : {ptrdiff_t{Pixel::channels}, -ptrdiff_t{Pixel::channels}, stride, -stride})
+        levels[count++] = level[way];
+    }
+    return std::span(levels).first(count);
+  };
+  Levels before;
+  Levels after;
+  return Correlate(neighbours_in(pair.expected, before), neighbours_in(pair.actual, after));
+}
+
+int Spot::Distinct() const {
+  if (balance < kCancelled) return 0;
+  return static_cast<int>(std::ranges::count_if(differing, [&](cv::Point point) {
+    const auto repeats = [&](cv::Point way) { return AreAlike(pair, point, point - way); };
+    return std::abs(Step(point)) > kClearStep && !repeats({1, 0}) && !repeats({0, 1});
+  }));
+}
 
 bool Spot::PeaksAbove(int levels, float share) const {
   return std::ranges::any_of(patch, [&](cv::Point point) {
@@ -107,20 +158,24 @@ bool Spot::PeaksAbove(int levels, float share) const {
   });
 }
 
-Spot MeasureSpot(const ImagePair& pair, const cv::Mat_<uint8_t>& unexplained, const Patch& patch) {
+Spot MeasureSpot(const ImagePair& pair, const Verdicts& verdicts, const Patch& patch) {
   Spot spot{.pair = pair, .patch = patch, .box = cv::boundingRect(patch)};
-  cv::Vec4i net;
-  cv::Vec4i gross;
+  using Sums [[gnu::vector_size(2 * sizeof(Quad))]] = uint16_t;
+  Sums gross = {};
+  Sums risen = {};
+  Quad peaks = {};
   for (const cv::Point& point : patch) {
-    spot.peak = std::max(spot.peak, Distance(pair.expected(point), pair.actual(point)));
-    for (int channel = 0; channel < Pixel::channels; ++channel) {
-      const int step = pair.actual(point)[channel] - pair.expected(point)[channel];
-      net[channel] += step;
-      gross[channel] += std::abs(step);
-    }
+    const Quad before = LoadOne(&pair.expected(point));
+    const Quad after = LoadOne(&pair.actual(point));
+    peaks = Max(peaks, Gap(before, after));
+    gross += __builtin_convertvector(Gap(before, after), Sums);
+    risen += __builtin_convertvector(after - Min(before, after), Sums);
   }
-  spot.channel = static_cast<int>(std::ranges::max_element(gross.val) - gross.val);
-  AddUpSurroundings(spot, unexplained, std::clamp(net[spot.channel], -1, 1));
+  spot.peak = LargestChannels(peaks)[0];
+  for (int channel = 1; channel < Pixel::channels; ++channel) {
+    if (gross[channel] > gross[spot.channel]) spot.channel = channel;
+  }
+  AddUpSurroundings(spot, verdicts.pixels, std::clamp(2 * risen[spot.channel] - gross[spot.channel], -1, 1));
   return spot;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "replay/diff/noise.h"
+#include "replay/diff/verdicts.h"
 
 namespace retake::diff {
 
@@ -19,20 +20,26 @@ struct Spot {
   // The largest Distance in the patch.
   int peak = 0;
 
-  // The pixels that differ by more than rounding, and by a clear step.
-  int differing = 0;
+  // The pixels that have certainly changed.
+  int changed = 0;
+  // The pixels that differ by more than rounding, and how many of them by a clear step.
+  Patch differing;
   int clear = 0;
   // The share of all pixels that took a clear step.
   float density = 0;
+  // The sum of the steps that went the patch's way, less those that went the other.
+  int net = 0;
   // The net step as a share of the gross one: 1 if every pixel went the patch's way, and 0 if the two ways cancel.
   float balance = 0;
+
+  // These take another pass over the pixels, so ask for them last. They are zero where the steps mostly cancel.
+  //
   // The net step as a share of the edges' contrast: the coverage that the average pixel gained or lost.
-  // This and the rest are zero where the steps mostly cancel.
-  float gain = 0;
+  float Gain() const;
   // How closely each pixel's step follows the ink on it, as a correlation from 0 to 1.
-  float proportion = 0;
+  float Proportion() const;
   // The clear steps that do not repeat a neighbour's, as those along a straight edge do.
-  int distinct = 0;
+  int Distinct() const;
 
   // How far the channel rose at a position, or at the nearest one in the image.
   int Step(cv::Point point) const {
@@ -45,13 +52,10 @@ struct Spot {
 
 // Whether two pixels have one colour in the expected image, and one in the actual. `b` may lie outside them.
 inline bool AreAlike(const ImagePair& pair, cv::Point a, cv::Point b) {
-  const auto is_like = [&](const Image& image) {
-    return std::abs(image(a)[1] - image(b)[1]) <= kRounding && Distance(image(a), image(b)) <= kRounding;
-  };
+  const auto is_like = [&](const Image& image) { return Distance(image(a), image(b)) <= kRounding; };
   return Bounds(pair.actual).contains(b) && is_like(pair.expected) && is_like(pair.actual);
 }
 
-// `unexplained` is not zero where a difference is more than rounding or grain.
-Spot MeasureSpot(const ImagePair& pair, const cv::Mat_<uint8_t>& unexplained, const Patch& patch);
+Spot MeasureSpot(const ImagePair& pair, const Verdicts& verdicts, const Patch& patch);
 
 }  // namespace retake::diff

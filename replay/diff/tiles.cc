@@ -1,5 +1,7 @@
 #include "replay/diff/tiles.h"
 
+#include <functional>
+#include <numeric>
 #include <ranges>
 
 #include "replay/diff/noise.h"
@@ -14,8 +16,6 @@ constexpr int kSmoothPeak = 16;
 
 // A tile's channels, row after row. Loops of a fixed length over bytes and 16-bit numbers vectorise.
 using Samples = std::array<uint8_t, size_t{kTileArea} * Pixel::channels>;
-
-uint8_t Gap(uint8_t a, uint8_t b) { return std::max(a, b) - std::min(a, b); }
 
 // An image smaller than a tile is padded with zeros.
 Samples Gather(const Image& image, const cv::Rect& box) {
@@ -78,7 +78,14 @@ int Unevenness(const Samples& samples) {
   return widest;
 }
 
-Tile Survey(const Samples& expected, const Samples& actual) {
+int CountDiffering(const Samples& expected, const Samples& actual) {
+  using Pixels = std::array<uint32_t, kTileArea>;
+  const auto before = std::bit_cast<Pixels>(expected);
+  const auto after = std::bit_cast<Pixels>(actual);
+  return std::transform_reduce(before.begin(), before.end(), after.begin(), 0, std::plus(), std::not_equal_to());
+}
+
+Tile Survey(const Samples& expected, const Samples& actual, bool thorough) {
   uint8_t peak = 0;
   for (size_t index = 0; index < actual.size(); ++index) peak = std::max(peak, Gap(expected[index], actual[index]));
   if (peak == 0) return {};
@@ -86,6 +93,7 @@ Tile Survey(const Samples& expected, const Samples& actual) {
     const int unevenness = std::max(Unevenness(expected), Unevenness(actual));
     return {.peak = peak, .photo_peak = peak, .smooth = unevenness > 0 && unevenness <= kClearStep};
   }
+  if (!thorough && CountDiffering(expected, actual) * 2 < kTileArea) return {.peak = peak, .skimmed = true};
 
   // Beside a strong change, as in text on a gradient, a level in each channel is only dithering.
   const int16_t dither = peak > kSmoothPeak ? 3 : 0;
@@ -133,20 +141,52 @@ Tile Survey(const Samples& expected, const Samples& actual) {
 }  // namespace
 
 Tiles::Tiles(const ImagePair& pair)
-    : size_((pair.actual.cols + kTileSize - 1) / kTileSize, (pair.actual.rows + kTileSize - 1) / kTileSize),
+    : pair_(pair),
+      size_((pair.actual.cols + kTileSize - 1) / kTileSize, (pair.actual.rows + kTileSize - 1) / kTileSize),
       tiles_(size_.area()) {
-  const cv::Size tile(std::min(kTileSize, pair.actual.cols), std::min(kTileSize, pair.actual.rows));
   ForEachInParallel(size_.height, [&](int row) {
-    cv::Rect box({0, std::min(row * kTileSize, pair.actual.rows - tile.height)}, tile);
     const auto is_equal = [&](int y) {
       return std::memcmp(pair.expected[y], pair.actual[y], pair.actual.cols * sizeof(Pixel)) == 0;
     };
+    const cv::Rect box = BoxOf(row, 0);
     if (std::ranges::all_of(std::views::iota(box.y, box.br().y), is_equal)) return;
+    for (int column = 0; column < size_.width; ++column) SurveyTile(row, column, false);
+  });
+}
+
+void Tiles::FinishSkimmed() {
+  ForEachInParallel(size_.height, [&](int row) {
     for (int column = 0; column < size_.width; ++column) {
-      box.x = std::min(column * kTileSize, pair.actual.cols - tile.width);
-      tiles_[row * size_.width + column] = Survey(Gather(pair.expected, box), Gather(pair.actual, box));
+      if ((*this)(row, column).skimmed) SurveyTile(row, column, true);
     }
   });
+}
+
+cv::Rect Tiles::BoxOf(int row, int column) const {
+  const cv::Size tile(std::min(kTileSize, pair_.actual.cols), std::min(kTileSize, pair_.actual.rows));
+  return {{std::min(column * kTileSize, pair_.actual.cols - tile.width),
+           std::min(row * kTileSize, pair_.actual.rows - tile.height)},
+          tile};
+}
+
+void Tiles::SurveyTile(int row, int column, bool thorough) {
+  const cv::Rect box = BoxOf(row, column);
+  tiles_[row * size_.width + column] = Survey(Gather(pair_.expected, box), Gather(pair_.actual, box), thorough);
+}
+
+TileSet FindDiffering(const ImagePair& pair, const cv::Rect& box, int limit) {
+  const Samples expected = Gather(pair.expected, box);
+  const Samples actual = Gather(pair.actual, box);
+  const auto half = [&](size_t first) {
+    QuadNumbers found = {};
+    QuadNumbers bits = {1, 2, 4, 8};
+    for (size_t pixel = first; pixel < first + kTileArea / 2; pixel += kQuadPixels, bits <<= kQuadPixels) {
+      const size_t index = pixel * Pixel::channels;
+      found |= bits & (LargestChannels(Gap(LoadQuad(&expected[index]), LoadQuad(&actual[index]))) > limit);
+    }
+    return TileSet{static_cast<uint32_t>(found[0] | found[1] | found[2] | found[3])} << first;
+  };
+  return half(0) | half(kTileArea / 2);
 }
 
 }  // namespace retake::diff

@@ -12,6 +12,8 @@ struct Tile {
   // No pixel's Distance is outside these.
   uint8_t least = 0;
   uint8_t peak = 0;
+  // Whether too few pixels differ for it to be speckled, so that nothing but `peak` was measured.
+  bool skimmed = false;
   // The largest PhotoDistance.
   uint8_t photo_peak = 0;
   // Whether most pixels differ, some one way and some the other, in what looks like a photograph.
@@ -34,13 +36,26 @@ class Tiles {
   // This is the one pass over every pixel.
   explicit Tiles(const ImagePair& pair);
 
+  // Measures the rest, which matters only in and around a photograph.
+  void FinishSkimmed();
+
   cv::Size size() const { return size_; }
   const Tile& operator()(int row, int column) const { return tiles_[row * size_.width + column]; }
 
  private:
+  cv::Rect BoxOf(int row, int column) const;
+  void SurveyTile(int row, int column, bool thorough);
+
+  const ImagePair& pair_;
   cv::Size size_;
   std::vector<Tile> tiles_;
 };
+
+// A bit for each pixel of a tile, row after row.
+using TileSet = uint64_t;
+
+// The pixels of `box`, which is a tile or its top left part, whose Distance is more than `limit`.
+TileSet FindDiffering(const ImagePair& pair, const cv::Rect& box, int limit);
 
 // The size of a step in red, green and blue. Lossy formats keep brightness better than hue, so hue counts for a third.
 template <typename Number>

@@ -1,0 +1,52 @@
+#include "replay/diff/contrast.h"
+
+namespace retake::diff {
+namespace {
+
+// The lowest and the highest levels at each of four pixels.
+struct Extremes {
+  Quad low;
+  Quad high;
+
+  static Extremes Of(Quad quad) { return {quad, quad}; }
+  Extremes operator|(const Extremes& other) const { return {Min(low, other.low), Max(high, other.high)}; }
+
+  // Each pixel takes in the one after it.
+  Extremes Widened() const { return *this | Extremes{Rotated(low), Rotated(high)}; }
+  int FirstRange() const { return LargestChannels(high - low)[0]; }
+};
+
+// Three loads cover the nearest neighbours of a pixel away from the image's edges.
+int NearestContrast(const Image& image, int x, int y) {
+  const uint8_t* left = image.ptr(y, x - 1);
+  const auto row = [](const uint8_t* first) { return Extremes::Of(LoadQuad(first)); };
+  return (row(left - image.step) | row(left) | row(left + image.step)).Widened().Widened().FirstRange();
+}
+
+[[gnu::noinline]] int ContrastAnywhere(const Image& image, int x, int y, int radius) {
+  const int left = std::max(x - radius, 0);
+  const int width = std::min(x + radius + 1, image.cols) - left;
+  const auto scan = [&](auto load, int pixels) {
+    Extremes extremes = Extremes::Of(load(&image(y, left)));
+    for (int row = std::max(y - radius, 0); row <= std::min(y + radius, image.rows - 1); ++row) {
+      for (int column = 0; column < width; column += pixels)
+        extremes = extremes | Extremes::Of(load(&image(row, left + std::min(column, width - pixels))));
+    }
+    return extremes;
+  };
+  return (width < kQuadPixels ? scan(LoadOne, 1) : scan(LoadQuad, kQuadPixels).Widened().Widened().Widened())
+      .FirstRange();
+}
+
+}  // namespace
+
+int Contrast(const Image& image, int x, int y, int radius) {
+  const bool inside = x > 0 && y > 0 && x + 2 < image.cols && y + 1 < image.rows;
+  return radius == 1 && inside ? NearestContrast(image, x, y) : ContrastAnywhere(image, x, y, radius);
+}
+
+float SharedContrast(const ImagePair& pair, int x, int y, int radius) {
+  return static_cast<float>(std::min(Contrast(pair.expected, x, y, radius), Contrast(pair.actual, x, y, radius)));
+}
+
+}  // namespace retake::diff

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "replay/diff/image.h"
+
+namespace retake::diff {
+
+// The widest range of any channel within `radius` of a pixel.
+int Contrast(const Image& image, int x, int y, int radius);
+
+// The lesser of the two images' contrasts: an edge explains a difference only if both have it.
+float SharedContrast(const ImagePair& pair, int x, int y, int radius);
+
+}  // namespace retake::diff

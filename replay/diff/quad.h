@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+namespace retake::diff {
+
+// The channels of four pixels, which one instruction takes together.
+using Quad [[gnu::vector_size(16)]] = uint8_t;
+// A number for each of the four.
+using QuadNumbers [[gnu::vector_size(16)]] = int32_t;
+
+inline constexpr int kQuadPixels = 4;
+
+inline Quad LoadQuad(const void* first) {
+  Quad quad;
+  std::memcpy(&quad, first, sizeof quad);
+  return quad;
+}
+
+// One pixel, followed by zeros.
+inline Quad LoadOne(const void* pixel) {
+  int32_t channels = 0;
+  std::memcpy(&channels, pixel, sizeof channels);
+  return std::bit_cast<Quad>(QuadNumbers{channels});
+}
+
+inline Quad Min(Quad a, Quad b) { return a < b ? a : b; }
+inline Quad Max(Quad a, Quad b) { return a > b ? a : b; }
+inline Quad Gap(Quad a, Quad b) { return Max(a, b) - Min(a, b); }
+inline uint8_t Gap(uint8_t a, uint8_t b) { return std::max(a, b) - std::min(a, b); }
+
+// The last three pixels, followed by the first.
+inline Quad Rotated(Quad quad) {
+  const auto pixels = std::bit_cast<QuadNumbers>(quad);
+  return std::bit_cast<Quad>(__builtin_shufflevector(pixels, pixels, 1, 2, 3, 0));
+}
+
+inline QuadNumbers LargestChannels(Quad quad) {
+  quad = Max(quad, std::bit_cast<Quad>(std::bit_cast<QuadNumbers>(quad) >> 16));
+  quad = Max(quad, std::bit_cast<Quad>(std::bit_cast<QuadNumbers>(quad) >> 8));
+  return std::bit_cast<QuadNumbers>(quad) & 255;
+}
+
+}  // namespace retake::diff
