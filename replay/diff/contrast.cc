@@ -23,26 +23,31 @@ int NearestContrast(const Image& image, int x, int y) {
   return (row(left - image.step) | row(left) | row(left + image.step)).Widened().Widened().FirstRange();
 }
 
-[[gnu::noinline]] int ContrastAnywhere(const Image& image, int x, int y, int radius) {
-  const int left = std::max(x - radius, 0);
-  const int width = std::min(x + radius + 1, image.cols) - left;
+// Those of all of `box`, in the first pixel.
+[[gnu::noinline]] Extremes ExtremesWithin(const Image& image, const cv::Rect& box) {
   const auto scan = [&](auto load, int pixels) {
-    Extremes extremes = Extremes::Of(load(&image(y, left)));
-    for (int row = std::max(y - radius, 0); row <= std::min(y + radius, image.rows - 1); ++row) {
-      for (int column = 0; column < width; column += pixels)
-        extremes = extremes | Extremes::Of(load(&image(row, left + std::min(column, width - pixels))));
+    Extremes extremes = Extremes::Of(load(&image(box.tl())));
+    for (int y = box.y; y < box.br().y; ++y) {
+      const Pixel* row = &image(y, box.x);
+      for (int x = 0; x < box.width; x += pixels)
+        extremes = extremes | Extremes::Of(load(row + std::min(x, box.width - pixels)));
     }
     return extremes;
   };
-  return (width < kQuadPixels ? scan(LoadOne, 1) : scan(LoadQuad, kQuadPixels).Widened().Widened().Widened())
-      .FirstRange();
+  return box.width < kQuadPixels ? scan(LoadOne, 1) : scan(LoadQuad, kQuadPixels).Widened().Widened().Widened();
 }
 
 }  // namespace
 
+LevelRange RangeOfLevels(const Image& part, int channel) {
+  const Extremes extremes = ExtremesWithin(part, Bounds(part));
+  return {extremes.low[channel], extremes.high[channel]};
+}
+
 int Contrast(const Image& image, int x, int y, int radius) {
   const bool inside = x > 0 && y > 0 && x + 2 < image.cols && y + 1 < image.rows;
-  return radius == 1 && inside ? NearestContrast(image, x, y) : ContrastAnywhere(image, x, y, radius);
+  return radius == 1 && inside ? NearestContrast(image, x, y)
+                               : ExtremesWithin(image, Grown({x, y, 1, 1}, radius) & Bounds(image)).FirstRange();
 }
 
 float SharedContrast(const ImagePair& pair, int x, int y, int radius) {

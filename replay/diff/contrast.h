@@ -4,6 +4,13 @@
 
 namespace retake::diff {
 
+struct LevelRange {
+  int low = 0;
+  int high = 0;
+};
+
+LevelRange RangeOfLevels(const Image& part, int channel);
+
 // The widest range of any channel within `radius` of a pixel.
 int Contrast(const Image& image, int x, int y, int radius);
 

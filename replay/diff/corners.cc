@@ -45,12 +45,35 @@ bool IsCutCorner(const ImagePair& pair, cv::Point point) {
   return distance > kClearStep + kRounding && (was_square(pair.expected) || was_square(pair.actual));
 }
 
+// Whether a long edge, which both images draw alike, starts just past one end of the spot.
+bool StartsSide(const Spot& spot, cv::Point end, cv::Point along) {
+  const ImagePair& pair = spot.pair;
+  const cv::Point start = end + 2 * along;
+  return !spot.box.contains(end + along) && Bounds(pair.actual).contains(start) &&
+         Distance(pair.expected(start), pair.actual(start)) <= kBlurError &&
+         2 * SharedContrast(pair, start.x, start.y, 1) > static_cast<float>(spot.peak) &&
+         std::ranges::all_of(std::views::iota(1, kLongSide + 2 * kShortSide),
+                             [&](int distance) { return AreAlike(pair, start, start + distance * along); });
+}
+
+bool IsOnBoxCorner(const Spot& spot) {
+  return std::max(spot.box.width, spot.box.height) <= kLongSide && std::ranges::any_of(spot.patch, [&](cv::Point end) {
+           return StartsSide(spot, end, {1, 0}) || StartsSide(spot, end, {-1, 0}) || StartsSide(spot, end, {0, 1}) ||
+                  StartsSide(spot, end, {0, -1});
+         });
+}
+
 // Between two radii lies a crescent, which is a whole pixel deep at its middle.
 bool IsCrescent(const Spot& spot) {
   // A larger one holds pixels that no edge explains.
   constexpr size_t kMaxArea = 64;
-  return spot.clear >= 3 && spot.balance > 0.95F && spot.patch.size() <= kMaxArea &&
-         std::min(spot.box.width, spot.box.height) > 2 && spot.PeaksAbove(kRounding, 0.65F) && spot.Gain() > 0.3F;
+  const bool bent = std::min(spot.box.width, spot.box.height) > 2;
+  if (!bent || spot.clear < 3 || spot.balance <= 0.95F || spot.patch.size() > kMaxArea) return false;
+  const float gain = spot.Gain();
+  if (gain > 0.3F && spot.PeaksAbove(kRounding, 0.65F)) return true;
+  // Half as deep will do on a box, whose corners rasterisers draw more alike than the curves of a path.
+  return gain > 0.18F && spot.clear >= 8 && spot.peak > kFaintStep && spot.PeaksAbove(kBlurError, 0.4F) &&
+         IsOnBoxCorner(spot);
 }
 
 }  // namespace

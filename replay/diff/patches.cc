@@ -4,11 +4,13 @@
 
 #include "replay/diff/corners.h"
 #include "replay/diff/gathering.h"
+#include "replay/diff/ink.h"
 #include "replay/diff/lines.h"
 #include "replay/diff/noise.h"
 #include "replay/diff/rasteriser.h"
 #include "replay/diff/repaint.h"
 #include "replay/diff/reshape.h"
+#include "replay/diff/sampling.h"
 
 namespace retake::diff {
 namespace {
@@ -18,13 +20,16 @@ bool HasLoneSuspects(const Spot& spot, int suspects) {
   constexpr int kMinSuspects = 3;
   // A word is dense. On a sparse outline, as where an arc ends, rasterisers leave more of them.
   const int rarity = spot.density > 0.11F ? 32 : 11;
-  return spot.peak > kFaintStep && suspects >= kMinSuspects && suspects * rarity >= std::ssize(spot.differing);
+  return spot.peak > kFaintStep && suspects >= kMinSuspects && suspects * rarity >= std::ssize(spot.differing) &&
+         !IsResampledPath(spot);
 }
 
 // One rasteriser wavers only on curves and slopes, where its tiles cut them, and only slightly.
 bool IsBeyondWavering(const Spot& spot) {
   constexpr float kMostly = 0.8F;
   if (spot.clear >= 3 && spot.PeaksAbove(kBlurError, 0.5F)) return true;
+  // No curve is as dense as a word.
+  if (spot.clear >= 40 && spot.density > 0.18F) return true;
   if (spot.balance < kMostly) return false;
   // A lone slanted edge repeats one error, which looks like a proportion.
   const bool shaded = std::ssize(spot.differing) >= std::max(24, spot.box.area() / 32) && spot.Proportion() > kMostly;
@@ -42,7 +47,7 @@ bool IsChange(const ImagePair& pair, const Verdicts& verdicts, const Case& open,
   if (blur && !one_rasteriser) return false;
   const Spot spot = MeasureSpot(pair, verdicts, open.patch);
   return IsAmidChange(spot) || (one_rasteriser && IsBeyondWavering(spot)) || HasLoneSuspects(spot, open.suspects) ||
-         IsRepainted(spot) || HasChangedLine(spot) || IsReshaped(spot) || HasNewCorner(spot);
+         IsRepainted(spot) || HasNewInk(spot) || HasChangedLine(spot) || IsReshaped(spot) || HasNewCorner(spot);
 }
 
 }  // namespace

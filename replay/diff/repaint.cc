@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "replay/diff/sampling.h"
+
 namespace retake::diff {
 namespace {
 
@@ -45,6 +47,12 @@ bool HasNewWeight(const Spot& spot) {
   constexpr float kMinGain = 0.15F;
   constexpr float kMinDensity = 0.1F;
   return gain > kMinGain && spot.clear >= kVeryMany && spot.density > kMinDensity;
+}
+
+// A word in a new weight may gain less, in a font that keeps its widths. It is denser than any noise that does.
+bool IsRedrawnWord(const Spot& spot) {
+  return spot.peak > kFaintStep && spot.balance > 0.85F && spot.density > 0.15F && spot.patch.size() >= 24 &&
+         spot.Gain() > 0.115F && spot.Distinct() >= kMany && !IsResampledPath(spot);
 }
 
 cv::Vec3f Color(const Pixel& pixel) { return cv::Vec3b(pixel.val); }
@@ -95,6 +103,8 @@ bool HasNewHue(const Spot& spot) {
 
 }  // namespace
 
-bool IsRepainted(const Spot& spot) { return HasNewShade(spot) || HasNewWeight(spot) || HasNewHue(spot); }
+bool IsRepainted(const Spot& spot) {
+  return HasNewShade(spot) || HasNewWeight(spot) || IsRedrawnWord(spot) || HasNewHue(spot);
+}
 
 }  // namespace retake::diff

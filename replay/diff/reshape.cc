@@ -1,28 +1,22 @@
 #include "replay/diff/reshape.h"
 
+#include <opencv2/imgproc.hpp>
+
 #include "replay/diff/contrast.h"
 #include "replay/diff/noise.h"
+#include "replay/diff/sampling.h"
 
 namespace retake::diff {
 namespace {
 
-// The size of a glyph of small text, and the pixels it inks. A larger one that changes leaves some that no edge
-// explains.
-constexpr int kGlyphSize = 12;
-constexpr size_t kGlyphInk = 64;
-// The share of an edge's contrast by which the spot's worst pixel must change. A clear peak needs less other evidence.
-constexpr float kMinPeak = 0.5F;
-constexpr float kClearPeak = 0.7F;
-// A punctuation mark that gained or lost ink needs a lower peak: the tail of a comma is faint.
+// The size of a punctuation mark.
 constexpr int kMarkSize = 4;
-constexpr float kMinMarkGain = 0.15F;
-constexpr float kMinMarkPeak = 0.38F;
+// The share of an edge's contrast by which a spot's worst pixel must change to need little other evidence.
+constexpr float kClearPeak = 0.7F;
 // Fewer pixels than this may be the tip of a sharp angle, which even one rasteriser draws in two ways.
 constexpr int kMinInk = 4;
 // Fewer pixels of the edges around it can agree by chance.
 constexpr int kMinAgreeing = 4;
-// With nothing around it, a smaller spot may be a flickering corner.
-constexpr size_t kMinLoneSpot = 8;
 
 // Whether an edge covers only a part of the pixel. That is where rasterisers would disagree.
 bool IsSoft(const Image& image, int x, int y) {
@@ -38,33 +32,86 @@ bool IsSoft(const Image& image, int x, int y) {
   return static_cast<float>(farthest) < kMaxCoverage * static_cast<float>(contrast);
 }
 
-}  // namespace
-
-bool IsReshaped(const Spot& spot) {
-  const ImagePair& pair = spot.pair;
-  const Patch& patch = spot.patch;
-  const int size = std::max(spot.box.width, spot.box.height);
-  if (size > kGlyphSize || patch.size() > kGlyphInk || spot.peak <= kFaintStep) return false;
-  const bool grown_mark = size <= kMarkSize && spot.clear >= kMinInk && spot.Gain() > kMinMarkGain;
-  if (!spot.PeaksAbove(kBlurError, grown_mark ? kMinMarkPeak : kMinPeak)) return false;
-
+// How many pixels of an area lie on a soft edge and agree, and how many differ.
+struct Poll {
   int agreeing = 0;
-  // The loop counts the patch itself, too.
-  int differing = -static_cast<int>(patch.size());
-  const cv::Rect around = Grown(spot.box, kSpotMargin) & Bounds(pair.actual);
+  int differing = 0;
+};
+
+Poll PollEdges(const ImagePair& pair, const cv::Rect& area) {
+  Poll poll;
+  const cv::Rect around = area & Bounds(pair.actual);
   for (int y = around.y; y < around.br().y; ++y) {
     for (int x = around.x; x < around.br().x; ++x) {
       if (Distance(pair.expected(y, x), pair.actual(y, x)) > kRounding) {
-        ++differing;
+        ++poll.differing;
       } else if (IsSoft(pair.expected, x, y) && IsSoft(pair.actual, x, y)) {
-        ++agreeing;
+        ++poll.agreeing;
       }
     }
   }
+  return poll;
+}
+
+Poll PollAround(const Spot& spot, int margin) {
+  Poll poll = PollEdges(spot.pair, Grown(spot.box, margin));
+  poll.differing -= static_cast<int>(spot.patch.size());
+  return poll;
+}
+
+// A glyph of small text, or the stem of a taller one. A larger one that changes leaves pixels that no edge explains.
+bool FitsGlyph(const cv::Rect& box) {
+  constexpr int kGlyphSize = 12;
+  constexpr int kStemHeight = 20;
+  return box.width <= kGlyphSize && box.height <= (box.width < kMarkSize ? kStemHeight : kGlyphSize);
+}
+
+bool FitsMark(const Spot& spot) { return std::max(spot.box.width, spot.box.height) <= kMarkSize; }
+
+bool IsNewGlyph(const Spot& spot) {
+  constexpr size_t kGlyphInk = 64;
+  if (!FitsGlyph(spot.box) || spot.patch.size() > kGlyphInk) return false;
+  // A mark that gained or lost ink needs a lower peak: the tail of a comma is faint.
+  const bool grown_mark = FitsMark(spot) && spot.clear >= kMinInk && spot.Gain() > 0.15F;
+  if (!spot.PeaksAbove(kBlurError, grown_mark ? 0.38F : 0.5F) || IsResampledPath(spot)) return false;
+
+  const auto [agreeing, differing] = PollAround(spot, kSpotMargin);
   // A glyph fills much of its box, unlike the rounded corner of a border around the text.
-  const bool compact = std::ssize(patch) >= std::max(kMinInk, (2 * spot.box.area() + 4) / 5);
+  const bool compact = std::ssize(spot.patch) >= std::max(kMinInk, (2 * spot.box.area() + 4) / 5);
   if (!spot.PeaksAbove(kBlurError, kClearPeak)) return compact && agreeing >= kMinAgreeing + 2 * differing;
-  return agreeing >= kMinAgreeing + differing || (differing == 0 && patch.size() >= kMinLoneSpot);
+  // With nothing around it, a smaller spot may be a flickering corner.
+  constexpr size_t kMinLoneSpot = 8;
+  return agreeing >= kMinAgreeing + differing || (differing == 0 && spot.patch.size() >= kMinLoneSpot);
+}
+
+// A mark has few pixels to show, and in a monospaced font its neighbours are far off. So this asks more of the text.
+bool IsNewMark(const Spot& spot) {
+  if (!FitsMark(spot) || spot.differing.size() > spot.patch.size() + 1 || !spot.PeaksAbove(kBlurError, 0.33F))
+    return false;
+  const auto [agreeing, differing] = PollAround(spot, 2 * kSpotMargin);
+  if (spot.PeaksAbove(kBlurError, kClearPeak)) return agreeing >= kMinAgreeing + differing;
+  // A tiny chevron beside the text is wider than it is tall, and has more ink.
+  const auto ink = static_cast<int>(spot.patch.size());
+  const bool upright = spot.box.width > 1 && spot.box.width <= spot.box.height;
+  return upright && ink >= kMinInk && ink <= 2 * kMinInk && differing <= 1 && agreeing >= 5 * kMinAgreeing;
+}
+
+// A glyph may change in several patches, and faintly. Then it takes text that agrees on both its sides.
+bool IsNewAmidText(const Spot& spot) {
+  if (!FitsGlyph(spot.box)) return false;
+  const cv::Rect glyph = spot.box | cv::boundingRect(spot.differing);
+  if (!FitsGlyph(glyph) || !spot.PeaksAbove(kBlurError, 0.38F) || IsResampledPath(spot)) return false;
+  const auto agrees = [&](int left) {
+    const Poll poll = PollEdges(spot.pair, {left, glyph.y - kSpotMargin, kSpotMargin, glyph.height + 2 * kSpotMargin});
+    return poll.differing == 0 && poll.agreeing >= 3;
+  };
+  return agrees(glyph.x - kSpotMargin) && agrees(glyph.br().x);
+}
+
+}  // namespace
+
+bool IsReshaped(const Spot& spot) {
+  return spot.peak > kFaintStep && (IsNewGlyph(spot) || IsNewMark(spot) || IsNewAmidText(spot));
 }
 
 }  // namespace retake::diff

@@ -146,8 +146,7 @@ float Spot::Proportion() const {
 int Spot::Distinct() const {
   if (balance < kCancelled) return 0;
   return static_cast<int>(std::ranges::count_if(differing, [&](cv::Point point) {
-    const auto repeats = [&](cv::Point way) { return AreAlike(pair, point, point - way); };
-    return std::abs(Step(point)) > kClearStep && !repeats({1, 0}) && !repeats({0, 1});
+    return std::abs(Step(point)) > kClearStep && !RepeatsNeighbour(pair, point);
   }));
 }
 

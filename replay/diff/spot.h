@@ -38,7 +38,7 @@ struct Spot {
   float Gain() const;
   // How closely each pixel's step follows the ink on it, as a correlation from 0 to 1.
   float Proportion() const;
-  // The clear steps that do not repeat a neighbour's, as those along a straight edge do.
+  // The clear steps that do not repeat a neighbour's.
   int Distinct() const;
 
   // How far the channel rose at a position, or at the nearest one in the image.
@@ -54,6 +54,11 @@ struct Spot {
 inline bool AreAlike(const ImagePair& pair, cv::Point a, cv::Point b) {
   const auto is_like = [&](const Image& image) { return Distance(image(a), image(b)) <= kRounding; };
   return Bounds(pair.actual).contains(b) && is_like(pair.expected) && is_like(pair.actual);
+}
+
+// Whether a pixel is like the one before it or above it, as those along a straight edge are.
+inline bool RepeatsNeighbour(const ImagePair& pair, cv::Point point) {
+  return AreAlike(pair, point, {point.x - 1, point.y}) || AreAlike(pair, point, {point.x, point.y - 1});
 }
 
 Spot MeasureSpot(const ImagePair& pair, const Verdicts& verdicts, const Patch& patch);

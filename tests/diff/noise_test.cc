@@ -98,16 +98,18 @@ TEST(Noise, ADashedLineInANewShadeIsAChange) {
   EXPECT_THAT(Lines(dashed(140), dashed(160)), ::testing::ElementsAre("recolored 48x1 at 10,50"));
 }
 
-// Such a border looks like the box's own edge, which another rasteriser might cover differently.
-TEST(Noise, ABorderBetweenItsFillAndItsGroundCountsWhereTextShowsOneRasteriser) {
-  const auto bordered = [](Image image, int shade) {
-    image(cv::Rect(20, 200, 60, 30)) = cv::Scalar(shade, shade, shade, 255);
+// One such side looks like the box's own edge, which another rasteriser might cover differently.
+TEST(Noise, ABorderBetweenItsFillAndItsGroundCountsIfItTurnsACornerOrTextShowsOneRasteriser) {
+  const auto bordered = [](Image image, int shade, int sides) {
+    image(cv::Rect(21 - sides, 200, 58 + 2 * sides, 30)) = cv::Scalar(shade, shade, shade, 255);
     image(cv::Rect(21, 201, 58, 28)) = kInk;
     return image;
   };
   const Image text = List(std::vector<std::string>(6, "apples, bread and milk"));
-  EXPECT_FALSE(Compare(bordered(text.clone(), 140), bordered(text.clone(), 160)).same());
-  EXPECT_TRUE(Compare(bordered(text.clone(), 140), bordered(text - cv::Scalar(1, 1, 1, 0), 160)).same());
+  const cv::Scalar rounding(1, 1, 1, 0);
+  EXPECT_FALSE(Compare(bordered(text.clone(), 140, 0), bordered(text.clone(), 160, 0)).same());
+  EXPECT_TRUE(Compare(bordered(text.clone(), 140, 0), bordered(text - rounding, 160, 0)).same());
+  EXPECT_FALSE(Compare(bordered(text.clone(), 140, 1), bordered(text - rounding, 160, 1)).same());
 }
 
 // Every rasteriser draws black on white alike, so this text says nothing of the disc beside it.
