@@ -16,7 +16,10 @@ bool IsCovered(const Tile& tile, float peak) {
   const bool refilled = tile.detail == cv::Vec2s() && tile.peak > kClearStep && mean > kRounding;
   // Such as a shadow that came or went beside it.
   const bool shaded = std::min(tile.detail[0], tile.detail[1]) == 0 && mean > 5;
-  return refilled || shaded || mean > 7 + 0.3F * peak;
+  // Such as a coloured word. Compression smears hues, but keeps their mean.
+  const auto [least, most] = std::minmax({tile.steps[0], tile.steps[1], tile.steps[2]});
+  const bool colored = most - least > 18 * kTileArea && tile.peak > 3 * kFaintStep;
+  return refilled || shaded || colored || mean > 7 + 0.3F * peak;
 }
 
 // The sums over a tile and those around it. They are steadier than its own, so they are held to tighter limits.

@@ -56,6 +56,15 @@ TEST(Grain, AChangeShowsThroughAPhotographsGrain) {
   EXPECT_FALSE(Compare(before, after).same());
 }
 
+TEST(Grain, AWordShowsThroughItByItsHueAlone) {
+  const Image photograph = Photograph(3);
+  Image lettered = Recompressed(photograph, 60);
+  PixelSet word = PixelSet::zeros(lettered.size());
+  cv::putText(word, "new", {100, 100}, cv::FONT_HERSHEY_SIMPLEX, 0.35, 255);
+  cv::add(lettered, cv::Scalar(75, -45, 10, 0), lettered, word);
+  EXPECT_THAT(Lines(photograph, lettered), ::testing::ElementsAre(::testing::MatchesRegex(".* at (9|10).,(8|9).")));
+}
+
 TEST(Grain, APointThatBecameACommaShowsThroughIt) {
   Image before = Photograph(2) - cv::Scalar(60, 60, 60, 0);
   Image after = Recompressed(before, 75);
