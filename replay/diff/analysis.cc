@@ -6,6 +6,7 @@
 
 #include "replay/diff/alignment.h"
 #include "replay/diff/seams.h"
+#include "replay/diff/stripes.h"
 
 namespace retake::diff {
 namespace {
@@ -143,7 +144,8 @@ class BandReader {
     const cv::Rect frame = in_place ? Bounds(unaligned_) : cv::Rect(0, to.y, unaligned_.cols, to.height);
     const ImagePair pair{whole_.expected(frame + (from.tl() - to.tl())), whole_.actual(frame)};
     const cv::Rect part = to - frame.tl();
-    const PixelSet changes = in_place ? unaligned_ : FindChanges(pair, sensitivity_);
+    PixelSet changes = in_place ? unaligned_ : FindChanges(pair, sensitivity_);
+    if (!in_place) ForgetSwappedStripes(pair, changes);
     for (Region region : FindRegions(pair, changes, part)) {
       const cv::Rect box = region.box;
       region.box += frame.tl();

@@ -122,6 +122,24 @@ TEST(Regions, FindAChangeBelowAnInsertedRow) {
               ElementsAre(StartsWith("added"), MatchesRegex("changed [0-9]+x[0-9]+ at 1[0-9]+,1[56].")));
 }
 
+TEST(Regions, TakeStripesThatSwapBelowARowAsPartOfIt) {
+  const auto table = [](const std::vector<std::string>& words, int stripe = 238) {
+    Image image = Blank();
+    for (int row = 0; const std::string& word : words) {
+      if (row % 2 == 0) image(cv::Rect(20, 30 * row, 280, 30)) = cv::Scalar(stripe, stripe, stripe, 255);
+      Write(image, word, {100, 20 + 30 * row++});
+    }
+    return image;
+  };
+  const Image few = table({"apples", "bread", "milk 2 l", "tea", "rice 500", "figs"});
+  const std::vector<std::string> more = {"apples", "WALNUTS", "bread", "milk 2 l", "tea", "rice 500", "figs"};
+  EXPECT_THAT(Lines(few, table(more)), ElementsAre(MatchesRegex("added 280x30 at 20,.*")));
+  EXPECT_THAT(Lines(table(more), few), ElementsAre(MatchesRegex("removed 280x30 at 20,.*")));
+  EXPECT_THAT(Lines(few, table({"apples", "WALNUTS", "bread", "milk 2 l", "tea", "rice 700", "figs"})),
+              ElementsAre(StartsWith("added"), MatchesRegex("changed [0-9]+x[0-9]+ at 1[0-9]+,1[56].")));
+  EXPECT_THAT(Lines(few, table(more, 224)), ::testing::SizeIs(::testing::Gt(1)));
+}
+
 TEST(Regions, AlignRowsBesideASidebarThatStaysPut) {
   Image before = List({"apples", "bread", "milk 2 l", "tea"});
   Image after = List({"WALNUTS", "apples", "bread", "milk 2 l", "tea"});

@@ -1,0 +1,62 @@
+#include "replay/diff/stripes.h"
+
+#include <bit>
+#include <map>
+#include <utility>
+
+#include "replay/diff/noise.h"
+
+namespace retake::diff {
+namespace {
+
+// Less than the height of a row.
+constexpr int kStripeStride = 12;
+// Grounds that differ by more are no stripes, and would hide too much.
+constexpr int kMaxStripeStep = 48;
+constexpr int kMinStripeSamples = 8;
+
+// Where one flat colour became another.
+struct Recoloring {
+  cv::Rect box;
+  int samples = 0;
+};
+
+using Recolorings = std::map<std::pair<uint32_t, uint32_t>, Recoloring>;
+
+Recolorings SampleRecolorings(const ImagePair& pair, const PixelSet& changes) {
+  const auto color = [](const Pixel& pixel) { return std::bit_cast<uint32_t>(pixel.val); };
+  Recolorings found;
+  for (int y = 0; y < changes.rows; y += kStripeStride) {
+    for (int x = 1; x < changes.cols; x += kStripeStride) {
+      const auto is_flat = [&](const Image& image) { return Equal(image(y, x), image(y, x - 1)); };
+      if (changes(y, x) == 0 || !is_flat(pair.expected) || !is_flat(pair.actual)) continue;
+      Recoloring& recoloring = found[{color(pair.expected(y, x)), color(pair.actual(y, x))}];
+      recoloring.box |= cv::Rect(x, y, 1, 1);
+      ++recoloring.samples;
+    }
+  }
+  std::erase_if(found, [](const auto& entry) { return entry.second.samples < kMinStripeSamples; });
+  return found;
+}
+
+int StepBetween(uint32_t a, uint32_t b) { return LargestChannels(Gap(LoadOne(&a), LoadOne(&b)))[0]; }
+
+}  // namespace
+
+void ForgetSwappedStripes(const ImagePair& pair, PixelSet& changes) {
+  const Recolorings recolorings = SampleRecolorings(pair, changes);
+  for (const auto& [colors, there] : recolorings) {
+    const auto& [first, second] = colors;
+    const int step = StepBetween(first, second);
+    const auto back = std::ranges::find_if(recolorings, [&, from = second, to = first](const auto& other) {
+      return std::max(StepBetween(other.first.first, from), StepBetween(other.first.second, to)) <= 1;
+    });
+    if (first > second || step > kMaxStripeStep || back == recolorings.end()) continue;
+    const cv::Rect table = Grown(there.box | back->second.box, 2 * kStripeStride) & Bounds(changes);
+    // Text lets some of its ground through, so no pixel moves further than the ground does.
+    PixelSet within = changes(table);
+    within &= FindChanges({pair.expected(table), pair.actual(table)}, {.exact = true, .color_limit = step + kRounding});
+  }
+}
+
+}  // namespace retake::diff
