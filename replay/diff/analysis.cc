@@ -21,6 +21,8 @@ struct BandBoxes {
 
   int growth() const { return to.height - from.height; }
   int offset() const { return to.y - from.y; }
+  // Whether it goes against the push of the gaps above it.
+  bool IsCounter() const { return offset() * growth() < 0; }
 
   void ExtendUp(int rows) {
     if (from.empty() || to.empty()) return;
@@ -30,6 +32,14 @@ struct BandBoxes {
 
 bool AreAlike(const Image& a, const Image& b) {
   return a.size() == b.size() && cv::norm(a, b, cv::NORM_INF) <= 2 * kRounding;
+}
+
+// Whether a region is a faint rule that a push by a fraction of a pixel took one row further than its neighbours.
+bool IsSlippedRule(const ImagePair& pair, const cv::Rect& box) {
+  const auto slipped = [&](int from, int to) {
+    return AreAlike(pair.expected(box).row(from), pair.actual(box).row(to));
+  };
+  return box.height == 2 && box.width > 4 * kOverhang && (slipped(0, 1) || slipped(1, 0));
 }
 
 int64_t AreaOf(const std::vector<Region>& regions) {
@@ -66,7 +76,9 @@ class BandReader {
         AddMove(bands[index + 1]);
         ReadShared(bands[index + 1].from, bands[index + 1].to);
         index += 2;
-      } else if (!IsSlack(band, index + 1 == bands.size())) {
+      } else if (PassesBottom(band)) {
+        break;
+      } else if (!ClosesSpace(band)) {
         const cv::Point slide(0, SlideOf(band));
         gaps.push_back({band.from + slide, band.to + slide});
         // The next band takes over the rows that the gap left.
@@ -89,13 +101,18 @@ class BandReader {
            AreAlike(Content(later), Content(gap));
   }
 
-  // Whether a gap only takes up what an earlier one pushed along: by closing an empty space, or by passing the bottom
-  // of the viewport.
-  bool IsSlack(const BandBoxes& gap, bool last) const {
-    if (gap.offset() == 0 || (gap.offset() > 0) == (gap.growth() > 0)) return false;
+  // These two tell a gap that only takes up what an earlier one pushed along. The few rows that follow one at the
+  // bottom of the viewport match by chance.
+  bool PassesBottom(const BandBoxes& gap) const {
+    const int rows_left = whole_.actual.rows - gap.to.br().y;
+    return gap.IsCounter() && whole_.expected.rows == whole_.actual.rows &&
+           2 * rows_left < std::abs(gap.growth()) + kOverhang && gap.offset() + gap.growth() == 0;
+  }
+
+  bool ClosesSpace(const BandBoxes& gap) const {
+    if (!gap.IsCounter()) return false;
     const Image rows = Content(gap);
-    return (last && whole_.expected.rows == whole_.actual.rows) || rows.rows == 1 ||
-           AreAlike(rows.rowRange(1, rows.rows), rows.rowRange(0, rows.rows - 1));
+    return rows.rows == 1 || AreAlike(rows.rowRange(1, rows.rows), rows.rowRange(0, rows.rows - 1));
   }
 
   int SlideOf(const BandBoxes& gap) const {
@@ -112,7 +129,8 @@ class BandReader {
     const auto place = gap.to.empty() ? &Region::expected_box : &Region::box;
     const cv::Rect reach = Grown(rows.*place, kOverhang);
     std::erase_if(analysis_.regions, [&](const Region& other) {
-      if (other.kind != kind || (other.*place & reach) != other.*place) return false;
+      const cv::Rect& bounds = other.kind == kind ? reach : gap.to.empty() ? gap.from : gap.to;
+      if ((other.*place & bounds) != other.*place) return false;
       rows.*place |= other.*place;
       rows.pixels += other.pixels;
       return true;
@@ -145,13 +163,14 @@ class BandReader {
     const ImagePair pair{whole_.expected(frame + (from.tl() - to.tl())), whole_.actual(frame)};
     const cv::Rect part = to - frame.tl();
     PixelSet changes = in_place ? unaligned_ : FindChanges(pair, sensitivity_);
-    if (!in_place) ForgetSwappedStripes(pair, changes);
+    if (!in_place && cv::countNonZero(changes) > 0) ForgetSwappedStripes(pair, changes);
     for (Region region : FindRegions(pair, changes, part)) {
       const cv::Rect box = region.box;
       region.box += frame.tl();
       region.expected_box += frame.tl() + from.tl() - to.tl();
       // A column that stood still beside one that was pushed down differs only once it is aligned.
       if (!in_place && CountUnaligned(region.box) * 10 < region.pixels) continue;
+      if (IsRounding(1, to.y - from.y) && IsSlippedRule(pair, box)) continue;
       if (region.kind == v1::REGION_KIND_MOVED) region.shift = region.box.tl() - region.expected_box.tl();
       if (!in_place) changes(box).copyTo(analysis_.marks(region.box));
       analysis_.regions.push_back(region);

@@ -19,6 +19,7 @@ double Novelty(const Image& image, int y) {
 int SlideToSeam(const Image& image, cv::Range rows) {
   constexpr double kBorder = 0.5;
   constexpr int kMaxPadding = 64;
+  constexpr int kMaxBite = 6;
   const auto novelty = [&](int slide) {
     return std::max(Novelty(image, rows.start + slide), Novelty(image, rows.end + slide));
   };
@@ -28,9 +29,12 @@ int SlideToSeam(const Image& image, cv::Range rows) {
     return slide;
   };
   if (novelty(0) > kBorder) return 0;
-  // Alignment starts at the first row that changed, so the cut may touch the item's top already.
-  const int up = stop(-1, -1);
-  const int down = stop(0, 1);
+  // The cut may lie just inside the item: alignment starts at the first row that changed, and items have like tops.
+  int start = 0;
+  while (start > -kMaxBite && novelty(start - 1) > 0 && novelty(start - 1) <= kBorder) --start;
+  if (start == -kMaxBite) start = 0;
+  const int up = stop(start - 1, -1);
+  const int down = stop(start, 1);
   if (novelty(up) > kBorder) return up;
   return novelty(down) > kBorder ? down : (up + down + 1) / 2;
 }

@@ -23,13 +23,15 @@ struct Recoloring {
 
 using Recolorings = std::map<std::pair<uint32_t, uint32_t>, Recoloring>;
 
-Recolorings SampleRecolorings(const ImagePair& pair, const PixelSet& changes) {
+Recolorings SampleRecolorings(const ImagePair& pair) {
   const auto color = [](const Pixel& pixel) { return std::bit_cast<uint32_t>(pixel.val); };
   Recolorings found;
-  for (int y = 0; y < changes.rows; y += kStripeStride) {
-    for (int x = 1; x < changes.cols; x += kStripeStride) {
+  for (int y = 0; y < pair.actual.rows; y += kStripeStride) {
+    for (int x = 1; x < pair.actual.cols; x += kStripeStride) {
       const auto is_flat = [&](const Image& image) { return Equal(image(y, x), image(y, x - 1)); };
-      if (changes(y, x) == 0 || !is_flat(pair.expected) || !is_flat(pair.actual)) continue;
+      if (Distance(pair.expected(y, x), pair.actual(y, x)) <= kRounding || !is_flat(pair.expected) ||
+          !is_flat(pair.actual))
+        continue;
       Recoloring& recoloring = found[{color(pair.expected(y, x)), color(pair.actual(y, x))}];
       recoloring.box |= cv::Rect(x, y, 1, 1);
       ++recoloring.samples;
@@ -39,12 +41,27 @@ Recolorings SampleRecolorings(const ImagePair& pair, const PixelSet& changes) {
   return found;
 }
 
+// The band, and as many rows above it as both images have, up to the height of a stripe.
+ImagePair WithStripeAbove(ImagePair band) {
+  int rows = 64;
+  for (const Image& image : {band.expected, band.actual}) {
+    cv::Size whole;
+    cv::Point place;
+    image.locateROI(whole, place);
+    rows = std::min(rows, place.y);
+  }
+  return {band.expected.adjustROI(rows, 0, 0, 0), band.actual.adjustROI(rows, 0, 0, 0)};
+}
+
 int StepBetween(uint32_t a, uint32_t b) { return LargestChannels(Gap(LoadOne(&a), LoadOne(&b)))[0]; }
 
 }  // namespace
 
-void ForgetSwappedStripes(const ImagePair& pair, PixelSet& changes) {
-  const Recolorings recolorings = SampleRecolorings(pair, changes);
+void ForgetSwappedStripes(const ImagePair& band, PixelSet& changes) {
+  // The band may hold one stripe only.
+  const ImagePair sampled = WithStripeAbove(band);
+  const cv::Point origin(0, sampled.actual.rows - band.actual.rows);
+  const Recolorings recolorings = SampleRecolorings(sampled);
   for (const auto& [colors, there] : recolorings) {
     const auto& [first, second] = colors;
     const int step = StepBetween(first, second);
@@ -52,10 +69,11 @@ void ForgetSwappedStripes(const ImagePair& pair, PixelSet& changes) {
       return std::max(StepBetween(other.first.first, from), StepBetween(other.first.second, to)) <= 1;
     });
     if (first > second || step > kMaxStripeStep || back == recolorings.end()) continue;
-    const cv::Rect table = Grown(there.box | back->second.box, 2 * kStripeStride) & Bounds(changes);
+    const cv::Rect table = (Grown(there.box | back->second.box, 2 * kStripeStride) - origin) & Bounds(changes);
+    if (table.empty()) continue;
     // Text lets some of its ground through, so no pixel moves further than the ground does.
     PixelSet within = changes(table);
-    within &= FindChanges({pair.expected(table), pair.actual(table)}, {.exact = true, .color_limit = step + kRounding});
+    within &= FindChanges({band.expected(table), band.actual(table)}, {.color_limit = step + kRounding});
   }
 }
 

@@ -4,8 +4,8 @@
 
 namespace retake::diff {
 
-// Below a row that came or went, the stripes of a table swap their two colours. If `changes` show that, this clears
-// those that the swap accounts for.
-void ForgetSwappedStripes(const ImagePair& pair, PixelSet& changes);
+// Below a row that came or went, the stripes of a table swap their two colours. This clears the changes that such a
+// swap accounts for. `band` is a part of two whole images, and `changes` has its size.
+void ForgetSwappedStripes(const ImagePair& band, PixelSet& changes);
 
 }  // namespace retake::diff

@@ -137,6 +137,8 @@ TEST(Regions, TakeStripesThatSwapBelowARowAsPartOfIt) {
   EXPECT_THAT(Lines(table(more), few), ElementsAre(MatchesRegex("removed 280x30 at 20,.*")));
   EXPECT_THAT(Lines(few, table({"apples", "WALNUTS", "bread", "milk 2 l", "tea", "rice 700", "figs"})),
               ElementsAre(StartsWith("added"), MatchesRegex("changed [0-9]+x[0-9]+ at 1[0-9]+,1[56].")));
+  EXPECT_THAT(Lines(few, table({"apples", "bread", "milk 2 l", "tea", "rice 500", "WALNUTS", "figs"})),
+              ElementsAre(MatchesRegex("added 280x30 at 20,.*")));
   EXPECT_THAT(Lines(few, table(more, 224)), ::testing::SizeIs(::testing::Gt(1)));
 }
 
