@@ -18,6 +18,8 @@ constexpr float kMinStepShare = 0.06F;
 // Multisampling moves a level or upright edge by a quarter of a pixel. These shares lie on either side of that.
 constexpr float kUnderOneSample = 0.18F;
 constexpr float kOverOneSample = 0.3F;
+// A line that straddles two rows can gain on both.
+constexpr float kOverTwoFlanks = 0.45F;
 // A GPU blurs the straight sides of a rounded border by this share.
 constexpr float kBleed = 0.04F;
 constexpr float kUnanimous = 0.97F;
@@ -44,7 +46,7 @@ class Line {
     const int after = spot_.Step(middle_ + side_);
     // What one flank gained and the other lost is a line that lies a little to one side.
     const int kept = std::min(std::abs(step), std::abs(before + step + after));
-    if (length_ == kLongLine && Exceeds(kept, kOverOneSample)) return true;
+    if (length_ == kLongLine && Exceeds(kept, IsSmeared() ? kOverTwoFlanks : kOverOneSample)) return true;
     if (length_ == kLongLine && IsRecoloredFrame(step)) return true;
     if (IsFlank(middle_) || !Exceeds(step, kMinStepShare)) return false;
 
@@ -52,7 +54,7 @@ class Line {
     if (length_ == kLongLine && !Exceeds(beside, kBleed) && Exceeds(kept, kMinStepShare) && !IsSmeared()) return true;
     if (length_ >= kShortLine && beside <= kRounding && IsCrisp() && (balanced || !Exceeds(step, kUnderOneSample)))
       return true;
-    return balanced && Recurs(&Line::IsDash);
+    return balanced && !IsSmeared() && Recurs(&Line::IsDash);
   }
 
   bool IsEvident() const {
