@@ -68,9 +68,9 @@ bool IsCrescent(const Spot& spot) {
   // A larger one holds pixels that no edge explains.
   constexpr size_t kMaxArea = 64;
   const bool bent = std::min(spot.box.width, spot.box.height) > 2;
-  if (!bent || spot.clear < 3 || spot.balance <= 0.95F || spot.patch.size() > kMaxArea) return false;
+  if (!bent || spot.clear < 3 || spot.balance <= 0.85F || spot.patch.size() > kMaxArea) return false;
   const float gain = spot.Gain();
-  if (gain > 0.3F && spot.PeaksAbove(kRounding, 0.65F)) return true;
+  if (spot.balance > 0.95F && gain > 0.3F && spot.PeaksAbove(kRounding, 0.65F)) return true;
   // Half as deep will do on a box, whose corners rasterisers draw more alike than the curves of a path.
   return gain > 0.18F && spot.clear >= 8 && spot.peak > kFaintStep && spot.PeaksAbove(kBlurError, 0.4F) &&
          IsOnBoxCorner(spot);

@@ -32,7 +32,7 @@ bool IsBeyondWavering(const Spot& spot) {
   if (spot.clear >= 40 && spot.density > 0.18F) return true;
   if (spot.balance < kMostly) return false;
   // A lone slanted edge repeats one error, which looks like a proportion.
-  const bool shaded = std::ssize(spot.differing) >= std::max(24, spot.box.area() / 32) && spot.Proportion() > kMostly;
+  const bool shaded = std::ssize(spot.differing) >= std::max(16, spot.box.area() / 32) && spot.Proportion() > kMostly;
   // The longer a curve, the more its wavering evens out, though never below a tenth of a pixel.
   const bool widened = spot.clear >= 5 && spot.Gain() > std::max(0.11, 0.54 / std::sqrt(spot.clear));
   return shaded || widened || HasAnyLine(spot);

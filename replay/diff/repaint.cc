@@ -20,18 +20,25 @@ bool IsVaried(const Spot& spot) {
   return spot.density > kSlantedLine && spot.Distinct() >= std::max(kMinDistinct, spot.clear / 3);
 }
 
+// A shape of few levels, such as a cross at 45 degrees, repeats one error. That looks like a proportion.
+bool HasFewLevels(const Spot& spot) {
+  return CountSampledLevels(spot.pair.expected(spot.box), spot.channel) > 0 ||
+         CountSampledLevels(spot.pair.actual(spot.box), spot.channel) > 0;
+}
+
 // In a new shade, each pixel steps in proportion to the ink on it.
 bool HasNewShade(const Spot& spot) {
   constexpr float kExact = 0.9F;
   constexpr int kSomeLevels = 10;
   if (spot.clear < kFew || spot.peak <= kSomeLevels) return false;
   const float proportion = spot.Proportion();
-  if (proportion > kExact) return true;
-  // Noise on top loosens that.
+  if (proportion > kExact) return !HasFewLevels(spot);
+  // Noise on top loosens that. But a GPU also draws a stroke that is thinner than a pixel somewhat stronger.
   constexpr float kLoose = 0.5F;
+  constexpr float kMinBalance = 0.7F;
   constexpr float kMinGain = 0.06F;
-  return proportion > kLoose && spot.clear >= kMany && spot.peak > 2 * kSomeLevels && IsVaried(spot) &&
-         spot.Gain() > kMinGain;
+  return proportion > kLoose && spot.balance > kMinBalance && spot.clear >= kMany && spot.peak > 2 * kSomeLevels &&
+         IsVaried(spot) && spot.Gain() > kMinGain;
 }
 
 // A new weight adds ink all along a stroke, or takes it away.
@@ -51,8 +58,12 @@ bool HasNewWeight(const Spot& spot) {
 
 // A word in a new weight may gain less, in a font that keeps its widths. It is denser than any noise that does.
 bool IsRedrawnWord(const Spot& spot) {
-  return spot.peak > kFaintStep && spot.balance > 0.85F && spot.density > 0.15F && spot.patch.size() >= 24 &&
-         spot.Gain() > 0.115F && spot.Distinct() >= kMany && !IsResampledPath(spot);
+  constexpr size_t kGlyphInk = 22;
+  if (spot.peak <= kFaintStep || spot.balance <= 0.85F || spot.density <= 0.1F || spot.patch.size() < kGlyphInk)
+    return false;
+  const float gain = spot.Gain();
+  const bool word = gain > 0.115F && spot.density > 0.15F && spot.Distinct() >= kMany;
+  return (word || (gain > 0.16F && spot.balance > 0.92F && spot.Distinct() >= 18)) && !HasFewLevels(spot);
 }
 
 cv::Vec3f Color(const Pixel& pixel) { return cv::Vec3b(pixel.val); }

@@ -42,6 +42,19 @@ TEST(Noise, BordersAndUnderlinesMayWaverButNotChangeShade) {
   EXPECT_THAT(Lines(plain, gpu), ::testing::ElementsAre(::testing::StartsWith("recolored")));
 }
 
+// The pictures are of sheet.html beside them: by the CPU, by the GPU, and by the GPU with its edits.
+TEST(Noise, SlightEditsShowThroughASecondRasteriserAndThinIconsPass) {
+  const std::string plain = Contents("tests/diff/specimens/plain.png");
+  EXPECT_THAT(DescribeComparison(Must(CompareImages(plain, Contents("tests/diff/specimens/gpu.png")))),
+              ::testing::IsEmpty());
+
+  std::vector<std::string> sheet(6, ".....");
+  const v1::Comparison edits = Must(CompareImages(plain, Contents("tests/diff/specimens/edited.png")));
+  for (const v1::Region& region : edits.regions())
+    sheet[static_cast<size_t>(region.box().y()) / 48][static_cast<size_t>(region.box().x()) / 96] = '#';
+  EXPECT_THAT(sheet, ::testing::ElementsAre("#####", "#####", "#####", "#####", "#####", "....."));
+}
+
 // The corner's pixels are those of a radius of 2, and of 3.
 TEST(Noise, ASquareCornerMayNotBeRounded) {
   const auto box = [](double corner, double beside) {
