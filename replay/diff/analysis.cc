@@ -163,7 +163,7 @@ class BandReader {
     const ImagePair pair{whole_.expected(frame + (from.tl() - to.tl())), whole_.actual(frame)};
     const cv::Rect part = to - frame.tl();
     PixelSet changes = in_place ? unaligned_ : FindChanges(pair, sensitivity_);
-    if (!in_place && cv::countNonZero(changes) > 0) ForgetSwappedStripes(pair, changes);
+    if (!in_place && !sensitivity_.exact && cv::countNonZero(changes) > 0) ForgetSwappedStripes(pair, changes);
     for (Region region : FindRegions(pair, changes, part)) {
       const cv::Rect box = region.box;
       region.box += frame.tl();

@@ -15,7 +15,7 @@
 namespace retake::diff {
 namespace {
 
-// Fewer will do on a strong edge, if little else differs around them.
+// A few suspects will do on a strong edge, if little else differs around them.
 bool HasLoneSuspects(const Spot& spot, int suspects) {
   constexpr int kMinSuspects = 3;
   // A word is dense. On a sparse outline, as where an arc ends, rasterisers leave more of them.

@@ -1,5 +1,7 @@
 #include "replay/diff/reshape.h"
 
+#include <utility>
+
 #include <opencv2/imgproc.hpp>
 
 #include "replay/diff/contrast.h"
@@ -32,31 +34,32 @@ bool IsSoft(const Image& image, int x, int y) {
   return static_cast<float>(farthest) < kMaxCoverage * static_cast<float>(contrast);
 }
 
-// How many pixels of an area lie on a soft edge and agree, and how many differ.
-struct Poll {
-  int agreeing = 0;
-  int differing = 0;
-};
-
-Poll PollEdges(const ImagePair& pair, const cv::Rect& area) {
-  Poll poll;
-  const cv::Rect around = area & Bounds(pair.actual);
-  for (int y = around.y; y < around.br().y; ++y) {
-    for (int x = around.x; x < around.br().x; ++x) {
-      if (Distance(pair.expected(y, x), pair.actual(y, x)) > kRounding) {
-        ++poll.differing;
-      } else if (IsSoft(pair.expected, x, y) && IsSoft(pair.actual, x, y)) {
-        ++poll.agreeing;
-      }
-    }
+template <typename Test>
+int CountWithin(const ImagePair& pair, const cv::Rect& area, Test test) {
+  const cv::Rect box = area & Bounds(pair.actual);
+  int count = 0;
+  for (int y = box.y; y < box.br().y; ++y) {
+    for (int x = box.x; x < box.br().x; ++x)
+      count += static_cast<int>(test(x, y, Distance(pair.expected(y, x), pair.actual(y, x)) > kRounding));
   }
-  return poll;
+  return count;
 }
 
-Poll PollAround(const Spot& spot, int margin) {
-  Poll poll = PollEdges(spot.pair, Grown(spot.box, margin));
-  poll.differing -= static_cast<int>(spot.patch.size());
-  return poll;
+int CountUnlike(const ImagePair& pair, const cv::Rect& area) {
+  return CountWithin(pair, area, [](int, int, bool differs) { return differs; });
+}
+
+// The pixels that lie on a soft edge, and agree.
+int CountAgreeing(const ImagePair& pair, const cv::Rect& area) {
+  return CountWithin(pair, area, [&](int x, int y, bool differs) {
+    return !differs && IsSoft(pair.expected, x, y) && IsSoft(pair.actual, x, y);
+  });
+}
+
+// How many of the other pixels around a spot agree, and how many differ.
+std::pair<int, int> PollAround(const Spot& spot, int margin) {
+  const cv::Rect around = Grown(spot.box, margin);
+  return {CountAgreeing(spot.pair, around), CountUnlike(spot.pair, around) - static_cast<int>(spot.patch.size())};
 }
 
 // A glyph of small text, or the stem of a taller one. A larger one that changes leaves pixels that no edge explains.
@@ -101,11 +104,10 @@ bool IsNewAmidText(const Spot& spot) {
   if (!FitsGlyph(spot.box)) return false;
   const cv::Rect glyph = spot.box | cv::boundingRect(spot.differing);
   if (!FitsGlyph(glyph) || !spot.PeaksAbove(kBlurError, 0.38F) || IsResampledPath(spot)) return false;
-  const auto agrees = [&](int left) {
-    const Poll poll = PollEdges(spot.pair, {left, glyph.y - kSpotMargin, kSpotMargin, glyph.height + 2 * kSpotMargin});
-    return poll.differing == 0 && poll.agreeing >= 3;
-  };
-  return agrees(glyph.x - kSpotMargin) && agrees(glyph.br().x);
+  const cv::Rect left(glyph.x - kSpotMargin, glyph.y - kSpotMargin, kSpotMargin, glyph.height + 2 * kSpotMargin);
+  const cv::Rect right = left + cv::Point(kSpotMargin + glyph.width, 0);
+  const auto agrees = [&](const cv::Rect& side) { return CountAgreeing(spot.pair, side) >= kMinAgreeing - 1; };
+  return CountUnlike(spot.pair, left) == 0 && CountUnlike(spot.pair, right) == 0 && agrees(left) && agrees(right);
 }
 
 }  // namespace

@@ -45,6 +45,7 @@ float Correlate(std::span<const int16_t> before, std::span<const int16_t> after)
          std::sqrt(spread(level_squares, levels, levels) * spread(step_squares, steps, steps) + 1);
 }
 
+// How many pixels of an area differ by more than rounding or grain, and how many of those have certainly changed.
 struct Census {
   size_t unexplained = 0;
   int changed = 0;

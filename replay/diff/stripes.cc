@@ -62,19 +62,20 @@ void ForgetSwappedStripes(const ImagePair& band, PixelSet& changes) {
   const ImagePair sampled = WithStripeAbove(band);
   const cv::Point origin(0, sampled.actual.rows - band.actual.rows);
   const Recolorings recolorings = SampleRecolorings(sampled);
-  for (const auto& [colors, there] : recolorings) {
-    const auto& [first, second] = colors;
-    const int step = StepBetween(first, second);
-    const auto back = std::ranges::find_if(recolorings, [&, from = second, to = first](const auto& other) {
-      return std::max(StepBetween(other.first.first, from), StepBetween(other.first.second, to)) <= 1;
-    });
-    if (first > second || step > kMaxStripeStep || back == recolorings.end()) continue;
-    const cv::Rect table = (Grown(there.box | back->second.box, 2 * kStripeStride) - origin) & Bounds(changes);
-    if (table.empty()) continue;
-    // Text lets some of its ground through, so no pixel moves further than the ground does.
-    PixelSet within = changes(table);
-    within &= FindChanges({band.expected(table), band.actual(table)}, {.color_limit = step + kRounding});
-  }
+  if (recolorings.empty()) return;
+  const auto& [colors, there] =
+      *std::ranges::max_element(recolorings, {}, [](const auto& entry) { return entry.second.samples; });
+  const int step = StepBetween(colors.first, colors.second);
+  // Rasterisers may round a translucent stripe differently.
+  const auto back = std::ranges::find_if(recolorings, [from = colors.second, to = colors.first](const auto& entry) {
+    return std::max(StepBetween(entry.first.first, from), StepBetween(entry.first.second, to)) <= 1;
+  });
+  if (step > kMaxStripeStep || back == recolorings.end()) return;
+  const cv::Rect table = (Grown(there.box | back->second.box, 2 * kStripeStride) - origin) & Bounds(changes);
+  if (table.empty()) return;
+  // Text lets some of its ground through, so no pixel moves further than the ground does.
+  PixelSet within = changes(table);
+  within &= FindChanges({band.expected(table), band.actual(table)}, {.color_limit = step + kRounding});
 }
 
 }  // namespace retake::diff
