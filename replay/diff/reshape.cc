@@ -1,7 +1,5 @@
 #include "replay/diff/reshape.h"
 
-#include <utility>
-
 #include <opencv2/imgproc.hpp>
 
 #include "replay/diff/contrast.h"
@@ -56,12 +54,6 @@ int CountAgreeing(const ImagePair& pair, const cv::Rect& area) {
   });
 }
 
-// How many of the other pixels around a spot agree, and how many differ.
-std::pair<int, int> PollAround(const Spot& spot, int margin) {
-  const cv::Rect around = Grown(spot.box, margin);
-  return {CountAgreeing(spot.pair, around), CountUnlike(spot.pair, around) - static_cast<int>(spot.patch.size())};
-}
-
 // A glyph of small text, or the stem of a taller one. A larger one that changes leaves pixels that no edge explains.
 bool FitsGlyph(const cv::Rect& box) {
   constexpr int kGlyphSize = 12;
@@ -78,25 +70,29 @@ bool IsNewGlyph(const Spot& spot) {
   const bool grown_mark = FitsMark(spot) && spot.clear >= kMinInk && spot.Gain() > 0.15F;
   if (!spot.PeaksAbove(kBlurError, grown_mark ? 0.38F : 0.5F) || IsResampledPath(spot)) return false;
 
-  const auto [agreeing, differing] = PollAround(spot, kSpotMargin);
+  const cv::Rect around = Grown(spot.box, kSpotMargin);
+  const int differing = CountUnlike(spot.pair, around) - static_cast<int>(spot.patch.size());
+  // Text has no more soft pixels than this to outvote them with.
+  if (4 * differing > around.area()) return false;
+  const auto agree = [&](int needed) { return CountAgreeing(spot.pair, around) >= needed; };
   // A glyph fills much of its box, unlike the rounded corner of a border around the text.
   const bool compact = std::ssize(spot.patch) >= std::max(kMinInk, (2 * spot.box.area() + 4) / 5);
-  if (!spot.PeaksAbove(kBlurError, kClearPeak)) return compact && agreeing >= kMinAgreeing + 2 * differing;
+  if (!spot.PeaksAbove(kBlurError, kClearPeak)) return compact && agree(kMinAgreeing + 2 * differing);
   // With nothing around it, a smaller spot may be a flickering corner.
   constexpr size_t kMinLoneSpot = 8;
-  return agreeing >= kMinAgreeing + differing || (differing == 0 && spot.patch.size() >= kMinLoneSpot);
+  return (differing == 0 && spot.patch.size() >= kMinLoneSpot) || agree(kMinAgreeing + differing);
 }
 
 // A mark has few pixels to show, and in a monospaced font its neighbours are far off. So this asks more of the text.
 bool IsNewMark(const Spot& spot) {
-  if (!FitsMark(spot) || spot.differing.size() > spot.patch.size() + 1 || !spot.PeaksAbove(kBlurError, 0.33F))
-    return false;
-  const auto [agreeing, differing] = PollAround(spot, 2 * kSpotMargin);
-  if (spot.PeaksAbove(kBlurError, kClearPeak)) return agreeing >= kMinAgreeing + differing;
-  // A tiny chevron beside the text is wider than it is tall, and has more ink.
+  if (!FitsMark(spot) || !spot.PeaksAbove(kBlurError, 0.33F)) return false;
   const auto ink = static_cast<int>(spot.patch.size());
+  const cv::Rect around = Grown(spot.box, 2 * kSpotMargin);
+  if (std::ssize(spot.differing) > ink + 1 || CountUnlike(spot.pair, around) > ink + 1) return false;
+  if (spot.PeaksAbove(kBlurError, kClearPeak)) return CountAgreeing(spot.pair, around) >= kMinAgreeing;
+  // A tiny chevron beside the text is wider than it is tall, and has more ink.
   const bool upright = spot.box.width > 1 && spot.box.width <= spot.box.height;
-  return upright && ink >= kMinInk && ink <= 2 * kMinInk && differing <= 1 && agreeing >= 5 * kMinAgreeing;
+  return upright && ink >= kMinInk && ink <= 2 * kMinInk && CountAgreeing(spot.pair, around) >= 5 * kMinAgreeing;
 }
 
 // A glyph may change in several patches, and faintly. Then it takes text that agrees on both its sides.
