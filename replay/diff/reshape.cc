@@ -85,14 +85,15 @@ bool IsNewGlyph(const Spot& spot) {
 
 // A mark has few pixels to show, and in a monospaced font its neighbours are far off. So this asks more of the text.
 bool IsNewMark(const Spot& spot) {
-  if (!FitsMark(spot) || !spot.PeaksAbove(kBlurError, 0.33F)) return false;
   const auto ink = static_cast<int>(spot.patch.size());
+  if (!FitsMark(spot) || std::ssize(spot.differing) > ink + 1 || !spot.PeaksAbove(kBlurError, 0.33F)) return false;
   const cv::Rect around = Grown(spot.box, 2 * kSpotMargin);
-  if (std::ssize(spot.differing) > ink + 1 || CountUnlike(spot.pair, around) > ink + 1) return false;
-  if (spot.PeaksAbove(kBlurError, kClearPeak)) return CountAgreeing(spot.pair, around) >= kMinAgreeing;
+  const int differing = CountUnlike(spot.pair, around) - ink;
+  if (spot.PeaksAbove(kBlurError, kClearPeak)) return CountAgreeing(spot.pair, around) >= kMinAgreeing + differing;
   // A tiny chevron beside the text is wider than it is tall, and has more ink.
   const bool upright = spot.box.width > 1 && spot.box.width <= spot.box.height;
-  return upright && ink >= kMinInk && ink <= 2 * kMinInk && CountAgreeing(spot.pair, around) >= 5 * kMinAgreeing;
+  return upright && ink >= kMinInk && ink <= 2 * kMinInk && differing <= 1 &&
+         CountAgreeing(spot.pair, around) >= 5 * kMinAgreeing;
 }
 
 // A glyph may change in several patches, and faintly. Then it takes text that agrees on both its sides.
