@@ -37,7 +37,8 @@ def test_the_row_is_reported_once(project, line_height, striped, count, place):
         project.accept()
         shutil.copy(project.folder / "cart/table.png", project.folder / name)
 
-    for pair, kind, box in [(("few.png", "more.png"), "ADDED", "box"), (("more.png", "few.png"), "REMOVED", "expected_box")]:
+    for *pair, kind, box in [("few.png", "more.png", "ADDED", "box"),
+                             ("more.png", "few.png", "REMOVED", "expected_box")]:
         [region] = json.loads(project.retake("diff", "--json", *pair, status=1).stdout)["regions"]
         assert region["kind"].endswith(kind)
         assert region[box]["height"] == pytest.approx(line_height + 9, abs=1)
