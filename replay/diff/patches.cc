@@ -19,7 +19,7 @@ namespace {
 bool HasLoneSuspects(const Spot& spot, int suspects) {
   constexpr int kMinSuspects = 3;
   // A word is dense. On a sparse outline, as where an arc ends, rasterisers leave more of them.
-  const int rarity = spot.density > 0.11F ? 32 : 11;
+  const ptrdiff_t rarity = spot.density > 0.11F ? 32 : 11;
   return spot.peak > kFaintStep && suspects >= kMinSuspects && suspects * rarity >= std::ssize(spot.differing) &&
          !IsResampledPath(spot);
 }

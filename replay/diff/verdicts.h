@@ -22,7 +22,7 @@ inline bool IsUndecided(uint8_t verdict) { return verdict == kDoubtful || verdic
 
 struct Verdicts {
   explicit Verdicts(cv::Size size)
-      : pixels(PixelSet(size.height + 2, size.width + 1 + sizeof(Quad), kUnchanged)({{1, 1}, size})),
+      : pixels(PixelSet(size.height + 2, size.width + 1 + int{sizeof(Quad)}, kUnchanged)({{1, 1}, size})),
         undecided(size.height) {}
 
   // A Verdict for each. A margin of kUnchanged lets a reader go one pixel past any edge, and load a Quad anywhere.
