@@ -39,9 +39,10 @@ int NearestContrast(const Image& image, int x, int y) {
 
 }  // namespace
 
-LevelRange RangeOfLevels(const Image& part, int channel) {
+LevelRange RangeOfLevels(const Image& part) {
+  const auto first = [](Quad quad) { return Pixel(quad[0], quad[1], quad[2], quad[3]); };
   const Extremes extremes = ExtremesWithin(part, Bounds(part));
-  return {extremes.low[channel], extremes.high[channel]};
+  return {first(extremes.low), first(extremes.high)};
 }
 
 int Contrast(const Image& image, int x, int y, int radius) {

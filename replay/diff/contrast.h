@@ -4,12 +4,13 @@
 
 namespace retake::diff {
 
+// The lowest and the highest level of each channel.
 struct LevelRange {
-  int low = 0;
-  int high = 0;
+  Pixel low;
+  Pixel high;
 };
 
-LevelRange RangeOfLevels(const Image& part, int channel);
+LevelRange RangeOfLevels(const Image& part);
 
 // The widest range of any channel within `radius` of a pixel.
 int Contrast(const Image& image, int x, int y, int radius);

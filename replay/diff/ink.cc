@@ -13,11 +13,20 @@ constexpr int kMinIconSize = 6;
 constexpr int kMinFullPixels = 9;
 constexpr int kMinFullStrokes = 4;
 
-// The lowest or the highest level of an area, in each image.
+// The lowest or the highest level of one channel in an area, in each image.
 struct Extreme {
+  int channel = 0;
   int before = 0;
   int after = 0;
+
+  int step() const { return std::abs(after - before); }
 };
+
+// The spot's own channel is that of the strongest edges, where noise is largest. The ink may have changed in another.
+Extreme MostChanged(const Pixel& before, const Pixel& after) {
+  const auto in = [&](int channel) { return Extreme{channel, before[channel], after[channel]}; };
+  return std::ranges::max({in(0), in(1), in(2), in(3)}, {}, &Extreme::step);
+}
 
 // Whether enough pixels have the extreme level in both images to show that it is the ink's own.
 bool IsFullInk(const Spot& spot, const Extreme& extreme) {
@@ -25,8 +34,8 @@ bool IsFullInk(const Spot& spot, const Extreme& extreme) {
   int pixels = 0;
   int strokes = 0;
   for (const cv::Point& point : spot.differing) {
-    if (std::abs(pair.expected(point)[spot.channel] - extreme.before) > 1 ||
-        std::abs(pair.actual(point)[spot.channel] - extreme.after) > 1) {
+    if (std::abs(pair.expected(point)[extreme.channel] - extreme.before) > 1 ||
+        std::abs(pair.actual(point)[extreme.channel] - extreme.after) > 1) {
       continue;
     }
     ++pixels;
@@ -38,9 +47,9 @@ bool IsFullInk(const Spot& spot, const Extreme& extreme) {
 // A path that takes every step of coverage shows its ink, even in a single pixel.
 bool Outdoes(const Image& other, const Image& sampled, int channel) {
   if (CountSampledLevels(sampled, channel) <= kSamples) return false;
-  const LevelRange shown = RangeOfLevels(sampled, channel);
-  const LevelRange found = RangeOfLevels(other, channel);
-  return std::max(shown.low - found.low, found.high - shown.high) > kClearStep;
+  const LevelRange shown = RangeOfLevels(sampled);
+  const LevelRange found = RangeOfLevels(other);
+  return std::max(shown.low[channel] - found.low[channel], found.high[channel] - shown.high[channel]) > kClearStep;
 }
 
 }  // namespace
@@ -50,14 +59,13 @@ bool HasNewInk(const Spot& spot) {
   const cv::Rect around = Grown(spot.box, 1) & Bounds(spot.pair.actual);
   const Image expected = spot.pair.expected(around);
   const Image actual = spot.pair.actual(around);
-  const LevelRange before = RangeOfLevels(expected, spot.channel);
-  const LevelRange after = RangeOfLevels(actual, spot.channel);
+  const LevelRange before = RangeOfLevels(expected);
+  const LevelRange after = RangeOfLevels(actual);
   const auto is_new = [&](const Extreme& extreme) {
-    return std::abs(extreme.after - extreme.before) > kClearStep &&
-           (IsFullInk(spot, extreme) || Outdoes(expected, actual, spot.channel) ||
-            Outdoes(actual, expected, spot.channel));
+    return extreme.step() > kClearStep && (IsFullInk(spot, extreme) || Outdoes(expected, actual, extreme.channel) ||
+                                           Outdoes(actual, expected, extreme.channel));
   };
-  return is_new({before.low, after.low}) || is_new({before.high, after.high});
+  return is_new(MostChanged(before.low, after.low)) || is_new(MostChanged(before.high, after.high));
 }
 
 }  // namespace retake::diff

@@ -55,6 +55,24 @@ TEST(Noise, SlightEditsShowThroughASecondRasteriserAndThinIconsPass) {
   EXPECT_THAT(sheet, ::testing::ElementsAre("#####", "#####", "#####", "#####", "#####", "....."));
 }
 
+// The edges are strongest in red, which dims by 6 levels, and weakest in blue, which dims by 10.
+TEST(Noise, AnIconsInkMayChangeInAnyChannel) {
+  const auto tick = [](const cv::Scalar& ink, double steps_of_coverage) {
+    cv::Mat_<float> coverage(480, 480, 0.F);
+    cv::polylines(coverage, std::vector<cv::Point>{{112, 240}, {192, 320}, {368, 144}}, false, 1, 32);
+    cv::resize(coverage, coverage, {30, 30}, 0, 0, cv::INTER_AREA);
+    Image image(coverage.size());
+    std::transform(coverage.begin(), coverage.end(), image.begin(), [&](float share) {
+      return Pixel(kWhite + (ink - kWhite) * (std::round(share * steps_of_coverage) / steps_of_coverage));
+    });
+    return image;
+  };
+  const cv::Scalar slate(51, 65, 85, 255);
+  EXPECT_TRUE(Compare(tick(slate, 255), tick(slate, 4)).same());
+  EXPECT_THAT(Lines(tick(slate, 255), tick({45, 57, 75, 255}, 4)),
+              ::testing::ElementsAre(::testing::StartsWith("recolored")));
+}
+
 // The corner's pixels are those of a radius of 2, and of 3.
 TEST(Noise, ASquareCornerMayNotBeRounded) {
   const auto box = [](double corner, double beside) {
