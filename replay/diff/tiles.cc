@@ -30,25 +30,30 @@ Samples Gather(const Image& image, const cv::Rect& box) {
   return samples;
 }
 
+// The pixels of a tile but for its first row and column, which have nothing above and to the left.
+constexpr int kInnerArea = (kTileSize - 1) * (kTileSize - 1);
+
 // How the green of a tile varies from each pixel to the one diagonally above it.
 struct Texture {
   int16_t detail = 0;
   int sharpness = 0;
-  // How many pixels take a gentle step, and how many none.
+  // How many pixels take a gentle step, how many of those a mere rounding, and how many no step.
   int gentle = 0;
+  int slight = 0;
   int flat = 0;
 
   // Where a photograph differs by more than a few levels it is busy. An icon, however pale, lies on flat ground.
   bool IsPhotographic(int peak) const {
     constexpr int kMinGentle = 10;
     constexpr int kMaxFlat = 9;
-    return gentle >= kMinGentle && (peak <= kSmoothPeak || flat <= kMaxFlat);
+    // Slight steps beside a harsh one are the dithering of a gradient that something is drawn on.
+    const int tonal = gentle + flat < kInnerArea ? gentle - slight : gentle;
+    return tonal >= kMinGentle && (peak <= kSmoothPeak || flat <= kMaxFlat);
   }
 };
 
 Texture TextureOf(const Samples& samples) {
   constexpr int kDiagonal = kTileSize + 1;
-  // The first row and column have nothing above and to the left.
   static constexpr auto kInner = [] {
     std::array<uint8_t, kTileArea> inner{};
     for (int pixel = kTileSize; pixel < kTileArea; ++pixel) inner[pixel] = pixel % kTileSize == 0 ? 0 : 255;
@@ -59,15 +64,17 @@ Texture TextureOf(const Samples& samples) {
   int16_t detail = 0;
   int sharpness = 0;
   uint8_t gentle = 0;
+  uint8_t slight = 0;
   uint8_t sloped = 0;
   for (int pixel = 0; pixel < kTileArea; ++pixel) {
     const uint8_t step = Gap(green[kDiagonal + pixel], green[pixel]) & kInner[pixel];
     detail = static_cast<int16_t>(detail + step);
     sharpness += step * step;
     gentle += static_cast<uint8_t>(static_cast<uint8_t>(step - 1) < kGentleStep);
+    slight += static_cast<uint8_t>(static_cast<uint8_t>(step - 1) < kRounding);
     sloped += static_cast<uint8_t>(step > 0);
   }
-  return {detail, sharpness, gentle, (kTileSize - 1) * (kTileSize - 1) - sloped};
+  return {detail, sharpness, gentle, slight, kInnerArea - sloped};
 }
 
 // The largest step between the upper half and the lower one.
@@ -95,7 +102,7 @@ Tile Survey(const Samples& expected, const Samples& actual, bool thorough) {
   }
   if (!thorough && CountDiffering(expected, actual) * 2 < kTileArea) return {.peak = peak, .skimmed = true};
 
-  // Beside a strong change, as in text on a gradient, a level in each channel is only dithering.
+  // A step of one level is only dithering. Beside a strong change, as in text on a gradient, so is one of three in all.
   const int16_t dither = peak > kSmoothPeak ? 3 : 0;
   int16_t least = 255;
   int16_t photo_peak = 0;
@@ -111,7 +118,8 @@ Tile Survey(const Samples& expected, const Samples& actual, bool thorough) {
     };
     const auto add = [](int16_t& sum, int16_t term) { sum = static_cast<int16_t>(sum + term); };
     const auto size = [&](size_t channel) { return static_cast<int16_t>(std::abs(step(channel))); };
-    least = std::min(least, std::max(size(0), std::max(size(1), size(2))));
+    const int16_t distance = std::max(size(0), std::max(size(1), size(2)));
+    least = std::min(least, distance);
     // Grain never reaches the alpha channel.
     photo_peak = std::max(photo_peak, step(3) == 0 ? PhotoDistance(step(0), step(1), step(2)) : int16_t{255});
     add(reds, step(0));
@@ -119,8 +127,8 @@ Tile Survey(const Samples& expected, const Samples& actual, bool thorough) {
     add(blues, step(2));
     const auto sum = static_cast<int16_t>(step(0) + step(1) + step(2));
     add(differing, static_cast<int16_t>(sum != 0));
-    add(lighter, static_cast<int16_t>(sum > dither));
-    add(darker, static_cast<int16_t>(sum < -dither));
+    add(lighter, static_cast<int16_t>(sum > dither && distance > 1));
+    add(darker, static_cast<int16_t>(sum < -dither && distance > 1));
   }
   Tile tile{.least = static_cast<uint8_t>(least),
             .peak = peak,

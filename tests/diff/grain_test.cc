@@ -56,6 +56,14 @@ TEST(Grain, AChangeShowsThroughAPhotographsGrain) {
   EXPECT_FALSE(Compare(before, after).same());
 }
 
+// The pictures are of sheet.html beside them: by the CPU, by the GPU, and by the GPU with its edits.
+TEST(Grain, ADitheredGradientHidesNoChangeOfHue) {
+  const Image plain = Must(DecodePng(Contents("tests/diff/gradients/plain.png")));
+  EXPECT_THAT(Lines(plain, Must(DecodePng(Contents("tests/diff/gradients/gpu.png")))), ::testing::IsEmpty());
+  EXPECT_THAT(Lines(plain, Must(DecodePng(Contents("tests/diff/gradients/edited.png")))),
+              ::testing::AllOf(::testing::SizeIs(12), ::testing::Each(::testing::StartsWith("recolored"))));
+}
+
 TEST(Grain, AWordShowsThroughItByItsHueAlone) {
   const Image photograph = Photograph(3);
   Image lettered = Recompressed(photograph, 60);
