@@ -22,6 +22,23 @@ bool IsCovered(const Tile& tile, float peak) {
   return refilled || shaded || colored || mean > 7 + 0.3F * peak;
 }
 
+// A hue that compression smears along an edge is cut off where a channel is full or empty. That moves its mean.
+cv::Vec3i ClippedSteps(const ImagePair& pair, const cv::Rect& area) {
+  const auto is_clipped = [](int level) { return level <= kClearStep || level >= UINT8_MAX - kClearStep; };
+  const cv::Rect box = area & Bounds(pair.actual);
+  cv::Vec3i steps;
+  for (int y = box.y; y < box.br().y; ++y) {
+    for (int x = box.x; x < box.br().x; ++x) {
+      for (int channel = 0; channel < 3; ++channel) {
+        const int before = pair.expected(y, x)[channel];
+        const int after = pair.actual(y, x)[channel];
+        if (is_clipped(before) || is_clipped(after)) steps[channel] += after - before;
+      }
+    }
+  }
+  return steps;
+}
+
 // The sums over a tile and those around it. They are steadier than its own, so they are held to tighter limits.
 struct Block {
   Block(const Tiles& tiles, int row, int column) {
@@ -33,14 +50,17 @@ struct Block {
         sharpness += tiles(y, x).sharpness;
       }
     }
-    pixels = around.area() * kTileArea;
+    box = {around.tl() * kTileSize, around.size() * kTileSize};
+    pixels = box.area();
   }
 
-  bool IsTinted(float peak) const {
+  bool IsTinted(const ImagePair& pair, float peak) const {
+    const float limit = 4.2F + 0.04F * peak;
     // Over so wide an area, compression keeps hue nearly as well as brightness.
-    const int hue = std::max({std::abs(steps[0]), std::abs(steps[1]), std::abs(steps[2])});
-    const float mean_hue = static_cast<float>(hue) / static_cast<float>(pixels);
-    return std::max(MeanDistance(steps, pixels), 0.7F * mean_hue) > 4.2F + 0.04F * peak;
+    const auto is_new_hue = [&](const cv::Vec3i& sums) {
+      return 0.7 * cv::norm(sums, cv::NORM_INF) > limit * static_cast<float>(pixels);
+    };
+    return MeanDistance(steps, pixels) > limit || (is_new_hue(steps) && is_new_hue(steps - ClippedSteps(pair, box)));
   }
 
   // Compression, too, smooths a texture away if it is faint or lies in the hue. It leaves other edges.
@@ -51,6 +71,7 @@ struct Block {
     return fell(detail, 3, 2.2) || (2 * middle.photo_peak > middle.peak && fell(sharpness, 120, 2.8));
   }
 
+  cv::Rect box;
   int pixels = 0;
   cv::Vec3i steps;
   cv::Vec2i detail;
@@ -108,7 +129,7 @@ bool IsAltered(const ImagePair& pair, const Tiles& tiles, int row, int column, i
   const Tile& tile = tiles(row, column);
   if (IsCovered(tile, static_cast<float>(peak))) return true;
   const Block block(tiles, row, column);
-  if (block.IsTinted(static_cast<float>(peak)) || block.IsBlurred(tile)) return true;
+  if (block.IsTinted(pair, static_cast<float>(peak)) || block.IsBlurred(tile)) return true;
   const cv::Rect box(column * kTileSize, row * kTileSize, kTileSize, kTileSize);
   return (tile.speckled && tile.photo_peak > kFaintStep && HasSlipped(pair, box)) ||
          (tile.grounded && tile.photo_peak > kClearStep && HasNewFrame(pair, box));

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "replay/diff/grain.h"
+#include "replay/diff/overlay.h"
 #include "replay/diff/patches.h"
 #include "replay/diff/pixel_verdict.h"
 
@@ -39,8 +40,11 @@ class PixelJudge {
     const cv::Rect box = cv::Rect(column * kTileSize, row * kTileSize, kTileSize, kTileSize) & Bounds(pair_.actual);
     const int reach = grain_.reach(row, column);
     const bool certain = exact_ || grain_.altered(row, column) != 0;
-    if (!certain && tile.photo_peak < std::min(reach, kFaintStep)) return;
-    const TileSet differing = FindDiffering(pair_, box, limit_);
+    // Where grain explains the whole tile, only a clear step in something drawn on it can count.
+    const bool explained = !certain && tile.photo_peak < std::min(reach, kFaintStep);
+    const int limit = explained ? std::max(limit_, kClearStep) : limit_;
+    if (tile.peak <= limit) return;
+    const TileSet differing = FindDiffering(pair_, box, limit);
     if (certain) return MarkChanged(box, differing);
 
     int changed = 0;
@@ -48,6 +52,7 @@ class PixelJudge {
       const int index = std::countr_zero(left);
       const int x = box.x + index % kTileSize;
       const int y = box.y + index / kTileSize;
+      if (explained && !IsOverlay(pair_, {x, y})) continue;
       const Verdict verdict = JudgePixel(x, y, reach);
       verdicts.pixels(y, x) = verdict;
       if (IsUndecided(verdict)) verdicts.undecided[y].push_back(x);
@@ -56,7 +61,8 @@ class PixelJudge {
   }
 
   Verdict JudgePixel(int x, int y, int reach) const {
-    if (reach > 0 && pair_.expected(y, x)[3] == pair_.actual(y, x)[3]) return JudgeGrainyPixel(pair_, x, y, reach);
+    if (reach > 0 && pair_.expected(y, x)[3] == pair_.actual(y, x)[3] && !IsOverlay(pair_, {x, y}))
+      return JudgeGrainyPixel(pair_, x, y, reach);
     // A pixel beside a change is a part of it.
     return x > 0 && verdicts.pixels(y, x - 1) == kChanged ? kChanged : JudgeDrawnPixel(pair_, x, y);
   }

@@ -73,6 +73,32 @@ TEST(Grain, AWordShowsThroughItByItsHueAlone) {
   EXPECT_THAT(Lines(photograph, lettered), ::testing::ElementsAre(::testing::MatchesRegex(".* at (9|10).,(8|9).")));
 }
 
+// The first two are on the photograph, and the last is on the page just below it.
+TEST(Grain, ItHidesNoNewHueInWhatThePageDrew) {
+  const auto page = [](const Image& photograph, const cv::Scalar& ink) {
+    Image image = Blank(320, 280);
+    photograph.copyTo(image(Bounds(photograph)));
+    image(cv::Rect(40, 40, 80, 5)) = ink;
+    cv::rectangle(image, {180, 100, 80, 30}, ink);
+    cv::putText(image, "Hill", {40, 256}, cv::FONT_HERSHEY_SIMPLEX, 0.5, ink);
+    return image;
+  };
+  const Image before = page(Photograph(5), kInk);
+  const Image grainy = Recompressed(Photograph(5), 70);
+  EXPECT_THAT(Lines(before, page(grainy, kInk)), ::testing::IsEmpty());
+  EXPECT_THAT(Lines(before, page(grainy, kInk + cv::Scalar(0, 0, 20, 0))),
+              ::testing::ElementsAre(::testing::EndsWith("at 40,40"), ::testing::EndsWith("at 180,100"),
+                                     ::testing::MatchesRegex(".* at 4.,24.")));
+}
+
+TEST(Grain, ASaturatedColourMayFadeAtItsEdges) {
+  for (const auto& [quality, gap] : {std::pair(60, 4), {60, 6}, {60, 9}, {80, 4}}) {
+    Image streaked = Photograph(6).mul(cv::Scalar(0.2, 0.3, 0, 1)) + cv::Scalar(0, 0, 255, 0);
+    for (int y = 80; y < 140; y += gap) cv::line(streaked, {0, y}, {320, y + 40}, kWhite, 2, cv::LINE_AA);
+    EXPECT_THAT(Lines(streaked, Recompressed(streaked, quality)), ::testing::IsEmpty()) << quality << " " << gap;
+  }
+}
+
 TEST(Grain, APointThatBecameACommaShowsThroughIt) {
   Image before = Photograph(2) - cv::Scalar(60, 60, 60, 0);
   Image after = Recompressed(before, 75);

@@ -1,0 +1,52 @@
+#include "replay/diff/overlay.h"
+
+#include "replay/diff/contrast.h"
+#include "replay/diff/noise.h"
+
+namespace retake::diff {
+namespace {
+
+// How far the ground may be from the middle of a glyph's stroke.
+constexpr int kStrokeReach = 3;
+// The even parts of a photograph have runs too, but no such edge beside them.
+constexpr float kInkContrast = 48;
+
+// Whether two pixels are of exactly one colour in each image. Grain leaves few such pairs.
+bool AreTwins(const ImagePair& pair, cv::Point a, cv::Point b) {
+  return Equal(pair.expected(a), pair.expected(b)) && Equal(pair.actual(a), pair.actual(b));
+}
+
+bool Runs(const ImagePair& pair, cv::Point point, cv::Point along) {
+  return AreTwins(pair, point, point + along) && AreTwins(pair, point, point - along);
+}
+
+// Whether flat ground of another colour lies a little way off, just the same in both images.
+bool MeetsGround(const ImagePair& pair, cv::Point point, cv::Point way) {
+  for (int distance = 1; distance <= kStrokeReach; ++distance) {
+    const cv::Point ground = point + distance * way;
+    if (!Equal(pair.expected(ground), pair.actual(ground)) || !AreTwins(pair, ground, ground + way)) continue;
+    const Pixel& color = pair.actual(ground);
+    return std::min(Distance(pair.expected(point), color), Distance(pair.actual(point), color)) > kFaintStep;
+  }
+  return false;
+}
+
+// Compression smears a straight edge into runs too, but those lie side by side, each in its own colour.
+bool IsInStroke(const ImagePair& pair, cv::Point point, cv::Point along) {
+  if (!Runs(pair, point, along)) return false;
+  const cv::Point side(along.y, along.x);
+  if (MeetsGround(pair, point, side) && MeetsGround(pair, point, -side)) return true;
+  const bool thick = AreTwins(pair, point, point + side) || AreTwins(pair, point, point - side);
+  const bool alone = !Runs(pair, point + side, along) && !Runs(pair, point - side, along);
+  return (thick || alone) && Runs(pair, point, 2 * along) && SharedContrast(pair, point.x, point.y, 2) > kInkContrast;
+}
+
+}  // namespace
+
+bool IsOverlay(const ImagePair& pair, cv::Point point) {
+  return Grown(Bounds(pair.actual), -kStrokeReach - 1).contains(point) &&
+         Distance(pair.expected(point), pair.actual(point)) > kClearStep &&
+         (IsInStroke(pair, point, {1, 0}) || IsInStroke(pair, point, {0, 1}));
+}
+
+}  // namespace retake::diff
