@@ -13,6 +13,8 @@ export function editPage({ kind, choice }) {
   /** @type {(color: string, levels: number) => string} */
   const towardsGrey = (color, levels) =>
     color.replace(/\d+, \d+, \d+/, (rgb) => rgb.split(', ').map((value) => +value + (+value > 127 ? -levels : levels)).join());
+  /** @type {(color: string) => string} */
+  const otherRed = (color) => color.replace(/\d+/, (red) => `${+red + (+red > 127 ? -24 : 24)}`);
 
   /** @typedef {(element: HTMLElement) => unknown} OnElement */
   /** @type {(name: string, value: (old: string) => string) => OnElement} */
@@ -38,6 +40,7 @@ export function editPage({ kind, choice }) {
   const edits = {
     tint: [isFilled, restyle('background-color', (old) => towardsGrey(old, 8))],
     paler: [hasText, restyle('color', (old) => towardsGrey(old, 28))],
+    hue: [hasText, restyle('color', otherRed)],
     digit: reword(/\d/, (digit) => (digit === '8' ? '6' : '8')),
     comma: reword(/\./, () => ','),
     underline: [(element) => read(element, 'text-decoration-line') === 'underline', restyle('text-decoration', () => 'none')],
@@ -65,6 +68,6 @@ export function editPage({ kind, choice }) {
 }
 
 export const EDIT_KINDS = [
-  'tint', 'paler', 'digit', 'comma', 'underline', 'weight', 'border', 'edge', 'radius', 'shadow', 'nudge', 'stroke',
-  'thicker', 'dimmer', 'row',
+  'tint', 'paler', 'hue', 'digit', 'comma', 'underline', 'weight', 'border', 'edge', 'radius', 'shadow', 'nudge',
+  'stroke', 'thicker', 'dimmer', 'row',
 ];
