@@ -1,5 +1,6 @@
 #include "replay/diff/alteration.h"
 
+#include "replay/diff/contrast.h"
 #include "replay/diff/noise.h"
 
 namespace retake::diff {
@@ -106,13 +107,17 @@ bool LooksDrawn(const ImagePair& pair, int x, int y) {
 // Whether so many drawn pixels took a clear step one way, and next to none the other, as ringing would.
 bool StepsOneWay(const ImagePair& pair, const cv::Rect& area, int needed) {
   constexpr int kRarity = 16;
+  // Rasterisers scale a picture with different filters, which spread its straight edges by this share.
+  constexpr float kResampling = 0.06F;
   const cv::Rect box = area & Bounds(pair.actual);
   int lighter = 0;
   int darker = 0;
   for (int y = box.y; y < box.br().y; ++y) {
     for (int x = box.x; x < box.br().x; ++x) {
       const int step = pair.actual(y, x)[1] - pair.expected(y, x)[1];
-      if (std::abs(step) > kClearStep && LooksDrawn(pair, x, y)) ++(step > 0 ? lighter : darker);
+      if (std::abs(step) <= kClearStep || !LooksDrawn(pair, x, y)) continue;
+      if (static_cast<float>(std::abs(step)) > kResampling * SharedContrast(pair, x, y, 1))
+        ++(step > 0 ? lighter : darker);
     }
   }
   return std::max(lighter, darker) >= needed + kRarity * std::min(lighter, darker);

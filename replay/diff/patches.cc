@@ -7,6 +7,7 @@
 #include "replay/diff/ink.h"
 #include "replay/diff/lines.h"
 #include "replay/diff/noise.h"
+#include "replay/diff/overlay.h"
 #include "replay/diff/rasteriser.h"
 #include "replay/diff/repaint.h"
 #include "replay/diff/reshape.h"
@@ -41,13 +42,20 @@ bool IsBeyondWavering(const Spot& spot) {
 // Whether the pixels that have certainly changed outnumber the patch, close around it.
 bool IsAmidChange(const Spot& spot) { return spot.changed > std::ssize(spot.patch); }
 
-bool IsChange(const ImagePair& pair, const Verdicts& verdicts, const Case& open, bool one_rasteriser) {
+// Grain explains the smaller steps along an edge. The few that it leaves go one way, and look like new paint.
+bool IsRemnant(const Spot& spot) {
+  constexpr int kEnough = 12;
+  return spot.clear < kEnough && !IsOverlay(spot.pair, spot.patch[0]);
+}
+
+bool IsChange(const ImagePair& pair, const Verdicts& verdicts, const Case& open, bool grainy, bool one_rasteriser) {
   const bool blur = std::ranges::all_of(
       open.patch, [&](cv::Point point) { return Distance(pair.expected(point), pair.actual(point)) <= kBlurError; });
   if (blur && !one_rasteriser) return false;
   const Spot spot = MeasureSpot(pair, verdicts, open.patch);
   return IsAmidChange(spot) || (one_rasteriser && IsBeyondWavering(spot)) || HasLoneSuspects(spot, open.suspects) ||
-         IsRepainted(spot) || HasNewInk(spot) || HasChangedLine(spot) || IsReshaped(spot) || HasNewCorner(spot);
+         (!(grainy && IsRemnant(spot)) && IsRepainted(spot)) || HasNewInk(spot) || HasChangedLine(spot) ||
+         IsReshaped(spot) || HasNewCorner(spot);
 }
 
 }  // namespace
@@ -59,7 +67,7 @@ void JudgePatches(const ImagePair& pair, const Grain& grain, Verdicts& verdicts)
   ForEachInParallel(static_cast<int>(open.size()), [&](int index) {
     Case& judged = open[index];
     const bool grainy = grain.reach(judged.patch[0].y / kTileSize, judged.patch[0].x / kTileSize) > 0;
-    judged.changed = IsChange(pair, verdicts, judged, one_rasteriser && !grainy);
+    judged.changed = IsChange(pair, verdicts, judged, grainy, one_rasteriser && !grainy);
   });
   ForEachInParallel(static_cast<int>(open.size()), [&](int index) { Close(open[index], verdicts); });
 }

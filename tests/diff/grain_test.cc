@@ -153,6 +153,34 @@ TEST(Grain, HidesNoChangeToAPhotographsBorder) {
   EXPECT_FALSE(Compare(framed(Photograph(8), 220), framed(grainy, 204)).same());
 }
 
+TEST(Grain, AScaledPicturesStraightEdgeMaySpread) {
+  const auto page = [](const Image& photograph, int spread) {
+    Image image = Blank(360, 240);
+    photograph.copyTo(image(Bounds(photograph)));
+    image.colRange(320, 324) = kInk;
+    image.col(324) -= cv::Scalar(spread, spread, spread, 0);
+    image.col(319) = kWhite - cv::Scalar(spread, spread, spread, 0);
+    return image;
+  };
+  EXPECT_THAT(Lines(page(Photograph(8), 0), page(Recompressed(Photograph(8), 75), 7)), ::testing::IsEmpty());
+}
+
+TEST(Grain, ASlantedEdgeBesideItMayBeSofter) {
+  const auto page = [](const Image& photograph, double softness) {
+    Image image = Blank(400, 240);
+    for (int y = 0; y < image.rows; ++y) {
+      for (int x = 320; x < image.cols; ++x) {
+        // The softer disc is also a little larger.
+        const double depth = 300 + (softness - 1) / 12 - std::hypot(x - 116, y - 300);
+        image(y, x) = Pixel(kWhite + (kInk - kWhite) * std::clamp(0.5 + depth / softness, 0.0, 1.0));
+      }
+    }
+    photograph.copyTo(image(Bounds(photograph)));
+    return image;
+  };
+  EXPECT_THAT(Lines(page(Photograph(8), 1), page(Recompressed(Photograph(8), 75), 1.4)), ::testing::IsEmpty());
+}
+
 TEST(Grain, ASpeckMayVanishFromASmoothSky) {
   Image scene(720, 320);
   cv::RNG(1).fill(scene, cv::RNG::UNIFORM, cv::Scalar(200, 220, 240, 255), cv::Scalar(202, 222, 242, 256));
