@@ -17,10 +17,7 @@ bool IsCovered(const Tile& tile, float peak) {
   const bool refilled = tile.detail == cv::Vec2s() && tile.peak > kClearStep && mean > kRounding;
   // Such as a shadow that came or went beside it.
   const bool shaded = std::min(tile.detail[0], tile.detail[1]) == 0 && mean > 5;
-  // Such as a coloured word. Compression smears hues, but keeps their mean.
-  const auto [least, most] = std::minmax({tile.steps[0], tile.steps[1], tile.steps[2]});
-  const bool colored = most - least > 18 * kTileArea && tile.peak > 3 * kFaintStep;
-  return refilled || shaded || colored || mean > 7 + 0.3F * peak;
+  return refilled || shaded || mean > 7 + 0.3F * peak;
 }
 
 // A hue that compression smears along an edge is cut off where a channel is full or empty. That moves its mean.
@@ -62,6 +59,14 @@ struct Block {
       return 0.7 * cv::norm(sums, cv::NORM_INF) > limit * static_cast<float>(pixels);
     };
     return MeanDistance(steps, pixels) > limit || (is_new_hue(steps) && is_new_hue(steps - ClippedSteps(pair, box)));
+  }
+
+  // Such as by a word. Compression smears a hue, but what one tile gains of it those around it lose.
+  bool IsColored(const Tile& middle) const {
+    if (middle.peak <= 3 * kFaintStep) return false;
+    const auto [least, most] = std::ranges::minmax({0, 1, 2}, {}, [&](int channel) { return middle.steps[channel]; });
+    const int own = middle.steps[most] - middle.steps[least];
+    return own > 18 * kTileArea && steps[most] - steps[least] > own;
   }
 
   // Compression, too, smooths a texture away if it is faint or lies in the hue. It leaves other edges.
@@ -134,7 +139,7 @@ bool IsAltered(const ImagePair& pair, const Tiles& tiles, int row, int column, i
   const Tile& tile = tiles(row, column);
   if (IsCovered(tile, static_cast<float>(peak))) return true;
   const Block block(tiles, row, column);
-  if (block.IsTinted(pair, static_cast<float>(peak)) || block.IsBlurred(tile)) return true;
+  if (block.IsTinted(pair, static_cast<float>(peak)) || block.IsColored(tile) || block.IsBlurred(tile)) return true;
   const cv::Rect box(column * kTileSize, row * kTileSize, kTileSize, kTileSize);
   return (tile.speckled && tile.photo_peak > kFaintStep && HasSlipped(pair, box)) ||
          (tile.grounded && tile.photo_peak > kClearStep && HasNewFrame(pair, box));

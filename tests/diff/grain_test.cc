@@ -99,6 +99,16 @@ TEST(Grain, ASaturatedColourMayFadeAtItsEdges) {
   }
 }
 
+// As where a compressed photograph is enlarged.
+TEST(Grain, HuesMaySmearAsFarAsTheNextTile) {
+  Image scene(Photograph(2) / 2 + cv::Scalar(0, 120, 140, 255));
+  Image(Photograph(3) / 2 + cv::Scalar(150, 30, 80, 255)).colRange(0, 160).copyTo(scene.colRange(0, 160));
+  Image smeared = Recompressed(scene, 70);
+  cv::Mat edge = smeared.colRange(144, 176);
+  cv::GaussianBlur(edge.clone(), edge, {}, 2.5, 0.1);
+  EXPECT_THAT(Lines(scene, smeared), ::testing::IsEmpty());
+}
+
 TEST(Grain, APointThatBecameACommaShowsThroughIt) {
   Image before = Photograph(2) - cv::Scalar(60, 60, 60, 0);
   Image after = Recompressed(before, 75);
