@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include <absl/strings/str_cat.h>
 #include <benchmark/benchmark.h>
 
 #include "base/files.h"
@@ -23,7 +24,7 @@ bool RegisterPairs(const char* name) {
   const std::filesystem::path folder = name;
   std::ifstream list(folder / "pairs.tsv");
   for (std::string first, second, label; list >> first >> second >> label;) {
-    benchmark::RegisterBenchmark(("Pair/" + second + "/" + label).c_str(), CompareFiles, folder / first,
+    benchmark::RegisterBenchmark(absl::StrCat("Pair/", second, "/", label).c_str(), CompareFiles, folder / first,
                                  folder / second)
         ->UseRealTime()
         ->Unit(benchmark::kMillisecond);
