@@ -49,16 +49,16 @@ struct Block {
       }
     }
     box = {around.tl() * kTileSize, around.size() * kTileSize};
-    pixels = box.area();
   }
 
   bool IsTinted(const ImagePair& pair, float peak) const {
     const float limit = 4.2F + 0.04F * peak;
     // Over so wide an area, compression keeps hue nearly as well as brightness.
     const auto is_new_hue = [&](const cv::Vec3i& sums) {
-      return 0.7 * cv::norm(sums, cv::NORM_INF) > limit * static_cast<float>(pixels);
+      return 0.7 * cv::norm(sums, cv::NORM_INF) > limit * static_cast<float>(box.area());
     };
-    return MeanDistance(steps, pixels) > limit || (is_new_hue(steps) && is_new_hue(steps - ClippedSteps(pair, box)));
+    return MeanDistance(steps, box.area()) > limit ||
+           (is_new_hue(steps) && is_new_hue(steps - ClippedSteps(pair, box)));
   }
 
   // Such as by a word. Compression smears a hue, but what one tile gains of it those around it lose.
@@ -72,13 +72,12 @@ struct Block {
   // Compression, too, smooths a texture away if it is faint or lies in the hue. It leaves other edges.
   bool IsBlurred(const Tile& middle) const {
     const auto fell = [&](const cv::Vec2i& sums, int faint, double ratio) {
-      return std::max(sums[0], sums[1]) > faint * pixels + ratio * std::min(sums[0], sums[1]);
+      return std::max(sums[0], sums[1]) > faint * box.area() + ratio * std::min(sums[0], sums[1]);
     };
     return fell(detail, 3, 2.2) || (2 * middle.photo_peak > middle.peak && fell(sharpness, 120, 2.8));
   }
 
   cv::Rect box;
-  int pixels = 0;
   cv::Vec3i steps;
   cv::Vec2i detail;
   cv::Vec2i sharpness;
@@ -100,13 +99,9 @@ bool HasSlipped(const ImagePair& pair, const cv::Rect& tile) {
 }
 
 // Whether a pixel lies on a straight line in both images, or on flat ground in one.
-bool LooksDrawn(const ImagePair& pair, int x, int y) {
-  const auto runs = [&](const Image& image, int dx, int dy) {
-    return Equal(image(y, x), Nearest(image, x - dx, y - dy)) && Equal(image(y, x), Nearest(image, x + dx, y + dy));
-  };
-  const auto both_run = [&](int dx, int dy) { return runs(pair.expected, dx, dy) && runs(pair.actual, dx, dy); };
-  const auto is_flat = [&](const Image& image) { return runs(image, 1, 0) && runs(image, 0, 1); };
-  return both_run(1, 0) || both_run(0, 1) || is_flat(pair.expected) || is_flat(pair.actual);
+bool LooksDrawn(const ImagePair& pair, cv::Point point) {
+  const auto is_flat = [&](const Image& image) { return Runs(image, point, {1, 0}) && Runs(image, point, {0, 1}); };
+  return Runs(pair, point, {1, 0}) || Runs(pair, point, {0, 1}) || is_flat(pair.expected) || is_flat(pair.actual);
 }
 
 // Whether so many drawn pixels took a clear step one way, and next to none the other, as ringing would.
@@ -120,7 +115,7 @@ bool StepsOneWay(const ImagePair& pair, const cv::Rect& area, int needed) {
   for (int y = box.y; y < box.br().y; ++y) {
     for (int x = box.x; x < box.br().x; ++x) {
       const int step = pair.actual(y, x)[1] - pair.expected(y, x)[1];
-      if (std::abs(step) <= kClearStep || !LooksDrawn(pair, x, y)) continue;
+      if (std::abs(step) <= kClearStep || !LooksDrawn(pair, {x, y})) continue;
       if (static_cast<float>(std::abs(step)) > kResampling * SharedContrast(pair, x, y, 1))
         ++(step > 0 ? lighter : darker);
     }

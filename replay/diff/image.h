@@ -38,6 +38,15 @@ inline const Pixel& Nearest(const Image& image, int x, int y) {
 
 inline const Pixel& Nearest(const Image& image, cv::Point point) { return Nearest(image, point.x, point.y); }
 
+// Whether a pixel equals the one so far ahead of it and the one so far behind.
+inline bool Runs(const Image& image, cv::Point point, cv::Point along) {
+  return Equal(image(point), Nearest(image, point + along)) && Equal(image(point), Nearest(image, point - along));
+}
+
+inline bool Runs(const ImagePair& pair, cv::Point point, cv::Point along) {
+  return Runs(pair.expected, point, along) && Runs(pair.actual, point, along);
+}
+
 // Calls `work` with each number below `count`, on all cores.
 template <typename Work>
 void ForEachInParallel(int count, Work work) {

@@ -44,12 +44,19 @@ bool IsFullInk(const Spot& spot, const Extreme& extreme) {
   return pixels >= kMinFullPixels && strokes >= kMinFullStrokes;
 }
 
+// A part of one image, and the levels that it spans.
+struct Icon {
+  explicit Icon(const Image& part) : pixels(part), range(RangeOfLevels(part)) {}
+
+  Image pixels;
+  LevelRange range;
+};
+
 // A path that takes every step of coverage shows its ink, even in a single pixel.
-bool Outdoes(const Image& other, const Image& sampled, int channel) {
-  if (CountSampledLevels(sampled, channel) <= kSamples) return false;
-  const LevelRange shown = RangeOfLevels(sampled);
-  const LevelRange found = RangeOfLevels(other);
-  return std::max(shown.low[channel] - found.low[channel], found.high[channel] - shown.high[channel]) > kClearStep;
+bool Outdoes(const Icon& other, const Icon& sampled, int channel) {
+  const int excess = std::max(sampled.range.low[channel] - other.range.low[channel],
+                              other.range.high[channel] - sampled.range.high[channel]);
+  return excess > kClearStep && CountSampledLevels(sampled.pixels, channel) > kSamples;
 }
 
 }  // namespace
@@ -57,15 +64,14 @@ bool Outdoes(const Image& other, const Image& sampled, int channel) {
 bool HasNewInk(const Spot& spot) {
   if (spot.density <= kMinIconDensity || std::min(spot.box.width, spot.box.height) < kMinIconSize) return false;
   const cv::Rect around = Grown(spot.box, 1) & Bounds(spot.pair.actual);
-  const Image expected = spot.pair.expected(around);
-  const Image actual = spot.pair.actual(around);
-  const LevelRange before = RangeOfLevels(expected);
-  const LevelRange after = RangeOfLevels(actual);
+  const Icon expected(spot.pair.expected(around));
+  const Icon actual(spot.pair.actual(around));
   const auto is_new = [&](const Extreme& extreme) {
     return extreme.step() > kClearStep && (IsFullInk(spot, extreme) || Outdoes(expected, actual, extreme.channel) ||
                                            Outdoes(actual, expected, extreme.channel));
   };
-  return is_new(MostChanged(before.low, after.low)) || is_new(MostChanged(before.high, after.high));
+  return is_new(MostChanged(expected.range.low, actual.range.low)) ||
+         is_new(MostChanged(expected.range.high, actual.range.high));
 }
 
 }  // namespace retake::diff

@@ -52,17 +52,18 @@ class PixelJudge {
       const int index = std::countr_zero(left);
       const int x = box.x + index % kTileSize;
       const int y = box.y + index / kTileSize;
-      if (explained && !IsOverlay(pair_, {x, y})) continue;
-      const Verdict verdict = JudgePixel(x, y, reach);
+      const Verdict verdict = JudgePixel(x, y, reach, explained);
       verdicts.pixels(y, x) = verdict;
       if (IsUndecided(verdict)) verdicts.undecided[y].push_back(x);
       if (verdict == kChanged && reach == 0 && ++changed == kContagious) return MarkChanged(box, differing);
     }
   }
 
-  Verdict JudgePixel(int x, int y, int reach) const {
-    if (reach > 0 && pair_.expected(y, x)[3] == pair_.actual(y, x)[3] && !IsOverlay(pair_, {x, y}))
-      return JudgeGrainyPixel(pair_, x, y, reach);
+  Verdict JudgePixel(int x, int y, int reach, bool explained) const {
+    if (reach > 0 && !IsOverlay(pair_, {x, y})) {
+      if (explained) return kUnchanged;
+      if (pair_.expected(y, x)[3] == pair_.actual(y, x)[3]) return JudgeGrainyPixel(pair_, x, y, reach);
+    }
     // A pixel beside a change is a part of it.
     return x > 0 && verdicts.pixels(y, x - 1) == kChanged ? kChanged : JudgeDrawnPixel(pair_, x, y);
   }

@@ -16,10 +16,6 @@ bool AreTwins(const ImagePair& pair, cv::Point a, cv::Point b) {
   return Equal(pair.expected(a), pair.expected(b)) && Equal(pair.actual(a), pair.actual(b));
 }
 
-bool Runs(const ImagePair& pair, cv::Point point, cv::Point along) {
-  return AreTwins(pair, point, point + along) && AreTwins(pair, point, point - along);
-}
-
 // Whether flat ground of another colour lies a little way off, just the same in both images.
 bool MeetsGround(const ImagePair& pair, cv::Point point, cv::Point way) {
   for (int distance = 1; distance <= kStrokeReach; ++distance) {

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "replay/diff/noise.h"
@@ -17,6 +18,8 @@ constexpr int kMinStripeSamples = 8;
 
 // Where one flat colour became another.
 struct Recoloring {
+  Pixel from;
+  Pixel to;
   cv::Rect box;
   int samples = 0;
 };
@@ -29,10 +32,10 @@ Recolorings SampleRecolorings(const ImagePair& pair) {
   for (int y = 0; y < pair.actual.rows; y += kStripeStride) {
     for (int x = 1; x < pair.actual.cols; x += kStripeStride) {
       const auto is_flat = [&](const Image& image) { return Equal(image(y, x), image(y, x - 1)); };
-      if (Distance(pair.expected(y, x), pair.actual(y, x)) <= kRounding || !is_flat(pair.expected) ||
-          !is_flat(pair.actual))
-        continue;
-      Recoloring& recoloring = found[{color(pair.expected(y, x)), color(pair.actual(y, x))}];
+      const Pixel& from = pair.expected(y, x);
+      const Pixel& to = pair.actual(y, x);
+      if (Distance(from, to) <= kRounding || !is_flat(pair.expected) || !is_flat(pair.actual)) continue;
+      Recoloring& recoloring = found.try_emplace({color(from), color(to)}, Recoloring{from, to}).first->second;
       recoloring.box |= cv::Rect(x, y, 1, 1);
       ++recoloring.samples;
     }
@@ -53,8 +56,6 @@ ImagePair WithStripeAbove(ImagePair band) {
   return {band.expected.adjustROI(rows, 0, 0, 0), band.actual.adjustROI(rows, 0, 0, 0)};
 }
 
-int StepBetween(uint32_t a, uint32_t b) { return LargestChannels(Gap(LoadOne(&a), LoadOne(&b)))[0]; }
-
 }  // namespace
 
 void ForgetSwappedStripes(const ImagePair& band, PixelSet& changes) {
@@ -63,15 +64,15 @@ void ForgetSwappedStripes(const ImagePair& band, PixelSet& changes) {
   const cv::Point origin(0, sampled.actual.rows - band.actual.rows);
   const Recolorings recolorings = SampleRecolorings(sampled);
   if (recolorings.empty()) return;
-  const auto& [colors, there] =
-      *std::ranges::max_element(recolorings, {}, [](const auto& entry) { return entry.second.samples; });
-  const int step = StepBetween(colors.first, colors.second);
+  const auto found = std::views::values(recolorings);
+  const Recoloring& there = *std::ranges::max_element(found, {}, &Recoloring::samples);
+  const int step = Distance(there.from, there.to);
   // Rasterisers may round a translucent stripe differently.
-  const auto back = std::ranges::find_if(recolorings, [from = colors.second, to = colors.first](const auto& entry) {
-    return std::max(StepBetween(entry.first.first, from), StepBetween(entry.first.second, to)) <= 1;
+  const auto back = std::ranges::find_if(found, [&](const Recoloring& other) {
+    return std::max(Distance(other.from, there.to), Distance(other.to, there.from)) <= 1;
   });
-  if (step > kMaxStripeStep || back == recolorings.end()) return;
-  const cv::Rect table = (Grown(there.box | back->second.box, 2 * kStripeStride) - origin) & Bounds(changes);
+  if (step > kMaxStripeStep || back == found.end()) return;
+  const cv::Rect table = (Grown(there.box | (*back).box, 2 * kStripeStride) - origin) & Bounds(changes);
   if (table.empty()) return;
   // Text lets some of its ground through, so no pixel moves further than the ground does.
   PixelSet within = changes(table);
