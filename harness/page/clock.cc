@@ -13,6 +13,7 @@ void Standing::Add(const cdp::Json& probe) {
   lower(animating_for, "animatingFor");
   lagging_media = lagging_media || probe["laggingMedia"].boolean();
   needs_frames = needs_frames || probe["needsFrames"].boolean();
+  has_workers = has_workers || probe["hasWorkers"].boolean();
 }
 
 }  // namespace retake

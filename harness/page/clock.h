@@ -25,6 +25,8 @@ struct Standing {
   bool needs_frames = false;
   // A video has played on, and does not show it yet.
   bool lagging_media = false;
+  // A worker learns the time in a flush, and must have it before it is given anything.
+  bool has_workers = false;
 };
 
 // Moves the time of all tabs, and draws the current one.

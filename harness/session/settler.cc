@@ -74,7 +74,8 @@ absl::Status Settler::WaitForServers(int64_t ms) {
 absl::Status Settler::Tick(int64_t ms) {
   const auto working = context_.timer.During(StepTimer::kPage);
   RETURN_IF_ERROR(clock_.Advance(ms));
-  if (standing_.next_timer <= ms) RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
+  if (standing_.next_timer <= ms || standing_.has_workers)
+    RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
   ASSIGN_OR_RETURN(const bool responses, gate_.Pass());
   ASSIGN_OR_RETURN(const bool messages, streams_.Pass());
   RETURN_IF_ERROR(clock_.Draw());

@@ -61,6 +61,52 @@ def test_a_replay_repeats(play, kind):
     assert any(line.startswith("at ") for line in click.logs) and "[Not held]" not in click.text
 
 
+# Ways to reach a worker other than its own postMessage: the worker's script, and the page's. `answer` is slow work.
+PORT = "const {port1, port2} = new MessageChannel(); worker.postMessage(0, [port2]); await pause();"
+ON_PORT = "onmessage = ({ports: [port]}) => port.onmessage = () => answer(%s)"
+WAYS_IN = {
+    "response": ("fetch('/api/unique').then(reply => reply.text()).then(() => answer(self))", ""),
+    "failed request": ("fetch('/api/drop').catch(() => answer(self))", ""),
+    "XHR": ("const xhr = new XMLHttpRequest(); xhr.open('GET', '/'); xhr.onload = () => answer(self); xhr.send()", ""),
+    "socket": ("new WebSocket('/api/socket').onopen = () => answer(self)", ""),
+    "port": (ON_PORT % "self", PORT + "port1.postMessage(0); sent()"),
+    "port both ways": (ON_PORT % "port", PORT + "port1.onmessage = worker.onmessage; port1.postMessage(0); sent()"),
+    "sibling's port": (ON_PORT % "self", "const sibling = new Worker('/sibling.js');" + PORT
+                       + "sibling.postMessage(0, [port1]); sent()"),
+    "broadcast": ("new BroadcastChannel('c').onmessage = () => answer(self)",
+                  "await pause(); new BroadcastChannel('c').postMessage(0); sent()"),
+    "lock": ("onmessage = () => navigator.locks.request('l', () => answer(self))",
+             "await navigator.locks.request('l', () => (worker.postMessage(0), pause())); sent()"),
+}
+
+
+@pytest.mark.parametrize("script_name", ["inner", "outer"])
+@pytest.mark.parametrize("way", WAYS_IN)
+def test_a_worker_has_the_pages_time_however_it_is_reached(play, way, script_name):
+    in_worker, in_page = WAYS_IN[way]
+    files = {"/inner.js": """const answer = to => {
+                               for (let i = 0; i < 3e5; i++) self.sum = i;
+                               to.postMessage(Date.now()) };""" + in_worker,
+             "/outer.js": """const inner = new Worker('/inner.js'); inner.onmessage = event => postMessage(event.data);
+                             onmessage = event => inner.postMessage(0, [...event.ports])""",
+             "/sibling.js": "onmessage = ({ports: [port]}) => port.postMessage(0)"}
+    page = button(f"""const worker = new Worker('/{script_name}.js'); let sentAt;
+                      const pause = () => new Promise(done => setTimeout(done, 50)), sent = () => sentAt = Date.now();
+                      worker.onmessage = ({{data}}) => say('lag', Date.now() - data, data - (sentAt ?? data));
+                      {in_page}""")
+    _, click = play(page, CLICK, files=files)
+    assert [line for line in click.logs if line.startswith("lag")] == ["lag 0 0"]
+
+
+@pytest.mark.parametrize("listen", ["port1.onmessage = ping", "port1.addEventListener('message', ping); port1.start()"])
+def test_an_endless_chain_of_tasks_is_named_and_waits_for_no_worker(play, listen):
+    page = script(f"""new Worker('/part.js');
+                      const {{port1, port2}} = new MessageChannel(), ping = () => port2.postMessage(0);
+                      {listen}; ping()""")
+    launch, = play(page, files=WORKERS)
+    assert "[Not held] A replay may not repeat a long chain of tasks" in launch.text
+
+
 # What the browser does for the page in its own time, and the text that it comes to.
 BLOB = "new Blob(['a'])"
 FOLDER = "const folder = await navigator.storage.getDirectory(), file = await folder.getFileHandle('a', {create: 1});"

@@ -25,6 +25,9 @@ interface Probe {
   due: boolean;
   /** Work that a step waits for has run since the last probe. */
   active: boolean;
+  /** It has used a port, a broadcast or a lock since the last probe. */
+  posted: boolean;
+  hasWorkers: boolean;
   nextTimer?: number;
   /** The next timer that a step waits for. */
   awaitedTimer?: number;

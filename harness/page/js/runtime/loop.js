@@ -8,13 +8,14 @@ import { finishJob, jobs } from './jobs.js';
 import { expectMedia, hasLaggingMedia, showMedia } from './media.js';
 import { probeMotion, retireMotion } from './motion.js';
 import './outside.js';
+import './ports.js';
 import './services.js';
 import { streams } from './streams.js';
 import { currentTick, firstTick, nativeNow, setTick } from './time.js';
-import { hasTimerDueBy, nativeSetTimeout, nextTimers, runNextTimer } from './timers.js';
+import { nativeSetTimeout, nextAwaitedTimer, nextTimer, runNextTimer } from './timers.js';
 import { awaitsPictures, giveUpPictures } from './video_pictures.js';
 import './web_socket.js';
-import { CONTROL, askChild, children, postToOwner, releaseChild, tellChild } from './workers.js';
+import { CONTROL, askChild, children, notePost, postToOwner, releaseChild, takePosted, tellChild, tellTick, wakeWorkers } from './workers.js';
 
 /** How many results and worker exchanges one tick takes, so that an endless chain of them lets time move. */
 const TURNS_PER_TICK = 2000;
@@ -54,7 +55,7 @@ async function idle() {
   await waitFor('tasks', postTask(() => {}, { priority: 'background' }), () => {
     restless = true;
     // A document that may run no script never calls back either, and has nothing to report.
-    nativeSetTimeout(() => notHeld('a chain of tasks that never ends'));
+    nativeSetTimeout(() => notHeld('a long chain of tasks'));
   });
 }
 
@@ -63,12 +64,16 @@ function needsTurn(child) {
   return child.unasked || child.nextTimer <= currentTick();
 }
 
+function laggingChild() {
+  return [...children.values()].find((child) => child.tick < currentTick());
+}
+
 function hasTurnDue() {
   return turns < TURNS_PER_TICK && (jobs.size > 0 || [...children.values()].some(needsTurn));
 }
 
 function hasWork() {
-  return hasTurnDue() || hasTimerDueBy(targetTick);
+  return laggingChild() !== undefined || hasTurnDue() || nextTimer() <= targetTick;
 }
 
 /** @param {import('./jobs.js').Job} job */
@@ -85,26 +90,46 @@ async function runChild(child) {
     releaseChild(child);
   });
   if (answer) child.nextTimer = child.tick + (answer.nextTimer ?? Infinity);
+  child.hasWorkers = answer?.hasWorkers;
   childActive ||= answer?.active ?? false;
+  if (answer?.posted) {
+    notePost();
+    // What it posted to this thread through a port comes first.
+    await idle();
+  }
   for (let event; (event = child.inbox.shift()); await idle()) child.worker.dispatchEvent(event);
 }
 
+/**
+ * Telling is faster than asking, and stays ahead of whatever this thread sends next. But a response from Retake, or a
+ * message for a worker's worker, could overtake it.
+ * @param {import('./workers.js').Child} child
+ */
+async function catchUp(child) {
+  if (currentTick() === targetTick || child.hasWorkers) await runChild(child);
+  else tellTick(child);
+}
+
+async function runTurn() {
+  if (++turns === TURNS_PER_TICK) noteRun('turns');
+  const [job] = jobs;
+  const child = [...children.values()].find(needsTurn);
+  if (job) await runJob(job);
+  else if (child) await runChild(child);
+}
+
+/** Whenever the clock has moved, the workers catch up first. Then nothing can reach one before the time does. */
 async function runLoop() {
   if (running) return;
   running = true;
   if (!restless) await idle();
   for (;;) {
-    if (!hasTurnDue() && !hasTimerDueBy(targetTick)) setTick(targetTick);
-    if (!hasWork()) break;
-    if (!hasTurnDue()) {
-      await runNextTimer(idle);
-      continue;
-    }
-    if (++turns === TURNS_PER_TICK) noteRun('turns');
-    const [job] = jobs;
-    const child = [...children.values()].find(needsTurn);
-    if (job) await runJob(job);
-    else if (child) await runChild(child);
+    const lagging = laggingChild();
+    if (lagging) await catchUp(lagging);
+    else if (hasTurnDue()) await runTurn();
+    else if (nextTimer() <= currentTick()) await runNextTimer(idle);
+    else if (currentTick() < targetTick) setTick(Math.min(nextTimer(), targetTick));
+    else break;
   }
   [running, waiting] = [false, undefined];
 }
@@ -134,7 +159,7 @@ function unfinishedWork() {
 function announceTick(tick) {
   if (tick !== targetTick) turns = 0;
   targetTick = tick;
-  if (firstTick === undefined || !hasTimerDueBy(tick)) setTick(tick);
+  if (firstTick === undefined || nextTimer() > tick) setTick(tick);
 }
 
 /**
@@ -143,7 +168,6 @@ function announceTick(tick) {
  */
 function probe(withMotion) {
   const now = config.virtual ? targetTick : currentTick();
-  const own = nextTimers();
   const backlog = turns >= TURNS_PER_TICK ? now : Infinity;
   const childTimer = Math.min(...[...children.values()].map((child) => child.nextTimer));
   const active = takeActivity() || childActive;
@@ -160,8 +184,10 @@ function probe(withMotion) {
     closing: inWindow && scope.closed,
     due: config.virtual && hasWork(),
     active,
-    nextTimer: finite(Math.min(own.any, backlog, childTimer) - now),
-    awaitedTimer: finite(Math.min(own.awaited, config.virtual ? Infinity : childTimer) - now),
+    posted: takePosted(),
+    hasWorkers: children.size > 0,
+    nextTimer: finite(Math.min(nextTimer(), backlog, childTimer) - now),
+    awaitedTimer: finite(Math.min(nextAwaitedTimer(), config.virtual ? Infinity : childTimer) - now),
     needsFrames: motion?.needsFrames,
     animatingFor: finite(motion?.animatingFor ?? Infinity),
     laggingMedia: hasLaggingMedia(),
@@ -183,14 +209,6 @@ function endStep(atLimit) {
   if (atLimit) stir();
   for (const child of children.values()) tellChild(child, { endStep: true, atLimit });
   return busy;
-}
-
-/** Something that Retake gave to a worker may have left it with work. */
-function wakeWorkers() {
-  for (const child of children.values()) {
-    child.unasked = true;
-    tellChild(child, { wake: true });
-  }
 }
 
 if (inWindow) wrapMethod(scope, 'close', (native, self) => (stir(), apply(native, self, [])));

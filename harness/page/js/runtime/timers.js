@@ -2,7 +2,7 @@
 // script of the page's runs while the browser's clock is moving. On the real clock the queue only mirrors them.
 import { callSite, isRetired, noteRun, stir } from './activity.js';
 import { apply, scope, wrapMethod } from './core.js';
-import { currentTick, elapsed, setTick } from './time.js';
+import { currentTick, elapsed } from './time.js';
 
 /**
  * @typedef {object} Timer
@@ -107,26 +107,23 @@ export function setUnawaitedTimer(callback, delay) {
   return id;
 }
 
-/** The tick of the next timer of any kind, and of the next one that a step should wait for. */
-export function nextTimers() {
-  const awaited = timerQueue.findLast(({ site }) => site !== undefined && !isRetired(site));
-  return { any: timerQueue.at(-1)?.due ?? Infinity, awaited: awaited?.due ?? Infinity };
+/** The tick of the next timer. */
+export function nextTimer() {
+  return timerQueue.at(-1)?.due ?? Infinity;
 }
 
-/** @param {number} tick */
-export function hasTimerDueBy(tick) {
-  return (timerQueue.at(-1)?.due ?? Infinity) <= tick;
+/** The tick of the next timer that a step should wait for. */
+export function nextAwaitedTimer() {
+  return timerQueue.findLast(({ site }) => site !== undefined && !isRetired(site))?.due ?? Infinity;
 }
 
 /**
- * Runs the next timer, with the clock at its due time. The browser calls it, as a task of its own, so that its
- * errors and microtasks are handled as ever.
+ * Runs the next timer. The browser calls it, as a task of its own, so that its errors and microtasks are handled as ever.
  * @param {() => Promise<void>} idle Resolves once the tasks that follow from it have run.
  */
 export async function runNextTimer(idle) {
   const timer = timerQueue[timerQueue.length - 1];
   runningTimer = timer;
-  setTick(Math.max(currentTick(), timer.due));
   noteFired(timer);
   const [callback, ...args] = timer.call;
   timer.nativeId = nativeSetTimeout(callback, 0, ...args);

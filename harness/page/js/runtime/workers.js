@@ -12,6 +12,7 @@ import { currentTick } from './time.js';
  * @property {boolean} unasked It has been given something since it last answered.
  * @property {number} tick The tick that it was last told.
  * @property {number} nextTimer The tick of its next timer.
+ * @property {boolean} [hasWorkers]
  * @property {((answer?: Probe) => void)} [onAnswer]
  */
 
@@ -56,6 +57,34 @@ export function tellChild(child, request) {
   apply(postToWorker, child.worker, [{ [CONTROL]: request }]);
 }
 
+/** @param {Child} child */
+export function tellTick(child) {
+  if (child.tick < currentTick()) tellChild(child, { tick: (child.tick = currentTick()) });
+}
+
+/** Has every worker asked again, since something may have reached one without its owner's help. */
+export function wakeWorkers() {
+  for (const child of children.values()) {
+    child.unasked = true;
+    tellChild(child, { wake: true });
+  }
+}
+
+let posted = false;
+
+/** What goes through a port, a broadcast or a lock may be for any worker, also for one of this worker's owner's. */
+export function notePost() {
+  posted = true;
+  wakeWorkers();
+}
+
+/** Whether something has gone that way since the last call. */
+export function takePosted() {
+  const was = posted;
+  posted = false;
+  return was;
+}
+
 /** @param {Worker} worker */
 function adopt(worker) {
   /** @type {Child} */
@@ -90,7 +119,7 @@ wrapConstructor('Worker', (native, [url, options], target) => {
 wrapMethod(scope.Worker?.prototype, 'postMessage', (native, worker, args) => {
   const child = children.get(worker);
   if (child) {
-    if (child.tick < currentTick()) tellChild(child, { tick: (child.tick = currentTick()) });
+    tellTick(child);
     child.unasked = true;
   }
   return apply(native, worker, args);

@@ -1,0 +1,36 @@
+// Watches what is posted through ports and broadcasts, which may give work to a worker or to this thread.
+import { apply, construct, notHeld, wrapConstructor, wrapMethod } from './core.js';
+import { currentTick } from './time.js';
+import { notePost } from './workers.js';
+
+/** After so many tasks in a row the browser lets its clock go on: see harness/page/virtual_time.cc. */
+const LONG_CHAIN = 1000;
+let chainTick = 0;
+let chainLength = 0;
+
+/** Schedulers post to their own thread, some of them without end. */
+function noteOwnPost() {
+  if (chainTick !== currentTick()) [chainTick, chainLength] = [currentTick(), 0];
+  if (++chainLength === LONG_CHAIN) notHeld('a long chain of tasks');
+}
+
+if (config.virtual) {
+  /** @type {WeakMap<MessagePort, MessagePort>} */
+  const otherEnds = new WeakMap();
+  /** @type {WeakSet<MessagePort>} */
+  const started = new WeakSet();
+  wrapConstructor('MessageChannel', (native, args, target) => {
+    const channel = construct(native, args, target);
+    otherEnds.set(channel.port1, channel.port2).set(channel.port2, channel.port1);
+    return channel;
+  });
+  wrapMethod(MessagePort.prototype, 'start', (native, port) => (apply(native, port, []), void started.add(port)));
+  for (const { prototype } of [MessagePort, BroadcastChannel]) {
+    wrapMethod(prototype, 'postMessage', (native, from, args) => {
+      apply(native, from, args);
+      const to = otherEnds.get(from);
+      if (to && (to.onmessage || started.has(to))) noteOwnPost();
+      else notePost();
+    });
+  }
+}
