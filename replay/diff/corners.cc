@@ -63,7 +63,13 @@ bool IsOnBoxCorner(const Spot& spot) {
          });
 }
 
-// Between two radii lies a crescent, which is a whole pixel deep at its middle.
+}  // namespace
+
+bool HasCutCorner(const Spot& spot) {
+  return std::ranges::any_of(spot.patch, [&](cv::Point point) { return IsCutCorner(spot.pair, point); });
+}
+
+// A crescent is a whole pixel deep at its middle.
 bool IsCrescent(const Spot& spot) {
   // A larger one holds pixels that no edge explains.
   constexpr size_t kMaxArea = 64;
@@ -74,13 +80,6 @@ bool IsCrescent(const Spot& spot) {
   // Half as deep will do on a box, whose corners rasterisers draw more alike than the curves of a path.
   return gain > 0.18F && spot.clear >= 8 && spot.peak > kFaintStep && spot.PeaksAbove(kBlurError, 0.4F) &&
          IsOnBoxCorner(spot);
-}
-
-}  // namespace
-
-bool HasNewCorner(const Spot& spot) {
-  return IsCrescent(spot) ||
-         std::ranges::any_of(spot.patch, [&](cv::Point point) { return IsCutCorner(spot.pair, point); });
 }
 
 }  // namespace retake::diff

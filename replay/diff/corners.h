@@ -4,7 +4,10 @@
 
 namespace retake::diff {
 
-// Whether the spot is the corner of a box that has a new radius, which may change as few as three pixels.
-bool HasNewCorner(const Spot& spot);
+// Whether the spot holds a corner that is square in one image and round in the other. That may change three pixels.
+bool HasCutCorner(const Spot& spot);
+
+// Whether it is the sliver between two radii of a round corner.
+bool IsCrescent(const Spot& spot);
 
 }  // namespace retake::diff

@@ -12,6 +12,7 @@
 #include "replay/diff/repaint.h"
 #include "replay/diff/reshape.h"
 #include "replay/diff/sampling.h"
+#include "replay/diff/shadow.h"
 
 namespace retake::diff {
 namespace {
@@ -42,20 +43,23 @@ bool IsBeyondWavering(const Spot& spot) {
 // Whether the pixels that have certainly changed outnumber the patch, close around it.
 bool IsAmidChange(const Spot& spot) { return spot.changed > std::ssize(spot.patch); }
 
-// Grain explains the smaller steps along an edge. The few that it leaves go one way, and look like new paint.
+// Grain explains the smaller steps along an edge. The few that it leaves go one way, and look like an edit.
 bool IsRemnant(const Spot& spot) {
   constexpr int kEnough = 12;
   return spot.clear < kEnough && !IsOverlay(spot.pair, spot.patch[0]);
 }
 
 bool IsChange(const ImagePair& pair, const Verdicts& verdicts, const Case& open, bool grainy, bool one_rasteriser) {
+  if (!grainy && IsNewShadow(pair, open.patch, one_rasteriser)) return true;
   const bool blur = std::ranges::all_of(
       open.patch, [&](cv::Point point) { return Distance(pair.expected(point), pair.actual(point)) <= kBlurError; });
   if (blur && !one_rasteriser) return false;
   const Spot spot = MeasureSpot(pair, verdicts, open.patch);
-  return IsAmidChange(spot) || (one_rasteriser && IsBeyondWavering(spot)) || HasLoneSuspects(spot, open.suspects) ||
-         (!(grainy && IsRemnant(spot)) && IsRepainted(spot)) || HasNewInk(spot) || HasChangedLine(spot) ||
-         IsReshaped(spot) || HasNewCorner(spot);
+  if (IsAmidChange(spot) || (one_rasteriser && IsBeyondWavering(spot)) || HasLoneSuspects(spot, open.suspects) ||
+      HasNewInk(spot) || HasChangedLine(spot) || HasCutCorner(spot)) {
+    return true;
+  }
+  return !(grainy && IsRemnant(spot)) && (IsRepainted(spot) || IsReshaped(spot) || IsCrescent(spot));
 }
 
 }  // namespace

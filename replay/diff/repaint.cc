@@ -33,6 +33,8 @@ bool HasNewShade(const Spot& spot) {
   if (spot.clear < kFew || spot.peak <= kSomeLevels) return false;
   const float proportion = spot.Proportion();
   if (proportion > kExact) return !HasFewLevels(spot);
+  // So long an outline, such as a ring, has edges at all angles. Their errors do not agree.
+  if (proportion > 0.5F && spot.balance > 0.6F && spot.clear >= kVeryMany && spot.Distinct() >= kVeryMany) return true;
   // Noise on top loosens that. But a GPU also draws a stroke that is thinner than a pixel somewhat stronger.
   constexpr float kLoose = 0.5F;
   constexpr float kMinBalance = 0.7F;
@@ -64,6 +66,17 @@ bool IsRedrawnWord(const Spot& spot) {
   const float gain = spot.Gain();
   const bool word = gain > 0.115F && spot.density > 0.15F && spot.Distinct() >= kMany;
   return (word || (gain > 0.16F && spot.balance > 0.92F && spot.Distinct() >= 18)) && !HasFewLevels(spot);
+}
+
+// So may a lone glyph. Text has many levels under any rasteriser, which tells it from a small path that a GPU sampled.
+bool IsRedrawnGlyph(const Spot& spot) {
+  const auto [narrow, wide] = std::minmax(spot.box.width, spot.box.height);
+  const ptrdiff_t ink = std::ssize(spot.patch);
+  // A slanted dash has less ink.
+  const bool compact = narrow >= 5 && wide <= 16 && ink >= 16 && 5 * ink >= ptrdiff_t{2} * spot.box.area();
+  if (!compact || spot.peak <= kFaintStep || spot.balance <= 0.8F) return false;
+  const bool unanimous = spot.balance >= 0.98F;
+  return spot.Gain() > (unanimous ? 0.1F : 0.12F) && spot.Distinct() >= (unanimous ? 8 : 24) && !HasFewLevels(spot);
 }
 
 cv::Vec3f Color(const Pixel& pixel) { return cv::Vec3b(pixel.val); }
@@ -115,7 +128,7 @@ bool HasNewHue(const Spot& spot) {
 }  // namespace
 
 bool IsRepainted(const Spot& spot) {
-  return HasNewShade(spot) || HasNewWeight(spot) || IsRedrawnWord(spot) || HasNewHue(spot);
+  return HasNewShade(spot) || HasNewWeight(spot) || IsRedrawnWord(spot) || IsRedrawnGlyph(spot) || HasNewHue(spot);
 }
 
 }  // namespace retake::diff

@@ -13,6 +13,15 @@ Image Disc(int radius) {
   return large;
 }
 
+// Draws a sheet's cells of 96x48, with # for each in which a region starts.
+std::vector<std::string> ChangedCells(const std::string& expected, const std::string& actual, cv::Size cells) {
+  std::vector<std::string> sheet(cells.height, std::string(cells.width, '.'));
+  const v1::Comparison edits = Must(CompareImages(expected, actual));
+  for (const v1::Region& region : edits.regions())
+    sheet[static_cast<size_t>(region.box().y()) / 48][static_cast<size_t>(region.box().x()) / 96] = '#';
+  return sheet;
+}
+
 TEST(Noise, TwelveEditsShowThroughASecondRasteriser) {
   const std::filesystem::path folder = "tests/diff/rendered";
   std::ifstream pairs(folder / "pairs.tsv");
@@ -48,11 +57,15 @@ TEST(Noise, SlightEditsShowThroughASecondRasteriserAndThinIconsPass) {
   EXPECT_THAT(DescribeComparison(Must(CompareImages(plain, Contents("tests/diff/specimens/gpu.png")))),
               ::testing::IsEmpty());
 
-  std::vector<std::string> sheet(6, ".....");
-  const v1::Comparison edits = Must(CompareImages(plain, Contents("tests/diff/specimens/edited.png")));
-  for (const v1::Region& region : edits.regions())
-    sheet[static_cast<size_t>(region.box().y()) / 48][static_cast<size_t>(region.box().x()) / 96] = '#';
-  EXPECT_THAT(sheet, ::testing::ElementsAre("#####", "#####", "#####", "#####", "#####", "....."));
+  EXPECT_THAT(ChangedCells(plain, Contents("tests/diff/specimens/edited.png"), {5, 6}),
+              ::testing::ElementsAre("#####", "#####", "#####", "#####", "#####", "....."));
+}
+
+// The pictures are of sheet.html beside them, made in the same three ways.
+TEST(Noise, AFaintShadowARingAndALoneGlyphShowThroughASecondRasteriser) {
+  const std::string plain = Contents("tests/diff/faint/plain.png");
+  EXPECT_TRUE(Must(CompareImages(plain, Contents("tests/diff/faint/gpu.png"))).same());
+  EXPECT_THAT(ChangedCells(plain, Contents("tests/diff/faint/edited.png"), {4, 2}), ::testing::Each("####"));
 }
 
 // The edges are strongest in red, which dims by 6 levels, and weakest in blue, which dims by 10.
