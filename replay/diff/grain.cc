@@ -37,8 +37,10 @@ PixelSet Spread(const PixelSet& seeds, const PixelSet& ground) {
   return spread;
 }
 
+// Faint in every channel, unlike a word in a new hue.
 bool IsSpeck(const Tile& tile) {
-  return tile.peak > kRounding && tile.photo_peak <= kClearStep + kRounding && tile.least <= kRounding;
+  return tile.peak > kRounding && tile.peak <= 2 * kClearStep && tile.photo_peak <= kClearStep + kRounding &&
+         tile.least <= kRounding;
 }
 
 // A photograph spans many tiles, so the median drops lone ones.

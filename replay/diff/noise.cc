@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 
+#include "replay/diff/glyph.h"
 #include "replay/diff/grain.h"
 #include "replay/diff/overlay.h"
 #include "replay/diff/patches.h"
@@ -46,12 +47,12 @@ class PixelJudge {
     if (tile.peak <= limit) return;
     const TileSet differing = FindDiffering(pair_, box, limit);
     if (certain) return MarkChanged(box, differing);
+    const TileSet glyph = reach > 0 ? FindNewGlyph(pair_, tiles_, box) & differing : 0;
+    if (glyph != 0) MarkChanged(box, glyph);
 
     int changed = 0;
-    for (TileSet left = differing; left != 0; left &= left - 1) {
-      const int index = std::countr_zero(left);
-      const int x = box.x + index % kTileSize;
-      const int y = box.y + index / kTileSize;
+    for (TileSet left = differing & ~glyph; left != 0; left &= left - 1) {
+      const auto [x, y] = box.tl() + PlaceInTile(std::countr_zero(left));
       const Verdict verdict = JudgePixel(x, y, reach, explained);
       verdicts.pixels(y, x) = verdict;
       if (IsUndecided(verdict)) verdicts.undecided[y].push_back(x);

@@ -27,11 +27,11 @@ bool MeetsGround(const ImagePair& pair, cv::Point point, cv::Point way) {
   return false;
 }
 
-// Compression smears a straight edge into runs too, but those lie side by side, each in its own colour.
 bool IsInStroke(const ImagePair& pair, cv::Point point, cv::Point along) {
-  if (!Runs(pair, point, along)) return false;
   const cv::Point side(along.y, along.x);
   if (MeetsGround(pair, point, side) && MeetsGround(pair, point, -side)) return true;
+  if (!Runs(pair, point, along)) return false;
+  // Compression smears a straight edge into runs too, but those lie side by side, each in its own colour.
   const bool thick = AreTwins(pair, point, point + side) || AreTwins(pair, point, point - side);
   const bool alone = !Runs(pair, point + side, along) && !Runs(pair, point - side, along);
   return (thick || alone) && Runs(pair, point, 2 * along) && SharedContrast(pair, point.x, point.y, 2) > kInkContrast;

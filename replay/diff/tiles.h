@@ -54,6 +54,8 @@ class Tiles {
 // A bit for each pixel of a tile, row after row.
 using TileSet = uint64_t;
 
+inline cv::Point PlaceInTile(int bit) { return {bit % kTileSize, bit / kTileSize}; }
+
 // The pixels of `box`, which is a tile or its top left part, whose Distance is more than `limit`.
 TileSet FindDiffering(const ImagePair& pair, const cv::Rect& box, int limit);
 

@@ -91,6 +91,34 @@ TEST(Grain, ItHidesNoNewHueInWhatThePageDrew) {
                                      ::testing::MatchesRegex(".* at 4.,24.")));
 }
 
+// The letters have no level or upright stroke. Some are within the photograph's rim, and the rest in its outskirts.
+TEST(Grain, ItHidesNoNewHueInSlantedTextBesideIt) {
+  for (const int baseline : {255, 290}) {
+    const auto page = [&](const Image& photograph, const cv::Scalar& ink) {
+      Image image = Blank(320, 320);
+      photograph.copyTo(image(Bounds(photograph)));
+      Write(image, "v x w", {40, baseline}, ink);
+      return image;
+    };
+    const Image before = page(Photograph(5), kInk);
+    const Image grainy = Recompressed(Photograph(5), 70);
+    EXPECT_TRUE(Compare(before, page(grainy, kInk)).same()) << baseline;
+    EXPECT_FALSE(Compare(before, page(grainy, kInk + cv::Scalar(0, 0, 24, 0))).same()) << baseline;
+  }
+}
+
+TEST(Grain, ADigitAsBrightAsItsGroundShowsThroughIt) {
+  const auto label = [](Image image, const std::string& text) {
+    Write(image, text, {100, 100}, {215, 105, 0, 255});
+    return image;
+  };
+  const Image before = label(Photograph(4), "38,410");
+  const Image grainy = Recompressed(Photograph(4), 75);
+  EXPECT_TRUE(Compare(before, label(grainy.clone(), "38,410")).same());
+  EXPECT_THAT(Lines(before, label(grainy.clone(), "38,418")),
+              ::testing::ElementsAre(::testing::MatchesRegex(".* at 1[34].,(8|9).")));
+}
+
 TEST(Grain, ASaturatedColourMayFadeAtItsEdges) {
   for (const auto& [quality, gap] : {std::pair(60, 4), {60, 6}, {60, 9}, {80, 4}}) {
     Image streaked = Photograph(6).mul(cv::Scalar(0.2, 0.3, 0, 1)) + cv::Scalar(0, 0, 255, 0);
