@@ -8,6 +8,10 @@
 namespace retake::diff {
 namespace {
 
+constexpr int kBandRows = 96;
+// How far a patch may grow out of the band in which it starts. It looks one row further.
+constexpr int kOvergrowth = kBandRows / 2 - 1;
+
 constexpr std::array<std::pair<int, int>, 8> kNeighbours = {
     {{-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {1, 0}, {-1, 1}, {0, 1}, {1, 1}}};
 
@@ -28,8 +32,8 @@ class Neighbourhood {
   uint64_t bytes_ = 0;
 };
 
-// Gathers the undecided pixels that are connected to `start`. Those beside a change are a part of it.
-Case GatherFrom(cv::Point start, PixelSet& verdicts) {
+// Gathers the undecided pixels that are connected to `start`, in `band`. Those beside a change are a part of it.
+Case GatherFrom(cv::Point start, cv::Range band, PixelSet& verdicts) {
   // Copies, which need not be read anew after each verdict is written.
   uint8_t* const origin = verdicts.data;
   const auto stride = static_cast<ptrdiff_t>(verdicts.step);
@@ -44,6 +48,7 @@ Case GatherFrom(cv::Point start, PixelSet& verdicts) {
   take(start);
   for (size_t next = 0; next < size && size + kNeighbours.size() < queue.size(); ++next) {
     const cv::Point point = queue[next];
+    if (point.y < band.start - kOvergrowth || point.y >= band.end + kOvergrowth) continue;
     const Neighbourhood around(&origin[point.y * stride + point.x], stride);
     changed |= around.changed() != 0;
     for (uint64_t left = around.undecided(); left != 0; left &= left - 1) {
@@ -66,7 +71,7 @@ std::vector<Case> GatherRows(cv::Range rows, Verdicts& verdicts) {
   for (int y = rows.start; y < rows.end; ++y) {
     for (const int x : verdicts.undecided[y]) {
       if (!IsUndecided(verdicts.pixels(y, x))) continue;
-      Case gathered = GatherFrom({x, y}, verdicts.pixels);
+      Case gathered = GatherFrom({x, y}, rows, verdicts.pixels);
       gathered.changed |= HasManySuspects(gathered);
       if (gathered.changed) {
         Close(gathered, verdicts);
@@ -78,23 +83,18 @@ std::vector<Case> GatherRows(cv::Range rows, Verdicts& verdicts) {
   return open;
 }
 
-// The runs of rows that hold undecided pixels. No patch reaches from one to another.
-std::vector<cv::Range> FindUndecidedRuns(const Verdicts& verdicts) {
-  std::vector<cv::Range> runs;
-  for (int y = 0; y < verdicts.pixels.rows; ++y) {
-    if (verdicts.undecided[y].empty()) continue;
-    if (runs.empty() || runs.back().end < y) runs.emplace_back(y, y);
-    ++runs.back().end;
-  }
-  return runs;
-}
-
 }  // namespace
 
 std::vector<Case> GatherCases(Verdicts& verdicts) {
-  const std::vector<cv::Range> runs = FindUndecidedRuns(verdicts);
-  std::vector<std::vector<Case>> gathered(runs.size());
-  ForEachInParallel(static_cast<int>(runs.size()), [&](int run) { gathered[run] = GatherRows(runs[run], verdicts); });
+  const int bands = (verdicts.pixels.rows + kBandRows - 1) / kBandRows;
+  std::vector<std::vector<Case>> gathered(bands);
+  // The patches of every other band cannot meet, so those are gathered side by side.
+  for (const int first : {0, 1}) {
+    ForEachInParallel((bands - first + 1) / 2, [&](int index) {
+      const int band = first + 2 * index;
+      gathered[band] = GatherRows({band * kBandRows, std::min((band + 1) * kBandRows, verdicts.pixels.rows)}, verdicts);
+    });
+  }
   std::vector<Case> open;
   for (std::vector<Case>& cases : gathered) std::ranges::move(cases, std::back_inserter(open));
   return open;

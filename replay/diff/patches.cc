@@ -55,11 +55,10 @@ bool IsChange(const ImagePair& pair, const Verdicts& verdicts, const Case& open,
       open.patch, [&](cv::Point point) { return Distance(pair.expected(point), pair.actual(point)) <= kBlurError; });
   if (blur && !one_rasteriser) return false;
   const Spot spot = MeasureSpot(pair, verdicts, open.patch);
-  if (IsAmidChange(spot) || (one_rasteriser && IsBeyondWavering(spot)) || HasLoneSuspects(spot, open.suspects) ||
-      HasNewInk(spot) || HasChangedLine(spot) || HasCutCorner(spot)) {
+  if (IsAmidChange(spot) || (one_rasteriser && IsBeyondWavering(spot)) || HasLoneSuspects(spot, open.suspects))
     return true;
-  }
-  return !(grainy && IsRemnant(spot)) && (IsRepainted(spot) || IsReshaped(spot) || IsCrescent(spot));
+  if (!(grainy && IsRemnant(spot)) && (IsRepainted(spot) || IsReshaped(spot) || IsCrescent(spot))) return true;
+  return HasNewInk(spot) || HasChangedLine(spot) || HasCutCorner(spot);
 }
 
 }  // namespace
