@@ -3,8 +3,8 @@
 #include <array>
 #include <bit>
 
-#include "replay/diff/glyph.h"
 #include "replay/diff/grain.h"
+#include "replay/diff/lettering.h"
 #include "replay/diff/overlay.h"
 #include "replay/diff/patches.h"
 #include "replay/diff/pixel_verdict.h"
@@ -47,11 +47,11 @@ class PixelJudge {
     if (tile.peak <= limit) return;
     const TileSet differing = FindDiffering(pair_, box, limit);
     if (certain) return MarkChanged(box, differing);
-    const TileSet glyph = reach > 0 ? FindNewGlyph(pair_, tiles_, box) & differing : 0;
-    if (glyph != 0) MarkChanged(box, glyph);
+    const TileSet lettering = reach > 0 ? FindNewLettering(pair_, tiles_, box) & differing : 0;
+    if (lettering != 0) MarkChanged(box, lettering);
 
     int changed = 0;
-    for (TileSet left = differing & ~glyph; left != 0; left &= left - 1) {
+    for (TileSet left = differing & ~lettering; left != 0; left &= left - 1) {
       const auto [x, y] = box.tl() + PlaceInTile(std::countr_zero(left));
       const Verdict verdict = JudgePixel(x, y, reach, explained);
       verdicts.pixels(y, x) = verdict;

@@ -107,6 +107,30 @@ TEST(Grain, ItHidesNoNewHueInSlantedTextBesideIt) {
   }
 }
 
+TEST(Grain, ACaptionsNewColourShowsThroughIt) {
+  const auto caption = [](Image image, const cv::Scalar& ink) {
+    Write(image, "waves", {100, 100}, ink);
+    return image;
+  };
+  const Image photograph(Photograph(7) / 2 + cv::Scalar(0, 0, 0, 255));
+  const Image before = caption(photograph.clone(), kWhite);
+  const Image grainy = Recompressed(photograph, 70);
+  EXPECT_TRUE(Compare(before, caption(grainy.clone(), kWhite)).same());
+  EXPECT_THAT(Lines(before, caption(grainy.clone(), {255, 255, 227, 255})),
+              ::testing::ElementsAre(::testing::MatchesRegex("recolored .* at 10.,9.")));
+}
+
+TEST(Grain, ItMayShowBetweenTheBarsOfAnIcon) {
+  const auto barred = [](Image image) {
+    for (int y = 100; y < 130; y += 5) image(cv::Rect(40, y, 240, 2)) = kWhite;
+    return image;
+  };
+  const Image photograph(Photograph(8) / 2 + cv::Scalar(0, 0, 0, 255));
+  Image shimmering = Recompressed(photograph, 70);
+  for (int x = 100; x < 140; ++x) shimmering(103, x)[0] += 9 + x % 3;
+  EXPECT_THAT(Lines(barred(photograph.clone()), barred(shimmering)), ::testing::IsEmpty());
+}
+
 TEST(Grain, ADigitAsBrightAsItsGroundShowsThroughIt) {
   const auto label = [](Image image, const std::string& text) {
     Write(image, text, {100, 100}, {215, 105, 0, 255});

@@ -1,0 +1,98 @@
+#include "replay/diff/lettering.h"
+
+#include <bit>
+
+#include "replay/diff/noise.h"
+#include "replay/diff/pixel_verdict.h"
+
+namespace retake::diff {
+namespace {
+
+constexpr int kInkStep = 2 * kClearStep;
+
+// Whether a tile differs far more than those around it, but for the few that one glyph spans.
+bool StandsOut(const Tiles& tiles, cv::Point tile) {
+  constexpr int kLead = 48;
+  constexpr int kGlyphTiles = 4;
+  const int own = tiles(tile.y, tile.x).peak - kLead;
+  if (own <= 0) return false;
+  const cv::Rect around = Grown({tile, cv::Size(1, 1)}, 2) & cv::Rect({}, tiles.size());
+  int rivals = 0;
+  for (int y = around.y; y < around.br().y; ++y) {
+    for (int x = around.x; x < around.br().x; ++x) rivals += static_cast<int>(5 * tiles(y, x).peak >= 4 * own);
+  }
+  return rivals <= kGlyphTiles;
+}
+
+// Whether both images have a colour at some pixel, no further from a point than the next letter is.
+bool SurvivesNear(const ImagePair& pair, cv::Point point, const Pixel& color, int tolerance) {
+  constexpr int kNextLetter = 10;
+  const cv::Rect box = Grown({point, cv::Size(1, 1)}, kNextLetter) & Bounds(pair.actual);
+  for (int y = box.y; y < box.br().y; ++y) {
+    for (int x = box.x; x < box.br().x; ++x) {
+      if (std::max(Distance(pair.expected(y, x), color), Distance(pair.actual(y, x), color)) < tolerance) return true;
+    }
+  }
+  return false;
+}
+
+TileSet FindNewGlyph(const ImagePair& pair, const Tiles& tiles, cv::Point tile, const cv::Rect& box) {
+  if (!StandsOut(tiles, tile)) return 0;
+  const int peak = tiles(tile.y, tile.x).peak;
+  const TileSet worst = FindDiffering(pair, box, peak - 1);
+  // A tile at the image's edge may have its peak where it overlaps its neighbour.
+  if (worst == 0) return 0;
+  const cv::Point point = box.tl() + PlaceInTile(std::countr_zero(worst));
+  // A glyph trades ink for ground, and both go on unchanged beside it. Compression can take as much from a vivid speck,
+  // but then leaves its colour nowhere.
+  const auto survives = [&](const Image& image) { return SurvivesNear(pair, point, image(point), peak / 9); };
+  const bool traded =
+      JudgeDrawnPixel(pair, point.x, point.y) != kDoubtful && survives(pair.expected) && survives(pair.actual);
+  return traded ? FindDiffering(pair, box, peak / 2) : 0;
+}
+
+// Whether a word's worth of pixels in an area stepped one way in a channel, and the rest did not pay for it.
+bool IsRecolored(const ImagePair& pair, const cv::Rect& area, int channel, int sign) {
+  constexpr int kWordInk = 60;
+  // The level past which the ground could not go the other way.
+  const int end = sign > 0 ? 0 : UINT8_MAX;
+  int inked = 0;
+  int opposed = 0;
+  int clipped = 0;
+  int ink = 0;
+  int gross = 0;
+  for (int y = area.y; y < area.br().y; ++y) {
+    const uint8_t* before = &pair.expected(y, area.x)[channel];
+    const uint8_t* after = &pair.actual(y, area.x)[channel];
+    for (int index = 0; index < area.width * Pixel::channels; index += Pixel::channels) {
+      const int step = sign * (after[index] - before[index]);
+      inked += static_cast<int>(step > kInkStep);
+      opposed += static_cast<int>(step < -kInkStep);
+      clipped += static_cast<int>(step <= kInkStep &&
+                                  std::min(std::abs(before[index] - end), std::abs(after[index] - end)) <= kClearStep);
+      ink += step > kInkStep ? step : 0;
+      gross += std::abs(step);
+    }
+  }
+  // What compression takes from a stroke it gives to the ground, unless that is already full or empty.
+  return inked >= kWordInk && 50 * opposed < inked && 5 * ink > 2 * gross && 10 * clipped < area.area() - inked;
+}
+
+TileSet FindNewColor(const ImagePair& pair, const Tile& tile, const cv::Rect& box) {
+  const int channel = std::ranges::max({0, 1, 2}, {}, [&](int each) { return std::abs(tile.steps[each]); });
+  const int sign = tile.steps[channel] > 0 ? 1 : -1;
+  if (tile.peak <= kInkStep || sign * tile.steps[channel] < kTileArea ||
+      !IsRecolored(pair, Grown(box, kTileSize) & Bounds(pair.actual), channel, sign)) {
+    return 0;
+  }
+  return FindDiffering(pair, box, kInkStep);
+}
+
+}  // namespace
+
+TileSet FindNewLettering(const ImagePair& pair, const Tiles& tiles, const cv::Rect& box) {
+  const cv::Point tile(box.x / kTileSize, box.y / kTileSize);
+  return FindNewGlyph(pair, tiles, tile, box) | FindNewColor(pair, tiles(tile.y, tile.x), box);
+}
+
+}  // namespace retake::diff
