@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 
+#include "replay/diff/frame.h"
 #include "replay/diff/grain.h"
 #include "replay/diff/lettering.h"
 #include "replay/diff/overlay.h"
@@ -61,6 +62,7 @@ class PixelJudge {
   }
 
   Verdict JudgePixel(int x, int y, int reach, bool explained) const {
+    if (reach > 0 && IsOnNewFrame(pair_, {x, y})) return kChanged;
     if (reach > 0 && !IsOverlay(pair_, {x, y})) {
       if (explained) return kUnchanged;
       if (pair_.expected(y, x)[3] == pair_.actual(y, x)[3]) return JudgeGrainyPixel(pair_, x, y, reach);

@@ -51,19 +51,21 @@ struct Ramp {
 
 }  // namespace
 
-bool IsNewShadow(const ImagePair& pair, const Patch& patch, bool one_rasteriser) {
-  const auto leads = [&](cv::Point point, cv::Point out) {
+bool CrossesNewShadow(const ImagePair& pair, cv::Point point, cv::Point across, bool one_rasteriser) {
+  return std::ranges::any_of(std::array{across, -across}, [&](cv::Point out) {
     return Ramp{pair.expected, pair.actual, point, out}.IsShadow(one_rasteriser) ||
            Ramp{pair.actual, pair.expected, point, out}.IsShadow(one_rasteriser);
-  };
+  });
+}
+
+bool IsNewShadow(const ImagePair& pair, const Patch& patch, bool one_rasteriser) {
   const auto lines_edge = [&](cv::Point point, cv::Point along) {
     const auto is_alike = [&](int distance) {
       const cv::Point other = point + distance * along;
       return AreAlike(pair, point, other) && Distance(pair.expected(other), pair.actual(other)) > kRounding;
     };
-    const cv::Point side(along.y, along.x);
     return std::ranges::all_of(std::views::iota(-kHalfSide, kHalfSide + 1), is_alike) &&
-           (leads(point, side) || leads(point, -side));
+           CrossesNewShadow(pair, point, {along.y, along.x}, one_rasteriser);
   };
   // A patch lists its pixels as they were reached, so every few of them stand for the rest.
   constexpr size_t kStride = 5;

@@ -215,6 +215,23 @@ TEST(Grain, HidesNoChangeToAPhotographsBorder) {
   EXPECT_FALSE(Compare(framed(Photograph(8), 220), framed(grainy, 204)).same());
 }
 
+TEST(Grain, HidesNeitherAHairlineBorderNorAFaintShadowThatWent) {
+  const auto card = [](const Image& photograph, int border, int shadow) {
+    const cv::Rect place(99, 99, 90, 42);
+    Image page = Blank();
+    page(cv::Rect(98, 142, 92, 1)) -= cv::Scalar(shadow, shadow, shadow, 0);
+    page(cv::Rect(98, 143, 92, 1)) -= cv::Scalar(shadow, shadow, shadow, 0) / 3.0;
+    page(Grown(place, 1)) -= cv::Scalar(border, border, border, 0);
+    photograph(place).copyTo(page(place));
+    return page;
+  };
+  const Image before = card(Photograph(8), 20, 9);
+  const Image grainy = Recompressed(Photograph(8), 75);
+  EXPECT_TRUE(Compare(before, card(grainy, 20, 9)).same());
+  EXPECT_FALSE(Compare(before, card(grainy, 0, 9)).same());
+  EXPECT_FALSE(Compare(before, card(grainy, 20, 0)).same());
+}
+
 TEST(Grain, AScaledPicturesStraightEdgeMaySpread) {
   const auto page = [](const Image& photograph, int spread) {
     Image image = Blank(360, 240);
