@@ -23,8 +23,8 @@ int VariationAlong(const ImagePair& pair, cv::Point middle, cv::Point along) {
 }
 
 bool RunsOnNewFrame(const ImagePair& pair, cv::Point point, cv::Point along) {
-  const auto runs = [&](int distance) { return Runs(pair, point, distance * along); };
-  if (!std::ranges::all_of(std::views::iota(1, kHalfRun + 1), runs)) return false;
+  const auto runs = [&](int distance) { return AreTwins(pair, point, point + distance * along); };
+  if (!std::ranges::all_of(std::views::iota(-kHalfRun, kHalfRun + 1), runs)) return false;
   const cv::Point side(along.y, along.x);
   const auto variation = [&](int distance) {
     return std::max(VariationAlong(pair, point + distance * side, along),

@@ -47,6 +47,11 @@ inline bool Runs(const ImagePair& pair, cv::Point point, cv::Point along) {
   return Runs(pair.expected, point, along) && Runs(pair.actual, point, along);
 }
 
+// Whether two pixels are of exactly one colour in each image. Grain leaves few such pairs.
+inline bool AreTwins(const ImagePair& pair, cv::Point a, cv::Point b) {
+  return Equal(pair.expected(a), pair.expected(b)) && Equal(pair.actual(a), pair.actual(b));
+}
+
 // Calls `work` with each number below `count`, on all cores.
 template <typename Work>
 void ForEachInParallel(int count, Work work) {

@@ -8,20 +8,27 @@
 namespace retake::diff {
 namespace {
 
+// A word in a new colour has so many pixels that step by more than so many levels.
+constexpr int kWordInk = 60;
 constexpr int kInkStep = 2 * kClearStep;
+
+template <typename Read>
+int SumAround(const Tiles& tiles, cv::Point tile, int radius, Read read) {
+  const cv::Rect around = Grown({tile, cv::Size(1, 1)}, radius) & cv::Rect({}, tiles.size());
+  int sum = 0;
+  for (int y = around.y; y < around.br().y; ++y) {
+    for (int x = around.x; x < around.br().x; ++x) sum += read(tiles(y, x));
+  }
+  return sum;
+}
 
 // Whether a tile differs far more than those around it, but for the few that one glyph spans.
 bool StandsOut(const Tiles& tiles, cv::Point tile) {
   constexpr int kLead = 48;
   constexpr int kGlyphTiles = 4;
   const int own = tiles(tile.y, tile.x).peak - kLead;
-  if (own <= 0) return false;
-  const cv::Rect around = Grown({tile, cv::Size(1, 1)}, 2) & cv::Rect({}, tiles.size());
-  int rivals = 0;
-  for (int y = around.y; y < around.br().y; ++y) {
-    for (int x = around.x; x < around.br().x; ++x) rivals += static_cast<int>(5 * tiles(y, x).peak >= 4 * own);
-  }
-  return rivals <= kGlyphTiles;
+  const auto is_rival = [&](const Tile& near) { return static_cast<int>(5 * near.peak >= 4 * own); };
+  return own > 0 && SumAround(tiles, tile, 2, is_rival) <= kGlyphTiles;
 }
 
 // Whether both images have a colour at some pixel, no further from a point than the next letter is.
@@ -53,7 +60,6 @@ TileSet FindNewGlyph(const ImagePair& pair, const Tiles& tiles, cv::Point tile, 
 
 // Whether a word's worth of pixels in an area stepped one way in a channel, and the rest did not pay for it.
 bool IsRecolored(const ImagePair& pair, const cv::Rect& area, int channel, int sign) {
-  constexpr int kWordInk = 60;
   // The level past which the ground could not go the other way.
   const int end = sign > 0 ? 0 : UINT8_MAX;
   int inked = 0;
@@ -78,21 +84,23 @@ bool IsRecolored(const ImagePair& pair, const cv::Rect& area, int channel, int s
   return inked >= kWordInk && 50 * opposed < inked && 5 * ink > 2 * gross && 10 * clipped < area.area() - inked;
 }
 
-TileSet FindNewColor(const ImagePair& pair, const Tile& tile, const cv::Rect& box) {
-  const int channel = std::ranges::max({0, 1, 2}, {}, [&](int each) { return std::abs(tile.steps[each]); });
-  const int sign = tile.steps[channel] > 0 ? 1 : -1;
-  if (tile.peak <= kInkStep || sign * tile.steps[channel] < kTileArea ||
-      !IsRecolored(pair, Grown(box, kTileSize) & Bounds(pair.actual), channel, sign)) {
-    return 0;
-  }
-  return FindDiffering(pair, box, kInkStep);
+TileSet FindNewColor(const ImagePair& pair, const Tiles& tiles, cv::Point tile, const cv::Rect& box) {
+  const Tile& own = tiles(tile.y, tile.x);
+  const int channel = std::ranges::max({0, 1, 2}, {}, [&](int each) { return std::abs(own.steps[each]); });
+  const int sign = own.steps[channel] > 0 ? 1 : -1;
+  if (own.peak <= kInkStep || sign * own.steps[channel] < kTileArea) return 0;
+  // The tiles' sums rule out nearly all grain, at far less cost than their pixels.
+  const int net = SumAround(tiles, tile, 1, [&](const Tile& near) { return sign * near.steps[channel]; });
+  const bool recolored =
+      net > kWordInk * kInkStep && IsRecolored(pair, Grown(box, kTileSize) & Bounds(pair.actual), channel, sign);
+  return recolored ? FindDiffering(pair, box, kInkStep) : 0;
 }
 
 }  // namespace
 
 TileSet FindNewLettering(const ImagePair& pair, const Tiles& tiles, const cv::Rect& box) {
   const cv::Point tile(box.x / kTileSize, box.y / kTileSize);
-  return FindNewGlyph(pair, tiles, tile, box) | FindNewColor(pair, tiles(tile.y, tile.x), box);
+  return FindNewGlyph(pair, tiles, tile, box) | FindNewColor(pair, tiles, tile, box);
 }
 
 }  // namespace retake::diff

@@ -14,11 +14,6 @@ constexpr int kWideGround = 4;
 // The even parts of a photograph have runs too, but no such edge beside them.
 constexpr float kInkContrast = 48;
 
-// Whether two pixels are of exactly one colour in each image. Grain leaves few such pairs.
-bool AreTwins(const ImagePair& pair, cv::Point a, cv::Point b) {
-  return Equal(pair.expected(a), pair.expected(b)) && Equal(pair.actual(a), pair.actual(b));
-}
-
 // Whether so wide a strip of flat ground in another colour lies a little way off, just the same in both images.
 bool MeetsGround(const ImagePair& pair, cv::Point point, cv::Point way, int width) {
   for (int distance = 1; distance <= kStrokeReach; ++distance) {
