@@ -105,7 +105,7 @@ async function runChild(child) {
  * message for a worker's worker, could overtake it.
  * @param {import('./workers.js').Child} child
  */
-async function catchUp(child) {
+async function updateChild(child) {
   if (currentTick() === targetTick || child.hasWorkers) await runChild(child);
   else tellTick(child);
 }
@@ -125,7 +125,7 @@ async function runLoop() {
   if (!restless) await idle();
   for (;;) {
     const lagging = laggingChild();
-    if (lagging) await catchUp(lagging);
+    if (lagging) await updateChild(lagging);
     else if (hasTurnDue()) await runTurn();
     else if (nextTimer() <= currentTick()) await runNextTimer(idle);
     else if (currentTick() < targetTick) setTick(Math.min(nextTimer(), targetTick));

@@ -1,5 +1,5 @@
-// Watches what is posted through ports and broadcasts, which may give work to a worker or to this thread.
-import { apply, construct, notHeld, wrapConstructor, wrapMethod } from './core.js';
+// Watches what passes through ports, broadcasts and locks, which may give work to a worker or to this thread.
+import { apply, construct, notHeld, scope, wrapConstructor, wrapMethod } from './core.js';
 import { currentTick } from './time.js';
 import { notePost } from './workers.js';
 
@@ -33,4 +33,5 @@ if (config.virtual) {
       else notePost();
     });
   }
+  wrapMethod(scope.LockManager?.prototype, 'request', (native, locks, args) => apply(native, locks, args).finally(notePost));
 }

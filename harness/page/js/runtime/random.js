@@ -1,6 +1,8 @@
 // Math.random and crypto, drawn from ChaCha20 under the session's seed. The seed stays in this closure, and
 // passes through no function that the page could replace.
 import { apply, inWindow, notHeld, scope, wrapMethod } from './core.js';
+// Its jobs must lie inside the wrappers here: a job that waited for a later one would never end.
+import './services.js';
 import { firstTick } from './time.js';
 
 const Words = Uint32Array;

@@ -1,7 +1,6 @@
 // Makes jobs of what the browser does for the page: storage, crypto, decoding, permissions, devices.
 import { NativePromise, apply, listen, scope, wrapMethod } from './core.js';
 import { addJob, holdUntil, inTurn } from './jobs.js';
-import { notePost } from './workers.js';
 
 /** Methods, static or not, whose promises settle without the network or the page's help, by their class. */
 const PROMISES = {
@@ -118,10 +117,7 @@ wrapMethod(scope.LockManager?.prototype, 'request', (native, locks, args) => {
   // A query is answered after a lock that is free has been granted, or one that was given up has been passed on.
   const ask = () => void locks.query().catch(() => {});
   ask();
-  return result.finally(() => {
-    ask();
-    if (config.virtual) notePost();
-  });
+  return result.finally(ask);
 });
 
 if (config.virtual) {
