@@ -1,5 +1,6 @@
 // Watches what passes through ports, broadcasts and locks, which may give work to a worker or to this thread.
-import { apply, construct, notHeld, scope, wrapConstructor, wrapMethod } from './core.js';
+import { NativePromise, apply, construct, listen, notHeld, scope, wrapConstructor, wrapMethod } from './core.js';
+import { addJob } from './jobs.js';
 import { currentTick } from './time.js';
 import { notePost } from './workers.js';
 
@@ -25,13 +26,40 @@ if (config.virtual) {
     return channel;
   });
   wrapMethod(MessagePort.prototype, 'start', (native, port) => (apply(native, port, []), void started.add(port)));
-  for (const { prototype } of [MessagePort, BroadcastChannel]) {
-    wrapMethod(prototype, 'postMessage', (native, from, args) => {
-      apply(native, from, args);
-      const to = otherEnds.get(from);
-      if (to && (to.onmessage || started.has(to))) noteOwnPost();
-      else notePost();
-    });
-  }
-  wrapMethod(scope.LockManager?.prototype, 'request', (native, locks, args) => apply(native, locks, args).finally(notePost));
+  wrapMethod(MessagePort.prototype, 'postMessage', (native, from, args) => {
+    apply(native, from, args);
+    const to = otherEnds.get(from);
+    if (to && (to.onmessage || started.has(to))) noteOwnPost();
+    else notePost();
+  });
+
+  // A broadcast goes through the browser, in order. So it has arrived when one that was sent after it has.
+  const NativeChannel = BroadcastChannel;
+  const { createObjectURL } = URL;
+  /** @type {BroadcastChannel[] | undefined} */
+  let echo;
+  /** @type {((value: unknown) => void)[]} */
+  const awaitingEcho = [];
+  wrapMethod(NativeChannel.prototype, 'postMessage', (native, channel, args) => {
+    apply(native, channel, args);
+    if (!echo) {
+      const uniqueName = createObjectURL(new Blob());
+      echo = [new NativeChannel(uniqueName), new NativeChannel(uniqueName)];
+      listen.call(echo[1], 'message', (event) => awaitingEcho.shift()?.(event));
+    }
+    addJob('BroadcastChannel', new NativePromise((resolve) => awaitingEcho.push(resolve)));
+    apply(native, echo[0], [0]);
+    notePost();
+  });
 }
+
+wrapMethod(scope.LockManager?.prototype, 'request', (native, locks, args) => {
+  const result = apply(native, locks, args);
+  // A query is answered after a lock that is free has been granted, or one that was given up has been passed on.
+  const ask = () => void locks.query().catch(() => {});
+  ask();
+  return result.finally(() => {
+    ask();
+    if (config.virtual) notePost();
+  });
+});

@@ -1,6 +1,6 @@
 // Makes jobs of what the browser does for the page: storage, crypto, decoding, permissions, devices.
-import { NativePromise, apply, listen, scope, wrapMethod } from './core.js';
-import { addJob, holdUntil, inTurn } from './jobs.js';
+import { NativePromise, apply, scope, wrapMethod } from './core.js';
+import { holdUntil, inTurn } from './jobs.js';
 
 /** Methods, static or not, whose promises settle without the network or the page's help, by their class. */
 const PROMISES = {
@@ -112,36 +112,9 @@ for (const method of ['readAsArrayBuffer', 'readAsBinaryString', 'readAsDataURL'
   });
 }
 
-wrapMethod(scope.LockManager?.prototype, 'request', (native, locks, args) => {
-  const result = apply(native, locks, args);
-  // A query is answered after a lock that is free has been granted, or one that was given up has been passed on.
-  const ask = () => void locks.query().catch(() => {});
-  ask();
-  return result.finally(ask);
-});
-
 if (config.virtual) {
   wrapMethod(scope.Geolocation?.prototype, 'getCurrentPosition', (native, self, [onPosition, onError, options]) => {
     const answer = new NativePromise((resolve, reject) => apply(native, self, [resolve, reject, options]));
     inTurn('geolocation', answer).then(onPosition, (error) => onError?.(error));
-  });
-
-  // A broadcast goes through the browser, in order. So it has arrived when one that was sent after it has.
-  const NativeChannel = BroadcastChannel;
-  const { postMessage } = NativeChannel.prototype;
-  const { createObjectURL } = URL;
-  /** @type {BroadcastChannel[] | undefined} */
-  let echo;
-  /** @type {((value: unknown) => void)[]} */
-  const awaitingEcho = [];
-  wrapMethod(NativeChannel.prototype, 'postMessage', (native, channel, args) => {
-    apply(native, channel, args);
-    if (!echo) {
-      const uniqueName = createObjectURL(new Blob());
-      echo = [new NativeChannel(uniqueName), new NativeChannel(uniqueName)];
-      listen.call(echo[1], 'message', (event) => awaitingEcho.shift()?.(event));
-    }
-    addJob('BroadcastChannel', new NativePromise((resolve) => awaitingEcho.push(resolve)));
-    apply(postMessage, echo[0], [0]);
   });
 }
