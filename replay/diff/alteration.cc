@@ -39,17 +39,11 @@ cv::Vec3i ClippedSteps(const ImagePair& pair, const cv::Rect& area) {
 
 // The sums over a tile and those around it. They are steadier than its own, so they are held to tighter limits.
 struct Block {
-  Block(const Tiles& tiles, int row, int column) {
-    const cv::Rect around = Grown({column, row, 1, 1}, 1) & cv::Rect({}, tiles.size());
-    for (int y = around.y; y < around.br().y; ++y) {
-      for (int x = around.x; x < around.br().x; ++x) {
-        steps += cv::Vec3i(tiles(y, x).steps);
-        detail += cv::Vec2i(tiles(y, x).detail);
-        sharpness += tiles(y, x).sharpness;
-      }
-    }
-    box = {around.tl() * kTileSize, around.size() * kTileSize};
-  }
+  Block(const Tiles& tiles, cv::Point middle)
+      : box(tiles.Around(middle, 1).tl() * kTileSize, tiles.Around(middle, 1).size() * kTileSize),
+        steps(tiles.SumAround(middle, 1, [](const Tile& tile) { return cv::Vec3i(tile.steps); })),
+        detail(tiles.SumAround(middle, 1, [](const Tile& tile) { return cv::Vec2i(tile.detail); })),
+        sharpness(tiles.SumAround(middle, 1, [](const Tile& tile) { return tile.sharpness; })) {}
 
   bool IsTinted(const ImagePair& pair, float peak) const {
     const float limit = 4.2F + 0.04F * peak;
@@ -133,7 +127,7 @@ bool HasNewFrame(const ImagePair& pair, const cv::Rect& tile) {
 bool IsAltered(const ImagePair& pair, const Tiles& tiles, int row, int column, int peak) {
   const Tile& tile = tiles(row, column);
   if (IsCovered(tile, static_cast<float>(peak))) return true;
-  const Block block(tiles, row, column);
+  const Block block(tiles, {column, row});
   if (block.IsTinted(pair, static_cast<float>(peak)) || block.IsColored(tile) || block.IsBlurred(tile)) return true;
   const cv::Rect box(column * kTileSize, row * kTileSize, kTileSize, kTileSize);
   return (tile.speckled && tile.photo_peak > kFaintStep && HasSlipped(pair, box)) ||

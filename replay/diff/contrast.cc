@@ -45,10 +45,13 @@ LevelRange RangeOfLevels(const Image& part) {
   return {first(extremes.low), first(extremes.high)};
 }
 
+int Contrast(const Image& image, const cv::Rect& box) {
+  return ExtremesWithin(image, box & Bounds(image)).FirstRange();
+}
+
 int Contrast(const Image& image, int x, int y, int radius) {
   const bool inside = x > 0 && y > 0 && x + 2 < image.cols && y + 1 < image.rows;
-  return radius == 1 && inside ? NearestContrast(image, x, y)
-                               : ExtremesWithin(image, Grown({x, y, 1, 1}, radius) & Bounds(image)).FirstRange();
+  return radius == 1 && inside ? NearestContrast(image, x, y) : Contrast(image, Grown({x, y, 1, 1}, radius));
 }
 
 float SharedContrast(const ImagePair& pair, int x, int y, int radius) {

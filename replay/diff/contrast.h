@@ -12,7 +12,8 @@ struct LevelRange {
 
 LevelRange RangeOfLevels(const Image& part);
 
-// The widest range of any channel within `radius` of a pixel.
+// The widest range of any channel in a box, or within `radius` of a pixel. What lies outside the image is left out.
+int Contrast(const Image& image, const cv::Rect& box);
 int Contrast(const Image& image, int x, int y, int radius);
 
 // The lesser of the two images' contrasts: an edge explains a difference only if both have it.

@@ -15,11 +15,7 @@ constexpr int kHalfRun = 8;
 // How much a row of pixels varies along the run, in the image in which it varies less.
 int VariationAlong(const ImagePair& pair, cv::Point middle, cv::Point along) {
   const cv::Rect row(middle - kHalfRun * along, middle + kHalfRun * along + cv::Point(1, 1));
-  const auto range = [&](const Image& image) {
-    const LevelRange levels = RangeOfLevels(image(row));
-    return Distance(levels.low, levels.high);
-  };
-  return std::min(range(pair.expected), range(pair.actual));
+  return std::min(Contrast(pair.expected, row), Contrast(pair.actual, row));
 }
 
 bool RunsOnNewFrame(const ImagePair& pair, cv::Point point, cv::Point along) {

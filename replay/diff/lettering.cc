@@ -12,23 +12,13 @@ namespace {
 constexpr int kWordInk = 60;
 constexpr int kInkStep = 2 * kClearStep;
 
-template <typename Read>
-int SumAround(const Tiles& tiles, cv::Point tile, int radius, Read read) {
-  const cv::Rect around = Grown({tile, cv::Size(1, 1)}, radius) & cv::Rect({}, tiles.size());
-  int sum = 0;
-  for (int y = around.y; y < around.br().y; ++y) {
-    for (int x = around.x; x < around.br().x; ++x) sum += read(tiles(y, x));
-  }
-  return sum;
-}
-
 // Whether a tile differs far more than those around it, but for the few that one glyph spans.
 bool StandsOut(const Tiles& tiles, cv::Point tile) {
   constexpr int kLead = 48;
   constexpr int kGlyphTiles = 4;
   const int own = tiles(tile.y, tile.x).peak - kLead;
   const auto is_rival = [&](const Tile& near) { return static_cast<int>(5 * near.peak >= 4 * own); };
-  return own > 0 && SumAround(tiles, tile, 2, is_rival) <= kGlyphTiles;
+  return own > 0 && tiles.SumAround(tile, 2, is_rival) <= kGlyphTiles;
 }
 
 // Whether both images have a colour at some pixel, no further from a point than the next letter is.
@@ -90,7 +80,7 @@ TileSet FindNewColor(const ImagePair& pair, const Tiles& tiles, cv::Point tile, 
   const int sign = own.steps[channel] > 0 ? 1 : -1;
   if (own.peak <= kInkStep || sign * own.steps[channel] < kTileArea) return 0;
   // The tiles' sums rule out nearly all grain, at far less cost than their pixels.
-  const int net = SumAround(tiles, tile, 1, [&](const Tile& near) { return sign * near.steps[channel]; });
+  const int net = tiles.SumAround(tile, 1, [&](const Tile& near) { return sign * near.steps[channel]; });
   const bool recolored =
       net > kWordInk * kInkStep && IsRecolored(pair, Grown(box, kTileSize) & Bounds(pair.actual), channel, sign);
   return recolored ? FindDiffering(pair, box, kInkStep) : 0;

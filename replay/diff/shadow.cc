@@ -32,8 +32,7 @@ struct Ramp {
     const cv::Point along(out.y, out.x);
     const cv::Point far = start + (kBareDepth - 1) * out;
     const cv::Rect ground = cv::boundingRect(std::array{start - kHalfSide * along, far + kHalfSide * along});
-    const LevelRange levels = RangeOfLevels(bare(ground & Bounds(bare)));
-    const int dither = Distance(levels.low, levels.high);
+    const int dither = Contrast(bare, ground);
     if (dither > kRounding) return false;
 
     const auto step = [&](int depth, int channel) { return At(shaded, depth)[channel] - At(bare, depth)[channel]; };

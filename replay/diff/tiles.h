@@ -42,6 +42,21 @@ class Tiles {
   cv::Size size() const { return size_; }
   const Tile& operator()(int row, int column) const { return tiles_[row * size_.width + column]; }
 
+  // The tiles within `radius` of one.
+  cv::Rect Around(cv::Point tile, int radius) const {
+    return Grown({tile, cv::Size(1, 1)}, radius) & cv::Rect({}, size_);
+  }
+
+  template <typename Read>
+  auto SumAround(cv::Point tile, int radius, Read read) const {
+    const cv::Rect around = Around(tile, radius);
+    decltype(read(Tile())) sum{};
+    for (int y = around.y; y < around.br().y; ++y) {
+      for (int x = around.x; x < around.br().x; ++x) sum += read((*this)(y, x));
+    }
+    return sum;
+  }
+
  private:
   cv::Rect BoxOf(int row, int column) const;
   void SurveyTile(int row, int column, bool thorough);
