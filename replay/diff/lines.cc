@@ -47,7 +47,6 @@ class Line {
     // What one flank gained and the other lost is a line that lies a little to one side.
     const int kept = std::min(std::abs(step), std::abs(before + step + after));
     if (length_ == kLongLine && Exceeds(kept, IsSmeared() ? kOverTwoFlanks : kOverOneSample)) return true;
-    if (length_ == kLongLine && IsRecoloredFrame(step)) return true;
     if (IsFlank(middle_) || !Exceeds(step, kMinStepShare)) return false;
 
     const int beside = std::max(std::abs(before), std::abs(after));
@@ -74,27 +73,6 @@ class Line {
              std::ranges::count_if(std::views::iota(0, kLongLine), passes) >= kShortLine;
     };
     return runs(1) || runs(-1);
-  }
-
-  // Whether it is a thin border in a new shade, even one between its fill and its ground. That turns a corner in the
-  // same two colours, whereas the sides of a shape that straddles pixels each err in their own way.
-  bool IsRecoloredFrame(int step) const {
-    // A GPU moves ink out of a rounded border, as far as its outside.
-    int kept = 0;
-    for (int across = -2; across <= 2; ++across) kept += spot_.Step(middle_ + across * side_);
-    if (kept * step < 0 || !Exceeds(std::min(std::abs(kept), std::abs(step)) - kBlurError, kBleed / 2)) return false;
-    // It also thins the inner rim of a thick one.
-    if (!HasWideGround(side_) || !HasWideGround(-side_)) return false;
-    return std::ranges::any_of(spot_.patch, [&](cv::Point point) {
-      return AreAlike(spot_.pair, middle_, point) && Line(spot_, point, side_).length_ >= kShortLine;
-    });
-  }
-
-  bool HasWideGround(cv::Point way) const {
-    constexpr int kWide = 5;
-    constexpr float kShading = 0.15F;
-    const Image& image = spot_.pair.expected;
-    return !Exceeds(Distance(Nearest(image, middle_ + way), Nearest(image, middle_ + kWide * way)), kShading);
   }
 
   bool Exceeds(int step, float share) const {

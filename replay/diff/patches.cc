@@ -7,7 +7,9 @@
 #include "replay/diff/ink.h"
 #include "replay/diff/lines.h"
 #include "replay/diff/noise.h"
+#include "replay/diff/outline.h"
 #include "replay/diff/overlay.h"
+#include "replay/diff/radius.h"
 #include "replay/diff/rasteriser.h"
 #include "replay/diff/repaint.h"
 #include "replay/diff/reshape.h"
@@ -58,7 +60,7 @@ bool IsChange(const ImagePair& pair, const Verdicts& verdicts, const Case& open,
   if (IsAmidChange(spot) || (one_rasteriser && IsBeyondWavering(spot)) || HasLoneSuspects(spot, open.suspects))
     return true;
   if (!(grainy && IsRemnant(spot)) && (IsRepainted(spot) || IsReshaped(spot) || IsCrescent(spot))) return true;
-  return HasNewInk(spot) || HasChangedLine(spot) || HasCutCorner(spot);
+  return HasNewInk(spot) || HasChangedLine(spot) || HasNewOutline(spot) || HasCutCorner(spot) || HasNewRadius(spot);
 }
 
 }  // namespace
