@@ -26,10 +26,20 @@ bool HasFewLevels(const Spot& spot) {
          CountSampledLevels(spot.pair.actual(spot.box), spot.channel) > 0;
 }
 
+// Whether a patch takes up such a share of its box, as a glyph or a word does. A lone stroke is thinner, or sparser.
+bool FillsBox(const Spot& spot, float share) {
+  constexpr int kMinWidth = 5;
+  constexpr size_t kMinInk = 16;
+  return std::min(spot.box.width, spot.box.height) >= kMinWidth && spot.patch.size() >= kMinInk &&
+         static_cast<float>(spot.patch.size()) >= share * static_cast<float>(spot.box.area());
+}
+
 // In a new shade, each pixel steps in proportion to the ink on it.
 bool HasNewShade(const Spot& spot) {
   constexpr float kExact = 0.9F;
   constexpr int kSomeLevels = 10;
+  // Noise in text is mere rounding, so there a few levels will do.
+  if (spot.peak > kBlurError && spot.balance > 0.9F && FillsBox(spot, 0.3F) && spot.Proportion() > kExact) return true;
   if (spot.clear < kFew || spot.peak <= kSomeLevels) return false;
   const float proportion = spot.Proportion();
   if (proportion > kExact) return !HasFewLevels(spot);
@@ -58,22 +68,22 @@ bool HasNewWeight(const Spot& spot) {
   return gain > kMinGain && spot.clear >= kVeryMany && spot.density > kMinDensity;
 }
 
-// A word in a new weight may gain less, in a font that keeps its widths. It is denser than any noise that does.
+// A word in a new weight may gain less, and its letters may shift. It is denser than any noise that gains as much.
 bool IsRedrawnWord(const Spot& spot) {
   constexpr size_t kGlyphInk = 22;
-  if (spot.peak <= kFaintStep || spot.balance <= 0.85F || spot.density <= 0.1F || spot.patch.size() < kGlyphInk)
-    return false;
+  constexpr size_t kWordInk = 100;
+  if (spot.peak <= kFaintStep || spot.density <= 0.1F || spot.patch.size() < kGlyphInk) return false;
   const float gain = spot.Gain();
-  const bool word = gain > 0.115F && spot.density > 0.15F && spot.Distinct() >= kMany;
-  return (word || (gain > 0.16F && spot.balance > 0.92F && spot.Distinct() >= 18)) && !HasFewLevels(spot);
+  // The next weight up, such as 500 for 400, gains least.
+  const bool dense = spot.density > 0.18F && spot.patch.size() >= kWordInk && FillsBox(spot, 0.4F);
+  if (dense && gain > 0.08F && spot.Distinct() >= kMany) return true;
+  const bool word = gain > 0.115F && spot.balance > 0.85F && spot.density > 0.15F && spot.Distinct() >= kMany;
+  return (word || (gain > 0.14F && spot.Distinct() >= 20)) && !HasFewLevels(spot);
 }
 
 // So may a lone glyph. Text has many levels under any rasteriser, which tells it from a small path that a GPU sampled.
 bool IsRedrawnGlyph(const Spot& spot) {
-  const auto [narrow, wide] = std::minmax(spot.box.width, spot.box.height);
-  const ptrdiff_t ink = std::ssize(spot.patch);
-  // A slanted dash has less ink.
-  const bool compact = narrow >= 5 && wide <= 16 && ink >= 16 && 5 * ink >= ptrdiff_t{2} * spot.box.area();
+  const bool compact = std::max(spot.box.width, spot.box.height) <= 16 && FillsBox(spot, 0.4F);
   if (!compact || spot.peak <= kFaintStep || spot.balance <= 0.8F) return false;
   const bool unanimous = spot.balance >= 0.98F;
   return spot.Gain() > (unanimous ? 0.1F : 0.12F) && spot.Distinct() >= (unanimous ? 8 : 24) && !HasFewLevels(spot);
