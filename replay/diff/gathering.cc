@@ -5,6 +5,10 @@
 #include <iterator>
 #include <utility>
 
+#include <opencv2/imgproc.hpp>
+
+#include "replay/diff/sampling.h"
+
 namespace retake::diff {
 namespace {
 
@@ -66,13 +70,14 @@ bool HasManySuspects(const Case& open) {
   return open.suspects >= kMinSuspects && open.suspects * kRarity >= std::ssize(open.patch);
 }
 
-std::vector<Case> GatherRows(cv::Range rows, Verdicts& verdicts) {
+std::vector<Case> GatherRows(const ImagePair& pair, cv::Range rows, Verdicts& verdicts) {
   std::vector<Case> open;
   for (int y = rows.start; y < rows.end; ++y) {
     for (const int x : verdicts.undecided[y]) {
       if (!IsUndecided(verdicts.pixels(y, x))) continue;
       Case gathered = GatherFrom({x, y}, rows, verdicts.pixels);
-      gathered.changed |= HasManySuspects(gathered);
+      if (!gathered.changed && HasManySuspects(gathered))
+        gathered.changed = !IsResampledPath(pair, cv::boundingRect(gathered.patch));
       if (gathered.changed) {
         Close(gathered, verdicts);
       } else {
@@ -85,14 +90,15 @@ std::vector<Case> GatherRows(cv::Range rows, Verdicts& verdicts) {
 
 }  // namespace
 
-std::vector<Case> GatherCases(Verdicts& verdicts) {
+std::vector<Case> GatherCases(const ImagePair& pair, Verdicts& verdicts) {
   const int bands = (verdicts.pixels.rows + kBandRows - 1) / kBandRows;
   std::vector<std::vector<Case>> gathered(bands);
   // The patches of every other band cannot meet, so those are gathered side by side.
   for (const int first : {0, 1}) {
     ForEachInParallel((bands - first + 1) / 2, [&](int index) {
       const int band = first + 2 * index;
-      gathered[band] = GatherRows({band * kBandRows, std::min((band + 1) * kBandRows, verdicts.pixels.rows)}, verdicts);
+      gathered[band] =
+          GatherRows(pair, {band * kBandRows, std::min((band + 1) * kBandRows, verdicts.pixels.rows)}, verdicts);
     });
   }
   std::vector<Case> open;

@@ -17,7 +17,7 @@ struct Case {
 };
 
 // Gathers the undecided pixels into patches. Closes the cases that are plainly changes, and returns the others.
-std::vector<Case> GatherCases(Verdicts& verdicts);
+std::vector<Case> GatherCases(const ImagePair& pair, Verdicts& verdicts);
 
 void Close(const Case& judged, Verdicts& verdicts);
 

@@ -9,8 +9,8 @@ namespace {
 // A sparser or a narrower spot may be a hairline or a row of dots, which covers no pixel in full.
 constexpr float kMinIconDensity = 0.09F;
 constexpr int kMinIconSize = 6;
-// Symmetry can repeat a partly covered pixel eight times, and a straight stroke any number of times.
-constexpr int kMinFullPixels = 9;
+// A ring repeats a partly covered pixel where it touches its four sides, and a straight stroke all along.
+constexpr int kMinFullPixels = 12;
 constexpr int kMinFullStrokes = 4;
 
 // The lowest or the highest level of one channel in an area, in each image.

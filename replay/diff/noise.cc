@@ -9,6 +9,7 @@
 #include "replay/diff/overlay.h"
 #include "replay/diff/patches.h"
 #include "replay/diff/pixel_verdict.h"
+#include "replay/diff/sampling.h"
 
 namespace retake::diff {
 namespace {
@@ -68,7 +69,9 @@ class PixelJudge {
       if (pair_.expected(y, x)[3] == pair_.actual(y, x)[3]) return JudgeGrainyPixel(pair_, x, y, reach);
     }
     // A pixel beside a change is a part of it.
-    return x > 0 && verdicts.pixels(y, x - 1) == kChanged ? kChanged : JudgeDrawnPixel(pair_, x, y);
+    if (x > 0 && verdicts.pixels(y, x - 1) == kChanged) return kChanged;
+    const Verdict verdict = JudgeDrawnPixel(pair_, x, y);
+    return verdict == kChanged && IsResampledPath(pair_, {x, y, 1, 1}) ? kSuspect : verdict;
   }
 
   void MarkChanged(const cv::Rect& box, TileSet pixels) {

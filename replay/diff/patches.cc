@@ -4,6 +4,7 @@
 
 #include "replay/diff/corners.h"
 #include "replay/diff/gathering.h"
+#include "replay/diff/hue.h"
 #include "replay/diff/ink.h"
 #include "replay/diff/lines.h"
 #include "replay/diff/noise.h"
@@ -24,8 +25,7 @@ bool HasLoneSuspects(const Spot& spot, int suspects) {
   constexpr int kMinSuspects = 3;
   // A word is dense. On a sparse outline, as where an arc ends, rasterisers leave more of them.
   const ptrdiff_t rarity = spot.density > 0.11F ? 32 : 11;
-  return spot.peak > kFaintStep && suspects >= kMinSuspects && suspects * rarity >= std::ssize(spot.differing) &&
-         !IsResampledPath(spot);
+  return spot.peak > kFaintStep && suspects >= kMinSuspects && suspects * rarity >= std::ssize(spot.differing);
 }
 
 // One rasteriser wavers only on curves and slopes, where its tiles cut them, and only slightly.
@@ -51,22 +51,29 @@ bool IsRemnant(const Spot& spot) {
   return spot.clear < kEnough && !IsOverlay(spot.pair, spot.patch[0]);
 }
 
+bool IsRedrawnBox(const Spot& spot) {
+  return HasChangedLine(spot) || HasNewOutline(spot) || HasCutCorner(spot) || HasNewRadius(spot);
+}
+
 bool IsChange(const ImagePair& pair, const Verdicts& verdicts, const Case& open, bool grainy, bool one_rasteriser) {
   if (!grainy && IsNewShadow(pair, open.patch, one_rasteriser)) return true;
   const bool blur = std::ranges::all_of(
       open.patch, [&](cv::Point point) { return Distance(pair.expected(point), pair.actual(point)) <= kBlurError; });
   if (blur && !one_rasteriser) return false;
   const Spot spot = MeasureSpot(pair, verdicts, open.patch);
-  if (IsAmidChange(spot) || (one_rasteriser && IsBeyondWavering(spot)) || HasLoneSuspects(spot, open.suspects))
-    return true;
-  if (!(grainy && IsRemnant(spot)) && (IsRepainted(spot) || IsReshaped(spot) || IsCrescent(spot))) return true;
-  return HasNewInk(spot) || HasChangedLine(spot) || HasNewOutline(spot) || HasCutCorner(spot) || HasNewRadius(spot);
+  if (IsAmidChange(spot) || (one_rasteriser && IsBeyondWavering(spot))) return true;
+  const bool whole = !(grainy && IsRemnant(spot));
+  const bool redrawn = HasLoneSuspects(spot, open.suspects) ||
+                       (whole && (IsRepainted(spot) || IsReshaped(spot) || IsCrescent(spot))) || IsRedrawnBox(spot);
+  if (redrawn && (one_rasteriser || !IsResampledPath(pair, spot.box))) return true;
+  // Sampling explains no new colour.
+  return (whole && HasNewHue(spot)) || HasNewInk(spot);
 }
 
 }  // namespace
 
 void JudgePatches(const ImagePair& pair, const Grain& grain, Verdicts& verdicts) {
-  std::vector<Case> open = GatherCases(verdicts);
+  std::vector<Case> open = GatherCases(pair, verdicts);
   if (open.empty()) return;
   const bool one_rasteriser = ShareRasteriser(pair);
   ForEachInParallel(static_cast<int>(open.size()), [&](int index) {

@@ -5,6 +5,8 @@
 #include <optional>
 #include <ranges>
 
+#include "replay/diff/contrast.h"
+
 namespace retake::diff {
 namespace {
 
@@ -45,6 +47,9 @@ class Corner {
     const float likeness = static_cast<float>(top->rise) / static_cast<float>(left->rise);
     if (likeness < 0.25F || likeness > 4) return false;
     if (RunsPast(*top, *left, across_, down_) || RunsPast(*left, *top, down_, across_)) return false;
+    // A badge may sit on the corner.
+    if (Contrast(spot_.pair.expected, box) > 2 * Contrast(spot_.pair.expected, top->point.x, top->point.y, 1))
+      return false;
 
     const auto radius = [&](const Image& image) {
       const float area = (CutOff(image, *top, *left, across_, down_) + CutOff(image, *left, *top, down_, across_)) / 2;

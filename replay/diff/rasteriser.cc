@@ -24,6 +24,13 @@ bool IsFineDetail(const Pixel* pixel) {
 // A bitmap has fine detail too, which all rasterisers copy alike.
 bool IsBesideFlatGround(const Pixel* pixel) { return Equal(pixel[1], pixel[2]) || Equal(pixel[-1], pixel[-2]); }
 
+// So do they an upright border, which is taller than the stem of a letter.
+bool IsOnRule(const Image& image, cv::Point point) {
+  const cv::Point half(0, 8);
+  return (Bounds(image).contains(point - half) && Runs(image, point - half, half)) ||
+         (Bounds(image).contains(point + half) && Runs(image, point + half, half));
+}
+
 // A grey, or a tint of a primary colour.
 bool IsPlain(const Pixel& pixel) { return pixel[0] == pixel[1] || pixel[1] == pixel[2] || pixel[0] == pixel[2]; }
 
@@ -45,7 +52,7 @@ bool ShareRasteriser(const ImagePair& pair) {
       if (distance > 0) continue;
       const bool plain = IsPlain(actual[x]);
       full_ink |= plain && std::min({actual[x][0], actual[x][1], actual[x][2]}) < kNearlyFull;
-      if (IsBesideFlatGround(actual + x)) ++(plain ? equal_and_plain : equal);
+      if (IsBesideFlatGround(actual + x) && !IsOnRule(pair.actual, {x, y})) ++(plain ? equal_and_plain : equal);
     }
     if (rounded > kMaxRounded) return false;
   }

@@ -1,7 +1,5 @@
 #include "replay/diff/repaint.h"
 
-#include <cmath>
-
 #include "replay/diff/sampling.h"
 
 namespace retake::diff {
@@ -44,9 +42,10 @@ bool HasNewShade(const Spot& spot) {
   const float proportion = spot.Proportion();
   if (proportion > kExact) return !HasFewLevels(spot);
   // So long an outline, such as a ring, has edges at all angles. Their errors do not agree.
-  if (proportion > 0.5F && spot.balance > 0.6F && spot.clear >= kVeryMany && spot.Distinct() >= kVeryMany) return true;
+  if (proportion > 0.55F && spot.balance > 0.67F && spot.clear >= kVeryMany && spot.Distinct() >= kVeryMany)
+    return true;
   // Noise on top loosens that. But a GPU also draws a stroke that is thinner than a pixel somewhat stronger.
-  constexpr float kLoose = 0.5F;
+  constexpr float kLoose = 0.53F;
   constexpr float kMinBalance = 0.7F;
   constexpr float kMinGain = 0.06F;
   return proportion > kLoose && spot.balance > kMinBalance && spot.clear >= kMany && spot.peak > 2 * kSomeLevels &&
@@ -68,77 +67,35 @@ bool HasNewWeight(const Spot& spot) {
   return gain > kMinGain && spot.clear >= kVeryMany && spot.density > kMinDensity;
 }
 
-// A word in a new weight may gain less, and its letters may shift. It is denser than any noise that gains as much.
+// The next weight up, such as 500 for 400, gains least. But nearly every pixel of the word gains.
+bool HasNextWeight(const Spot& spot) {
+  // So does a small circle, which one rasteriser draws fuller all round.
+  if (spot.box.width == spot.box.height) return false;
+  return spot.density > 0.11F && spot.balance > 0.92F && spot.clear >= kMany && FillsBox(spot, 0.35F) &&
+         spot.Distinct() >= kMany && spot.Gain() > 0.045F && !HasFewLevels(spot);
+}
+
+// The letters of a word in a new weight may also shift. It is denser than any noise that gains as much.
 bool IsRedrawnWord(const Spot& spot) {
   constexpr size_t kGlyphInk = 22;
-  constexpr size_t kWordInk = 100;
   if (spot.peak <= kFaintStep || spot.density <= 0.1F || spot.patch.size() < kGlyphInk) return false;
   const float gain = spot.Gain();
-  // The next weight up, such as 500 for 400, gains least.
-  const bool dense = spot.density > 0.18F && spot.patch.size() >= kWordInk && FillsBox(spot, 0.4F);
-  if (dense && gain > 0.08F && spot.Distinct() >= kMany) return true;
   const bool word = gain > 0.115F && spot.balance > 0.85F && spot.density > 0.15F && spot.Distinct() >= kMany;
   return (word || (gain > 0.14F && spot.Distinct() >= 20)) && !HasFewLevels(spot);
 }
 
-// So may a lone glyph. Text has many levels under any rasteriser, which tells it from a small path that a GPU sampled.
+// Text has many levels under any rasteriser, which tells a lone glyph from a small path that a GPU sampled.
 bool IsRedrawnGlyph(const Spot& spot) {
   const bool compact = std::max(spot.box.width, spot.box.height) <= 16 && FillsBox(spot, 0.4F);
   if (!compact || spot.peak <= kFaintStep || spot.balance <= 0.8F) return false;
   const bool unanimous = spot.balance >= 0.98F;
-  return spot.Gain() > (unanimous ? 0.1F : 0.12F) && spot.Distinct() >= (unanimous ? 8 : 24) && !HasFewLevels(spot);
-}
-
-cv::Vec3f Color(const Pixel& pixel) { return cv::Vec3b(pixel.val); }
-
-float Length(const cv::Vec3f& step) { return std::sqrt(step.dot(step)); }
-
-// Coverage moves a pixel's colour towards a neighbour's or away from it. This is the part of `step` that does neither,
-// or nothing if that is within `tolerance`.
-cv::Vec3f OffPalette(const Image& image, cv::Point point, const cv::Vec3f& step, float tolerance) {
-  cv::Vec3f least = step;
-  for (int y = point.y - 1; y <= point.y + 1; ++y) {
-    for (int x = point.x - 1; x <= point.x + 1; ++x) {
-      const cv::Vec3f way = Color(Nearest(image, x, y)) - Color(image(point));
-      const cv::Vec3f rest = step - way * (step.dot(way) / std::max(way.dot(way), 1.F));
-      if (rest.dot(rest) <= tolerance * tolerance) return {};
-      if (rest.dot(rest) < least.dot(least)) least = rest;
-    }
-  }
-  return least;
-}
-
-bool HasNewHue(const Spot& spot) {
-  if (spot.clear < kFew) return false;
-  // So many pixels speak for a larger patch.
-  constexpr ptrdiff_t kSample = 48;
-  const ptrdiff_t count = std::min(std::ssize(spot.patch), kSample);
-  const ptrdiff_t needed = std::max<ptrdiff_t>(kFew, count / 2);
-  ptrdiff_t strays = 0;
-  cv::Vec3f net;
-  float gross = 0;
-  for (ptrdiff_t index = 0; index < count; ++index) {
-    if (strays + count - index < needed) return false;
-    const cv::Point point = spot.patch[index * std::ssize(spot.patch) / count];
-    const cv::Vec3f step = Color(spot.pair.actual(point)) - Color(spot.pair.expected(point));
-    const float tolerance = 5 + 0.1F * Length(step);
-    if (Length(step) <= tolerance) continue;
-    const cv::Vec3f off = std::ranges::max(
-        {OffPalette(spot.pair.expected, point, step, tolerance), OffPalette(spot.pair.actual, point, step, tolerance)},
-        {}, Length);
-    if (Length(off) <= tolerance) continue;
-    ++strays;
-    net += off;
-    gross += Length(off);
-  }
-  // The coloured fringes of subpixel text also leave the palette, but those on a stroke's two sides cancel.
-  return strays >= needed && Length(net) > 0.7F * gross;
+  return spot.Gain() > (unanimous ? 0.11F : 0.12F) && spot.Distinct() >= (unanimous ? 8 : 24) && !HasFewLevels(spot);
 }
 
 }  // namespace
 
 bool IsRepainted(const Spot& spot) {
-  return HasNewShade(spot) || HasNewWeight(spot) || IsRedrawnWord(spot) || IsRedrawnGlyph(spot) || HasNewHue(spot);
+  return HasNewShade(spot) || HasNewWeight(spot) || HasNextWeight(spot) || IsRedrawnWord(spot) || IsRedrawnGlyph(spot);
 }
 
 }  // namespace retake::diff

@@ -4,10 +4,9 @@
 
 namespace retake::diff {
 
-// Whether a spot is a stroke drawn anew: in another shade, hue or weight.
+// Whether a spot is a stroke drawn anew: in another shade or weight.
 //
-// Text and icons are all edge, so no one pixel proves that they changed. But coverage errs both ways, unevenly, and
-// only ever mixes the colours that are there.
+// Text and icons are all edge, so no one pixel proves that they changed. But coverage errs both ways, and unevenly.
 bool IsRepainted(const Spot& spot);
 
 }  // namespace retake::diff

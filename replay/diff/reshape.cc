@@ -4,7 +4,6 @@
 
 #include "replay/diff/contrast.h"
 #include "replay/diff/noise.h"
-#include "replay/diff/sampling.h"
 
 namespace retake::diff {
 namespace {
@@ -68,7 +67,7 @@ bool IsNewGlyph(const Spot& spot) {
   if (!FitsGlyph(spot.box) || spot.patch.size() > kGlyphInk) return false;
   // A mark that gained or lost ink needs a lower peak: the tail of a comma is faint.
   const bool grown_mark = FitsMark(spot) && spot.clear >= kMinInk && spot.Gain() > 0.15F;
-  if (!spot.PeaksAbove(kBlurError, grown_mark ? 0.38F : 0.5F) || IsResampledPath(spot)) return false;
+  if (!spot.PeaksAbove(kBlurError, grown_mark ? 0.38F : 0.5F)) return false;
 
   const cv::Rect around = Grown(spot.box, kSpotMargin);
   const int differing = CountUnlike(spot.pair, around) - static_cast<int>(spot.patch.size());
@@ -100,7 +99,7 @@ bool IsNewMark(const Spot& spot) {
 bool IsNewAmidText(const Spot& spot) {
   if (!FitsGlyph(spot.box)) return false;
   const cv::Rect glyph = spot.box | cv::boundingRect(spot.differing);
-  if (!FitsGlyph(glyph) || !spot.PeaksAbove(kBlurError, 0.38F) || IsResampledPath(spot)) return false;
+  if (!FitsGlyph(glyph) || !spot.PeaksAbove(kBlurError, 0.38F)) return false;
   const cv::Rect left(glyph.x - kSpotMargin, glyph.y - kSpotMargin, kSpotMargin, glyph.height + 2 * kSpotMargin);
   const cv::Rect right = left + cv::Point(kSpotMargin + glyph.width, 0);
   const auto agrees = [&](const cv::Rect& side) { return CountAgreeing(spot.pair, side) >= kMinAgreeing - 1; };

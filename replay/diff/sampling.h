@@ -1,6 +1,6 @@
 #pragma once
 
-#include "replay/diff/spot.h"
+#include "replay/diff/image.h"
 
 namespace retake::diff {
 
@@ -11,8 +11,9 @@ inline constexpr int kSamples = 4;
 // How many levels one channel takes in `part`, if they all lie on such steps. Otherwise zero.
 int CountSampledLevels(const Image& part, int channel);
 
-// Whether a spot is a path that was sampled in one image and not in the other. On a thin one, that errs by a whole
-// pixel.
-bool IsResampledPath(const Spot& spot);
+// Whether what differs in `box` lies on a path that was sampled in one image and not in the other, and sampling
+// explains all that differs around it. Samples err far on a thin or intricate path, but about as often one way as the
+// other.
+bool IsResampledPath(const ImagePair& pair, const cv::Rect& box);
 
 }  // namespace retake::diff
