@@ -73,7 +73,7 @@ class Surroundings {
     int astray = 0;
     AllDiffering(box, [&](cv::Point point) {
       ++count;
-      astray += static_cast<int>(Contrast(*sampled_, point.x, point.y, kGap) < 1.2 * sample_);
+      astray += static_cast<int>(Contrast(*sampled_, point.x, point.y, kGap) < sample_ - kRounding);
       return true;
     });
     return 4 * astray <= count;
@@ -96,13 +96,16 @@ class Surroundings {
       ++count;
       net += step;
       gross += std::abs(step);
-      return std::abs(step) < kPixelError * sample_ &&
+      return std::abs(step) < kPixelError * sample_ && !IsWithinFill(point) &&
              std::abs(step + Step(x + 1, y) + Step(x, y + 1) + Step(x + 1, y + 1)) < kSquareError * sample_;
     });
     return slight && count >= kMinPixels && std::abs(net) < std::max(kMeanError * sample_ * count, kMaxBalance * gross);
   }
 
  private:
+  // All samples agree there.
+  bool IsWithinFill(cv::Point point) const { return Runs(pair_, point, {1, 0}) && Runs(pair_, point, {0, 1}); }
+
   int Step(int x, int y) const {
     return Nearest(pair_.actual, x, y)[channel_] - Nearest(pair_.expected, x, y)[channel_];
   }

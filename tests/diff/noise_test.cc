@@ -68,6 +68,31 @@ TEST(Noise, AFaintShadowARingAndALoneGlyphShowThroughASecondRasteriser) {
   EXPECT_THAT(ChangedCells(plain, Contents("tests/diff/faint/edited.png"), {4, 2}), ::testing::Each("####"));
 }
 
+TEST(Noise, BordersRadiiShadesAndWeightsShowThroughASecondRasteriserAndCirclesPass) {
+  const std::string plain = Contents("tests/diff/boxes/plain.png");
+  EXPECT_TRUE(Must(CompareImages(plain, Contents("tests/diff/boxes/gpu.png"))).same());
+  EXPECT_THAT(ChangedCells(plain, Contents("tests/diff/boxes/edited.png"), {4, 5}),
+              ::testing::ElementsAre("####", "####", "####", "####", "...."));
+}
+
+TEST(Noise, IntricateIconsMayBeSampledButHideNoEditOnOrBesideThem) {
+  const std::string plain = Contents("tests/diff/paths/plain.png");
+  const std::string gpu = Contents("tests/diff/paths/gpu.png");
+  EXPECT_TRUE(Must(CompareImages(plain, gpu)).same());
+  EXPECT_TRUE(Must(CompareImages(gpu, plain)).same());
+  EXPECT_THAT(ChangedCells(plain, Contents("tests/diff/paths/edited.png"), {4, 3}), ::testing::Each("####"));
+}
+
+TEST(Noise, TheJointOfTwoRulesIsNoCorner) {
+  const auto cross = [](int joint) {
+    Image image = Blank();
+    for (Image rule : {image.rowRange(50, 52), image.colRange(50, 52)}) rule = cv::Scalar(169, 169, 169, 255);
+    image(cv::Rect(50, 50, 2, 2)) = cv::Scalar(joint, joint, joint, 255);
+    return image;
+  };
+  EXPECT_TRUE(Compare(cross(169), cross(144)).same());
+}
+
 // The edges are strongest in red, which dims by 6 levels, and weakest in blue, which dims by 10.
 TEST(Noise, AnIconsInkMayChangeInAnyChannel) {
   const auto tick = [](const cv::Scalar& ink, double steps_of_coverage) {
@@ -166,6 +191,16 @@ TEST(Noise, BlackTextDoesNotShowOneRasteriser) {
   };
   EXPECT_FALSE(Compare(page(kInk, 480), page(kInk, 483)).same());
   EXPECT_TRUE(Compare(page({0, 0, 0, 255}, 480), page({0, 0, 0, 255}, 483)).same());
+}
+
+TEST(Noise, UprightRulesDoNotShowOneRasteriser) {
+  const auto page = [](int radius) {
+    Image image = Blank();
+    for (int x = 120; x < 200; x += 10) image.col(x) = kBlue;
+    Disc(radius).copyTo(image(cv::Rect(0, 0, 100, 100)));
+    return image;
+  };
+  EXPECT_TRUE(Compare(page(480), page(483)).same());
 }
 
 // The top of a clipped ring, as Chromium's two rasterisers draw it.
