@@ -118,7 +118,8 @@ class Corner {
 
 bool HasNewRadius(const Spot& spot) {
   const auto [narrow, wide] = std::minmax(spot.box.width, spot.box.height);
-  if (narrow < 2 || wide > kMaxRadius) return false;
+  // One rasteriser leaves out the two pixels that bridge the smallest curve.
+  if (narrow < 2 || spot.patch.size() <= 2 || wide > kMaxRadius) return false;
   const auto is_new = [&](int dx, int dy) { return Corner(spot, {dx, 0}, {0, dy}).HasNewRadius(); };
   return is_new(1, 1) || is_new(1, -1) || is_new(-1, 1) || is_new(-1, -1);
 }

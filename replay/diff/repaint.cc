@@ -42,10 +42,9 @@ bool HasNewShade(const Spot& spot) {
   const float proportion = spot.Proportion();
   if (proportion > kExact) return !HasFewLevels(spot);
   // So long an outline, such as a ring, has edges at all angles. Their errors do not agree.
-  if (proportion > 0.55F && spot.balance > 0.67F && spot.clear >= kVeryMany && spot.Distinct() >= kVeryMany)
-    return true;
+  if (proportion > 0.5F && spot.balance > 0.6F && spot.clear >= kVeryMany && spot.Distinct() >= kVeryMany) return true;
   // Noise on top loosens that. But a GPU also draws a stroke that is thinner than a pixel somewhat stronger.
-  constexpr float kLoose = 0.53F;
+  constexpr float kLoose = 0.5F;
   constexpr float kMinBalance = 0.7F;
   constexpr float kMinGain = 0.06F;
   return proportion > kLoose && spot.balance > kMinBalance && spot.clear >= kMany && spot.peak > 2 * kSomeLevels &&
@@ -92,10 +91,20 @@ bool IsRedrawnGlyph(const Spot& spot) {
   return spot.Gain() > (unanimous ? 0.11F : 0.12F) && spot.Distinct() >= (unanimous ? 8 : 24) && !HasFewLevels(spot);
 }
 
+// A CPU draws a hairline fainter the more it slants. So a curved one, such as the end of a pill, gains a little in most
+// pixels: more evenly than in a new weight, and less so than in a new shade.
+bool IsCurvedHairline(const Spot& spot) {
+  if (spot.balance > 0.9F || spot.Gain() > 0.135F) return false;
+  const float proportion = spot.Proportion();
+  return proportion > 0.4F && proportion < 0.7F && !HasFewLevels(spot);
+}
+
 }  // namespace
 
 bool IsRepainted(const Spot& spot) {
-  return HasNewShade(spot) || HasNewWeight(spot) || HasNextWeight(spot) || IsRedrawnWord(spot) || IsRedrawnGlyph(spot);
+  const bool repainted =
+      HasNewShade(spot) || HasNewWeight(spot) || HasNextWeight(spot) || IsRedrawnWord(spot) || IsRedrawnGlyph(spot);
+  return repainted && !IsCurvedHairline(spot);
 }
 
 }  // namespace retake::diff

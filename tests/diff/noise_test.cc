@@ -68,11 +68,11 @@ TEST(Noise, AFaintShadowARingAndALoneGlyphShowThroughASecondRasteriser) {
   EXPECT_THAT(ChangedCells(plain, Contents("tests/diff/faint/edited.png"), {4, 2}), ::testing::Each("####"));
 }
 
-TEST(Noise, BordersRadiiShadesAndWeightsShowThroughASecondRasteriserAndCirclesPass) {
+TEST(Noise, BordersRadiiShadesAndWeightsShowThroughASecondRasteriserAndCurvesPass) {
   const std::string plain = Contents("tests/diff/boxes/plain.png");
   EXPECT_TRUE(Must(CompareImages(plain, Contents("tests/diff/boxes/gpu.png"))).same());
-  EXPECT_THAT(ChangedCells(plain, Contents("tests/diff/boxes/edited.png"), {4, 5}),
-              ::testing::ElementsAre("####", "####", "####", "####", "...."));
+  EXPECT_THAT(ChangedCells(plain, Contents("tests/diff/boxes/edited.png"), {4, 6}),
+              ::testing::ElementsAre("####", "####", "####", "####", "....", "...."));
 }
 
 TEST(Noise, IntricateIconsMayBeSampledButHideNoEditOnOrBesideThem) {
