@@ -37,6 +37,22 @@ cv::Vec3i ClippedSteps(const ImagePair& pair, const cv::Rect& area) {
   return steps;
 }
 
+// Whether an area's pixels moved far both ways between two channels: a stroke lost its hue, and its ground took it on.
+bool IsSmeared(const ImagePair& pair, const cv::Rect& area, int gaining, int losing) {
+  constexpr int kRarity = 24;
+  const cv::Rect box = area & Bounds(pair.actual);
+  int forth = 0;
+  int back = 0;
+  for (int y = box.y; y < box.br().y; ++y) {
+    for (int x = box.x; x < box.br().x; ++x) {
+      const cv::Vec4i step = cv::Vec4i(pair.actual(y, x)) - cv::Vec4i(pair.expected(y, x));
+      const int hue = step[gaining] - step[losing];
+      if (std::abs(hue) > kFaintStep) (hue > 0 ? forth : back) += std::abs(hue);
+    }
+  }
+  return kRarity * back > forth;
+}
+
 // The sums over a tile and those around it. They are steadier than its own, so they are held to tighter limits.
 struct Block {
   Block(const Tiles& tiles, cv::Point middle)
@@ -56,11 +72,11 @@ struct Block {
   }
 
   // Such as by a word. Compression smears a hue, but what one tile gains of it those around it lose.
-  bool IsColored(const Tile& middle) const {
+  bool IsColored(const ImagePair& pair, const Tile& middle) const {
     if (middle.peak <= 3 * kFaintStep) return false;
     const auto [least, most] = std::ranges::minmax({0, 1, 2}, {}, [&](int channel) { return middle.steps[channel]; });
     const int own = middle.steps[most] - middle.steps[least];
-    return own > 18 * kTileArea && steps[most] - steps[least] > own;
+    return own > 18 * kTileArea && steps[most] - steps[least] > own && !IsSmeared(pair, box, most, least);
   }
 
   // Compression, too, smooths a texture away if it is faint or lies in the hue. It leaves other edges.
@@ -128,7 +144,8 @@ bool IsAltered(const ImagePair& pair, const Tiles& tiles, int row, int column, i
   const Tile& tile = tiles(row, column);
   if (IsCovered(tile, static_cast<float>(peak))) return true;
   const Block block(tiles, {column, row});
-  if (block.IsTinted(pair, static_cast<float>(peak)) || block.IsColored(tile) || block.IsBlurred(tile)) return true;
+  if (block.IsTinted(pair, static_cast<float>(peak)) || block.IsColored(pair, tile) || block.IsBlurred(tile))
+    return true;
   const cv::Rect box(column * kTileSize, row * kTileSize, kTileSize, kTileSize);
   return (tile.speckled && tile.photo_peak > kFaintStep && HasSlipped(pair, box)) ||
          (tile.grounded && tile.photo_peak > kClearStep && HasNewFrame(pair, box));

@@ -34,6 +34,19 @@ Image Recompressed(const Image& image, int quality) {
   return result;
 }
 
+// As most encoders keep it: one hue for each square of four pixels.
+Image WithHalvedHue(const Image& image) {
+  cv::Mat sharp;
+  cv::cvtColor(image, sharp, cv::COLOR_RGB2YCrCb);
+  cv::Mat soft;
+  cv::resize(sharp, soft, {}, 0.5, 0.5, cv::INTER_AREA);
+  cv::resize(soft, soft, sharp.size());
+  cv::mixChannels(sharp, soft, {0, 0});
+  Image result;
+  cv::cvtColor(soft, result, cv::COLOR_YCrCb2RGB, Pixel::channels);
+  return result;
+}
+
 TEST(Grain, ARecompressedPhotographIsTheSame) {
   for (const int quality : {95, 75, 50})
     EXPECT_TRUE(Compare(Photograph(quality), Recompressed(Photograph(quality), quality)).same()) << quality;
@@ -71,6 +84,13 @@ TEST(Grain, AWordShowsThroughItByItsHueAlone) {
   cv::putText(word, "new", {100, 100}, cv::FONT_HERSHEY_SIMPLEX, 0.35, 255);
   cv::add(lettered, cv::Scalar(75, -45, 10, 0), lettered, word);
   EXPECT_THAT(Lines(photograph, lettered), ::testing::ElementsAre(::testing::MatchesRegex(".* at (9|10).,(8|9).")));
+}
+
+TEST(Grain, AVividEdgeMayBleedIntoItsGround) {
+  Image embers = Photograph(2).mul(cv::Scalar(0.8, 0.2, 0, 1));
+  cv::circle(embers, {160, 120}, 30, {0, 0, 0, 255}, 5, cv::LINE_AA);
+  cv::circle(embers, {160, 120}, 30, {255, 140, 0, 255}, 2, cv::LINE_AA);
+  EXPECT_THAT(Lines(embers, Recompressed(WithHalvedHue(embers), 75)), ::testing::IsEmpty());
 }
 
 // The first two are on the photograph, and the last is on the page just below it.
