@@ -110,8 +110,8 @@ bool HasSlipped(const ImagePair& pair, const cv::Rect& tile) {
 
 // Whether a pixel lies on a straight line in both images, or on flat ground in one.
 bool LooksDrawn(const ImagePair& pair, cv::Point point) {
-  const auto is_flat = [&](const Image& image) { return Runs(image, point, {1, 0}) && Runs(image, point, {0, 1}); };
-  return Runs(pair, point, {1, 0}) || Runs(pair, point, {0, 1}) || is_flat(pair.expected) || is_flat(pair.actual);
+  return Runs(pair, point, {1, 0}) || Runs(pair, point, {0, 1}) || IsFlatAt(pair.expected, point) ||
+         IsFlatAt(pair.actual, point);
 }
 
 // Whether so many drawn pixels took a clear step one way, and next to none the other, as ringing would.

@@ -38,6 +38,11 @@ inline const Pixel& Nearest(const Image& image, int x, int y) {
 
 inline const Pixel& Nearest(const Image& image, cv::Point point) { return Nearest(image, point.x, point.y); }
 
+// How far a channel rose at a position, or at the nearest one in the image.
+inline int StepAt(const ImagePair& pair, cv::Point point, int channel) {
+  return Nearest(pair.actual, point)[channel] - Nearest(pair.expected, point)[channel];
+}
+
 // Whether a pixel equals the one so far ahead of it and the one so far behind.
 inline bool Runs(const Image& image, cv::Point point, cv::Point along) {
   return Equal(image(point), Nearest(image, point + along)) && Equal(image(point), Nearest(image, point - along));
@@ -45,6 +50,11 @@ inline bool Runs(const Image& image, cv::Point point, cv::Point along) {
 
 inline bool Runs(const ImagePair& pair, cv::Point point, cv::Point along) {
   return Runs(pair.expected, point, along) && Runs(pair.actual, point, along);
+}
+
+// Whether a pixel equals its four neighbours.
+inline bool IsFlatAt(const Image& image, cv::Point point) {
+  return Runs(image, point, {1, 0}) && Runs(image, point, {0, 1});
 }
 
 // Whether two pixels are of exactly one colour in each image. Grain leaves few such pairs.

@@ -37,10 +37,11 @@ bool HasNewShade(const Spot& spot) {
   constexpr float kExact = 0.9F;
   constexpr int kSomeLevels = 10;
   // Noise in text is mere rounding, so there a few levels will do.
-  if (spot.peak > kBlurError && spot.balance > 0.9F && FillsBox(spot, 0.3F) && spot.Proportion() > kExact) return true;
-  if (spot.clear < kFew || spot.peak <= kSomeLevels) return false;
+  const bool text = spot.peak > kBlurError && spot.balance > 0.9F && FillsBox(spot, 0.3F);
+  if (!text && (spot.clear < kFew || spot.peak <= kSomeLevels)) return false;
   const float proportion = spot.Proportion();
-  if (proportion > kExact) return !HasFewLevels(spot);
+  if (proportion > kExact) return text || !HasFewLevels(spot);
+  if (spot.peak <= kSomeLevels) return false;
   // So long an outline, such as a ring, has edges at all angles. Their errors do not agree.
   if (proportion > 0.5F && spot.balance > 0.6F && spot.clear >= kVeryMany && spot.Distinct() >= kVeryMany) return true;
   // Noise on top loosens that. But a GPU also draws a stroke that is thinner than a pixel somewhat stronger.

@@ -55,12 +55,13 @@ class Surroundings {
       actual.Add(pair.actual(point)[channel]);
       return !expected.overflowed() || !actual.overflowed();
     });
-    const bool first = expected.Step() > 0;
-    const SeenLevels& levels = first ? expected : actual;
+    const double before = expected.Step();
+    const double after = actual.Step();
+    const bool first = before > 0;
     // Two levels are even in any case.
-    if (first == (actual.Step() > 0) || levels.count() <= 2) return;
+    if (first == (after > 0) || (first ? expected : actual).count() <= 2) return;
     sampled_ = first ? &pair.expected : &pair.actual;
-    sample_ = levels.Step();
+    sample_ = std::max(before, after);
   }
 
   bool IsSampled() const { return sampled_ != nullptr; }
@@ -104,11 +105,9 @@ class Surroundings {
 
  private:
   // All samples agree there.
-  bool IsWithinFill(cv::Point point) const { return Runs(pair_, point, {1, 0}) && Runs(pair_, point, {0, 1}); }
+  bool IsWithinFill(cv::Point point) const { return IsFlatAt(pair_.expected, point) && IsFlatAt(pair_.actual, point); }
 
-  int Step(int x, int y) const {
-    return Nearest(pair_.actual, x, y)[channel_] - Nearest(pair_.expected, x, y)[channel_];
-  }
+  int Step(int x, int y) const { return StepAt(pair_, {x, y}, channel_); }
 
   // Stops at the first pixel that fails the test.
   template <typename Test>

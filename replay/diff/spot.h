@@ -41,10 +41,7 @@ struct Spot {
   // The clear steps that do not repeat a neighbour's.
   int Distinct() const;
 
-  // How far the channel rose at a position, or at the nearest one in the image.
-  int Step(cv::Point point) const {
-    return Nearest(pair.actual, point)[channel] - Nearest(pair.expected, point)[channel];
-  }
+  int Step(cv::Point point) const { return StepAt(pair, point, channel); }
 
   // Whether any pixel of the patch changed by more than so many levels, plus this share of its edge's contrast.
   bool PeaksAbove(int levels, float share) const;
