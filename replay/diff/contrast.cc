@@ -58,4 +58,16 @@ float SharedContrast(const ImagePair& pair, int x, int y, int radius) {
   return static_cast<float>(std::min(Contrast(pair.expected, x, y, radius), Contrast(pair.actual, x, y, radius)));
 }
 
+QuadNumbers SharedContrasts(const ImagePair& pair, cv::Point first) {
+  const auto contrasts = [&](const Image& image) {
+    const auto row = [&](int y) {
+      const Pixel* own = &image(y, first.x);
+      return Extremes::Of(LoadQuad(own - 1)) | Extremes::Of(LoadQuad(own)) | Extremes::Of(LoadQuad(own + 1));
+    };
+    const Extremes around = row(first.y - 1) | row(first.y) | row(first.y + 1);
+    return std::bit_cast<Quad>(LargestChannels(around.high - around.low));
+  };
+  return std::bit_cast<QuadNumbers>(Min(contrasts(pair.expected), contrasts(pair.actual)));
+}
+
 }  // namespace retake::diff

@@ -18,5 +18,7 @@ int Contrast(const Image& image, int x, int y, int radius);
 
 // The lesser of the two images' contrasts: an edge explains a difference only if both have it.
 float SharedContrast(const ImagePair& pair, int x, int y, int radius);
+// That at a radius of one, for four pixels in a row. None of them may lie at the image's edge.
+QuadNumbers SharedContrasts(const ImagePair& pair, cv::Point first);
 
 }  // namespace retake::diff

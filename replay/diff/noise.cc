@@ -1,6 +1,5 @@
 #include "replay/diff/noise.h"
 
-#include <array>
 #include <bit>
 
 #include "replay/diff/frame.h"
@@ -21,7 +20,7 @@ constexpr int kContagious = 4;
 class PixelJudge {
  public:
   PixelJudge(const ImagePair& pair, const Sensitivity& sensitivity)
-      : verdicts(pair.actual.size()),
+      : verdicts(BlankVerdicts(pair.actual.size())),
         pair_(pair),
         tiles_(pair),
         grain_(MeasureGrain(pair, tiles_)),
@@ -48,17 +47,16 @@ class PixelJudge {
     const int limit = explained ? std::max(limit_, kClearStep) : limit_;
     if (tile.peak <= limit) return;
     const TileSet differing = FindDiffering(pair_, box, limit);
-    if (certain) return MarkChanged(box, differing);
-    const TileSet lettering = reach > 0 ? FindNewLettering(pair_, tiles_, box) & differing : 0;
-    if (lettering != 0) MarkChanged(box, lettering);
+    if (certain) return Mark(box, differing, kChanged);
+    const TileSet settled = differing & (reach > 0 ? FindNewLettering(pair_, tiles_, box) : FindCovered(pair_, box));
+    Mark(box, settled, reach > 0 ? kChanged : kDoubtful);
 
     int changed = 0;
-    for (TileSet left = differing & ~lettering; left != 0; left &= left - 1) {
+    for (TileSet left = differing & ~settled; left != 0; left &= left - 1) {
       const auto [x, y] = box.tl() + PlaceInTile(std::countr_zero(left));
       const Verdict verdict = JudgePixel(x, y, reach, explained);
-      verdicts.pixels(y, x) = verdict;
-      if (IsUndecided(verdict)) verdicts.undecided[y].push_back(x);
-      if (verdict == kChanged && reach == 0 && ++changed == kContagious) return MarkChanged(box, differing);
+      verdicts(y, x) = verdict;
+      if (verdict == kChanged && reach == 0 && ++changed == kContagious) return Mark(box, differing, kChanged);
     }
   }
 
@@ -69,21 +67,20 @@ class PixelJudge {
       if (pair_.expected(y, x)[3] == pair_.actual(y, x)[3]) return JudgeGrainyPixel(pair_, x, y, reach);
     }
     // A pixel beside a change is a part of it.
-    if (x > 0 && verdicts.pixels(y, x - 1) == kChanged) return kChanged;
+    if (x > 0 && verdicts(y, x - 1) == kChanged) return kChanged;
     const Verdict verdict = JudgeDrawnPixel(pair_, x, y);
     return verdict == kChanged && IsResampledPath(pair_, {x, y, 1, 1}) ? kSuspect : verdict;
   }
 
-  void MarkChanged(const cv::Rect& box, TileSet pixels) {
-    static constexpr auto kRows = [] {
-      std::array<std::array<uint8_t, kTileSize>, 1 << kTileSize> rows{};
-      for (size_t bits = 0; bits < rows.size(); ++bits) {
-        for (int x = 0; x < kTileSize; ++x) rows[bits][x] = (bits >> x & 1) != 0 ? kChanged : kUnchanged;
-      }
-      return rows;
-    }();
-    for (int y = box.y; y < box.br().y; ++y, pixels >>= kTileSize)
-      std::copy_n(kRows[pixels % kRows.size()].begin(), box.width, &verdicts.pixels(y, box.x));
+  // The rest of the box becomes kUnchanged.
+  void Mark(const cv::Rect& box, TileSet pixels, Verdict verdict) {
+    using Row [[gnu::vector_size(kTileSize)]] = uint8_t;
+    static constexpr Row kBits = {1, 2, 4, 8, 16, 32, 64, 128};
+    for (int y = box.y; y < box.br().y; ++y, pixels >>= kTileSize) {
+      const Row row = std::bit_cast<Row>((kBits & static_cast<uint8_t>(pixels)) != 0) & uint8_t{verdict};
+      // Past the last column, zeros go into the margin.
+      std::memcpy(&verdicts(y, box.x), &row, sizeof row);
+    }
   }
 
   const ImagePair& pair_;
@@ -98,7 +95,7 @@ class PixelJudge {
 PixelSet FindChanges(const ImagePair& pair, const Sensitivity& sensitivity) {
   PixelJudge judge(pair, sensitivity);
   JudgePatches(pair, judge.grain(), judge.verdicts);
-  return judge.verdicts.pixels;
+  return judge.verdicts;
 }
 
 }  // namespace retake::diff

@@ -20,6 +20,13 @@
 namespace retake::diff {
 namespace {
 
+// Noise makes the odd suspect among many differing pixels.
+bool HasManySuspects(const Patch& patch, int suspects) {
+  constexpr int kMinSuspects = 6;
+  constexpr ptrdiff_t kRarity = 16;
+  return suspects >= kMinSuspects && suspects * kRarity >= std::ssize(patch);
+}
+
 // A few suspects will do on a strong edge, if little else differs around them.
 bool HasLoneSuspects(const Spot& spot, int suspects) {
   constexpr int kMinSuspects = 3;
@@ -43,7 +50,9 @@ bool IsBeyondWavering(const Spot& spot) {
 }
 
 // Whether the pixels that have certainly changed outnumber the patch, close around it.
-bool IsAmidChange(const Spot& spot) { return spot.changed > std::ssize(spot.patch); }
+bool IsAmidChange(const Spot& spot) {
+  return spot.changed > std::max(static_cast<int>(spot.patch.size()), spot.box.area() / 10);
+}
 
 // Grain explains the smaller steps along an edge. The few that it leaves go one way, and look like an edit.
 bool IsRemnant(const Spot& spot) {
@@ -55,15 +64,16 @@ bool IsRedrawnBox(const Spot& spot) {
   return HasChangedLine(spot) || HasNewOutline(spot) || HasCutCorner(spot) || HasNewRadius(spot);
 }
 
-bool IsChange(const ImagePair& pair, const Verdicts& verdicts, const Case& open, bool grainy, bool one_rasteriser) {
-  if (!grainy && IsNewShadow(pair, open.patch, one_rasteriser)) return true;
+bool IsChange(const ImagePair& pair, const Verdicts& verdicts, const Patch& patch, int suspects, bool grainy,
+              bool one_rasteriser) {
+  if (!grainy && IsNewShadow(pair, patch, one_rasteriser)) return true;
   const bool blur = std::ranges::all_of(
-      open.patch, [&](cv::Point point) { return Distance(pair.expected(point), pair.actual(point)) <= kBlurError; });
+      patch, [&](cv::Point point) { return Distance(pair.expected(point), pair.actual(point)) <= kBlurError; });
   if (blur && !one_rasteriser) return false;
-  const Spot spot = MeasureSpot(pair, verdicts, open.patch);
+  const Spot spot = MeasureSpot(pair, verdicts, patch);
   if (IsAmidChange(spot) || (one_rasteriser && IsBeyondWavering(spot))) return true;
   const bool whole = !(grainy && IsRemnant(spot));
-  const bool redrawn = HasLoneSuspects(spot, open.suspects) ||
+  const bool redrawn = HasManySuspects(patch, suspects) || HasLoneSuspects(spot, suspects) ||
                        (whole && (IsRepainted(spot) || IsReshaped(spot) || IsCrescent(spot))) || IsRedrawnBox(spot);
   if (redrawn && (one_rasteriser || !IsResampledPath(pair, spot.box))) return true;
   // Sampling explains no new colour.
@@ -73,15 +83,11 @@ bool IsChange(const ImagePair& pair, const Verdicts& verdicts, const Case& open,
 }  // namespace
 
 void JudgePatches(const ImagePair& pair, const Grain& grain, Verdicts& verdicts) {
-  std::vector<Case> open = GatherCases(pair, verdicts);
-  if (open.empty()) return;
   const bool one_rasteriser = ShareRasteriser(pair);
-  ForEachInParallel(static_cast<int>(open.size()), [&](int index) {
-    Case& judged = open[index];
-    const bool grainy = grain.reach(judged.patch[0].y / kTileSize, judged.patch[0].x / kTileSize) > 0;
-    judged.changed = IsChange(pair, verdicts, judged, grainy, one_rasteriser && !grainy);
+  DecideByPatch(verdicts, [&](const Patch& patch, int suspects) {
+    const bool grainy = grain.reach(patch[0].y / kTileSize, patch[0].x / kTileSize) > 0;
+    return IsChange(pair, verdicts, patch, suspects, grainy, one_rasteriser && !grainy);
   });
-  ForEachInParallel(static_cast<int>(open.size()), [&](int index) { Close(open[index], verdicts); });
 }
 
 }  // namespace retake::diff

@@ -2,7 +2,6 @@
 
 #include "replay/diff/contrast.h"
 #include "replay/diff/noise.h"
-#include "replay/diff/tiles.h"
 
 namespace retake::diff {
 namespace {
@@ -74,6 +73,17 @@ Verdict JudgeDrawnPixel(const ImagePair& pair, int x, int y) {
   if (excess <= contrast) return IsTie(pair, x, y) ? kUnchanged : kSuspect;
   if (IsJoint(pair, x, y, distance)) return kUnchanged;
   return excess <= kSpill * SharedContrast(pair, x, y, 2) ? kSuspect : kChanged;
+}
+
+TileSet FindCovered(const ImagePair& pair, const cv::Rect& box) {
+  if ((Grown(box, 1) & Bounds(pair.actual)) != Grown(box, 1)) return 0;
+  return SelectInTile([&](cv::Point place) {
+    const cv::Point first = box.tl() + place;
+    const QuadNumbers distance = LargestChannels(Gap(LoadQuad(&pair.expected(first)), LoadQuad(&pair.actual(first))));
+    const QuadNumbers contrast = SharedContrasts(pair, first);
+    const auto real = [](QuadNumbers numbers) { return __builtin_convertvector(numbers, QuadReals); };
+    return (contrast > 0) & (real(distance - kBlurError) <= kCoverageError * real(contrast));
+  });
 }
 
 Verdict JudgeGrainyPixel(const ImagePair& pair, int x, int y, int reach) {

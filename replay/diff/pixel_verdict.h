@@ -1,5 +1,6 @@
 #pragma once
 
+#include "replay/diff/tiles.h"
 #include "replay/diff/verdicts.h"
 
 namespace retake::diff {
@@ -8,5 +9,9 @@ namespace retake::diff {
 Verdict JudgeDrawnPixel(const ImagePair& pair, int x, int y);
 // `reach` is the Grain::reach around it.
 Verdict JudgeGrainyPixel(const ImagePair& pair, int x, int y, int reach);
+
+// The pixels of a tile that differ as coverage does, and so are kDoubtful if drawn. Most noise is settled here, a tile
+// at a time. Finds none in a tile at the image's edge.
+TileSet FindCovered(const ImagePair& pair, const cv::Rect& box);
 
 }  // namespace retake::diff

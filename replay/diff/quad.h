@@ -11,6 +11,9 @@ namespace retake::diff {
 using Quad [[gnu::vector_size(16)]] = uint8_t;
 // A number for each of the four.
 using QuadNumbers [[gnu::vector_size(16)]] = int32_t;
+using QuadReals [[gnu::vector_size(16)]] = float;
+// The channels of a pixel with room to add and subtract, and spare lanes that fill a vector register.
+using Levels [[gnu::vector_size(16)]] = int16_t;
 
 inline constexpr int kQuadPixels = 4;
 
@@ -25,6 +28,12 @@ inline Quad LoadOne(const void* pixel) {
   int32_t channels = 0;
   std::memcpy(&channels, pixel, sizeof channels);
   return std::bit_cast<Quad>(QuadNumbers{channels});
+}
+
+// Those of the first pixel.
+inline Levels WidenedLevels(Quad quad) {
+  return std::bit_cast<Levels>(
+      __builtin_shufflevector(quad, Quad{}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
 }
 
 inline Quad Min(Quad a, Quad b) { return a < b ? a : b; }

@@ -1,5 +1,7 @@
 #include "replay/diff/regions.h"
 
+#include <bit>
+
 #include <opencv2/imgproc.hpp>
 
 #include "replay/diff/kinds.h"
@@ -14,57 +16,66 @@ constexpr int kMaxRegions = 40;
 
 // The changed pixels of each cell of a grid.
 struct Cells {
-  cv::Mat_<cv::Vec4i> corners;
+  explicit Cells(cv::Size grid) : boxes(grid.area()), counts(cv::Mat_<int>::zeros(grid)) {}
+
+  cv::Rect& box(int row, int column) { return boxes[row * counts.cols + column]; }
+
+  std::vector<cv::Rect> boxes;
   cv::Mat_<int> counts;
 };
 
-Cells GatherCells(const PixelSet& changes, int size) {
-  const cv::Size grid((changes.cols + size - 1) / size, (changes.rows + size - 1) / size);
-  Cells cells{{grid, cv::Vec4i(changes.cols, changes.rows, 0, 0)}, cv::Mat_<int>::zeros(grid)};
-  const auto gather_row = [&](int y) {
-    const uint8_t* row = changes[y];
-    const auto next = [&](int from, int value) {
-      const void* found = std::memchr(row + from, value, changes.cols - from);
-      return found == nullptr ? changes.cols : static_cast<int>(static_cast<const uint8_t*>(found) - row);
-    };
-    for (int x = next(0, 255); x < changes.cols; x = next(x, 255)) {
-      for (const int run_end = next(x, 0); x < run_end;) {
-        const int column = x / size;
-        const int end = std::min(run_end, (column + 1) * size);
-        cv::Vec4i& corners = cells.corners(y / size, column);
-        corners = {std::min(corners[0], x), std::min(corners[1], y), std::max(corners[2], end), y + 1};
-        cells.counts(y / size, column) += end - x;
-        x = end;
-      }
-    }
-  };
-  ForEachInParallel(grid.height, [&](int row) {
-    for (int y = row * size; y < std::min((row + 1) * size, changes.rows); ++y) gather_row(y);
+cv::Size GridOver(cv::Size size, int cell) { return (size + cv::Size(cell - 1, cell - 1)) / cell; }
+
+void GatherCell(const PixelSet& changes, int row, int column, Cells& cells) {
+  const cv::Rect cell = cv::Rect(column * kFinestCell, row * kFinestCell, kFinestCell, kFinestCell) & Bounds(changes);
+  constexpr uint64_t kOnes = 0x0101'0101'0101'0101;
+  // A byte for each column, which counts its changed pixels, and a bit for each row that has any.
+  uint64_t columns = 0;
+  unsigned rows = 0;
+  for (int y = 0; y < cell.height; ++y) {
+    uint64_t pixels = 0;
+    const uint8_t* first = &changes(cell.y + y, cell.x);
+    cell.width == kFinestCell ? std::memcpy(&pixels, first, kFinestCell) : std::memcpy(&pixels, first, cell.width);
+    columns += pixels & kOnes;
+    rows |= static_cast<unsigned>(pixels != 0) << y;
+  }
+  if (rows == 0) return;
+  const cv::Point first(std::countr_zero(columns) / 8, std::countr_zero(rows));
+  const cv::Point end(kFinestCell - std::countl_zero(columns) / 8, static_cast<int>(std::bit_width(rows)));
+  cells.box(row, column) = cv::Rect(first, end) + cell.tl();
+  cells.counts(row, column) = static_cast<int>(columns * kOnes >> 56);
+}
+
+Cells GatherCells(const PixelSet& changes) {
+  Cells cells(GridOver(changes.size(), kFinestCell));
+  ForEachInParallel(cells.counts.rows, [&](int row) {
+    for (int column = 0; column < cells.counts.cols; ++column) GatherCell(changes, row, column, cells);
   });
   return cells;
 }
 
-std::vector<Region> Group(const PixelSet& changes, int cell_size) {
-  const Cells cells = GatherCells(changes, cell_size);
+std::vector<Region> Group(Cells cells) {
   cv::Mat_<int> labels;
   std::vector<Region> regions(cv::connectedComponents(cells.counts > 0, labels) - 1);
-  if (regions.size() > kMaxRegions) return Group(changes, cell_size * 2);
+  Cells coarser(GridOver(labels.size(), 2));
   for (int row = 0; row < labels.rows; ++row) {
     for (int column = 0; column < labels.cols; ++column) {
       if (labels(row, column) == 0) continue;
-      Region& region = regions[labels(row, column) - 1];
-      const cv::Vec4i& corners = cells.corners(row, column);
-      region.box |= cv::Rect(cv::Point(corners[0], corners[1]), cv::Point(corners[2], corners[3]));
-      region.pixels += cells.counts(row, column);
+      const auto add_to = [&](cv::Rect& box, int& pixels) {
+        box |= cells.box(row, column);
+        pixels += cells.counts(row, column);
+      };
+      add_to(regions[labels(row, column) - 1].box, regions[labels(row, column) - 1].pixels);
+      add_to(coarser.box(row / 2, column / 2), coarser.counts(row / 2, column / 2));
     }
   }
-  return regions;
+  return regions.size() > kMaxRegions ? Group(std::move(coarser)) : regions;
 }
 
 }  // namespace
 
 std::vector<Region> FindRegions(const ImagePair& pair, const PixelSet& changes, const cv::Rect& area) {
-  std::vector<Region> regions = Group(changes(area), kFinestCell);
+  std::vector<Region> regions = Group(GatherCells(changes(area)));
   for (Region& region : regions) region.expected_box = region.box += area.tl();
   ClassifyRegions(pair, changes, regions);
   FindMoves(pair, changes, regions);

@@ -12,26 +12,24 @@
 namespace retake::diff {
 namespace {
 
-// A pixel's channels, and spare lanes that fill a vector register.
-using Levels [[gnu::vector_size(16)]] = int16_t;
-using LevelBytes [[gnu::vector_size(8)]] = uint8_t;
+Levels LevelsAt(const uint8_t& first) { return WidenedLevels(LoadOne(&first)); }
 
-Levels LevelsAt(const uint8_t& first) {
-  LevelBytes bytes;
-  std::memcpy(&bytes, &first, sizeof bytes);
-  return __builtin_convertvector(bytes, Levels);
-}
+// Sums wrap at 256. Taken byte by byte, they need no mask after them.
+Levels Plus(Levels a, Levels b) { return std::bit_cast<Levels>(std::bit_cast<Quad>(a) + std::bit_cast<Quad>(b)); }
+Levels Minus(Levels a, Levels b) { return std::bit_cast<Levels>(std::bit_cast<Quad>(a) - std::bit_cast<Quad>(b)); }
 
-// Whichever neighbour is nearest to left + above - corner. In a photograph, a branch could not predict that.
+// Adds whichever neighbour is nearest to left + above - corner. In a photograph, a branch could not predict that.
 //
-// That is the corner if it lies in the middle third between the other two, and otherwise the one farther from it.
-Levels Paeth(Levels left, Levels above, Levels corner) {
+// That is the corner if it lies in the middle third between the other two, and otherwise the one farther from it. Each
+// pixel waits for `left`, so few steps follow from it.
+Levels PlusPaeth(Levels filtered, Levels left, Levels above, Levels corner) {
   const Levels low = left < above ? left : above;
   const Levels high = left > above ? left : above;
   // The middle third, stretched over the whole span.
   const Levels stretched = 3 * corner - above - left;
-  const Levels unless_near_low = stretched < high ? corner : low;
-  return stretched > low ? unless_near_low : high;
+  const Levels to_high = ~(stretched > low) & Minus(high, corner);
+  const Levels to_low = ~(stretched < high) & Minus(low, corner);
+  return Plus(Plus(filtered, corner), to_high | to_low);
 }
 
 // A whole number of pixels, of either size.
@@ -49,29 +47,31 @@ bool RepeatsAbove(const uint8_t* filtered, const uint8_t* above) {
 // Undoes a row's filter (PNG, section 9). Both rows start with a pixel of zeros.
 template <size_t kChannels>
 bool Unfilter(int filter, std::span<uint8_t> row, std::span<const uint8_t> above) {
-  const auto add = [row](auto prediction, size_t first, size_t end) {
+  const auto add = [row](auto restore, size_t first, size_t end) {
     // The pixel to the left stays in a register: reading it back would wait for its store.
     Levels left = LevelsAt(row[first - kChannels]);
     for (size_t pixel = first; pixel < end; pixel += kChannels) {
-      left = (prediction(left, pixel) + LevelsAt(row[pixel])) & 255;
-      const LevelBytes bytes = __builtin_convertvector(left, LevelBytes);
-      std::memcpy(&row[pixel], &bytes, kChannels);
+      left = restore(LevelsAt(row[pixel]), left, pixel);
+      for (size_t channel = 0; channel < kChannels; ++channel) row[pixel + channel] = left[channel];
     }
   };
-  const auto nearest = [above](Levels left, size_t pixel) {
-    return Paeth(left, LevelsAt(above[pixel]), LevelsAt(above[pixel - kChannels]));
+  const auto mean = [above](Levels filtered, Levels left, size_t pixel) {
+    return Plus(filtered, (left + LevelsAt(above[pixel])) >> 1);
+  };
+  const auto nearest = [above](Levels filtered, Levels left, size_t pixel) {
+    return PlusPaeth(filtered, left, LevelsAt(above[pixel]), LevelsAt(above[pixel - kChannels]));
   };
   switch (filter) {
     case SPNG_FILTER_NONE:
       return true;
     case SPNG_FILTER_SUB:
-      add([](Levels left, size_t) { return left; }, kChannels, row.size());
+      add([](Levels filtered, Levels left, size_t) { return Plus(filtered, left); }, kChannels, row.size());
       return true;
     case SPNG_FILTER_UP:
       for (size_t i = 0; i < row.size(); ++i) row[i] += above[i];
       return true;
     case SPNG_FILTER_AVERAGE:
-      add([above](Levels left, size_t pixel) { return (left + LevelsAt(above[pixel])) >> 1; }, kChannels, row.size());
+      add(mean, kChannels, row.size());
       return true;
     case SPNG_FILTER_PAETH:
       for (size_t first = kChannels; first < row.size(); first += kRun) {
@@ -99,7 +99,7 @@ bool DecodeRgbRows(std::string compressed, int channels, Image& image) {
   const auto unfilter = channels == Pixel::channels ? Unfilter<4> : Unfilter<3>;
   const size_t length = (image.cols + size_t{1}) * channels;
   // LevelsAt reads past the last pixel.
-  std::vector<uint8_t> rows(2 * length + sizeof(LevelBytes));
+  std::vector<uint8_t> rows(2 * length + sizeof(Pixel));
   std::span row(rows.data(), length);
   std::span above(rows.data() + length, length);
   for (int y = 0; y < image.rows; ++y) {

@@ -7,7 +7,6 @@
 #include <opencv2/imgproc.hpp>
 
 #include "replay/diff/contrast.h"
-#include "replay/diff/gathering.h"
 
 namespace retake::diff {
 namespace {
@@ -51,7 +50,10 @@ struct Census {
   int changed = 0;
 };
 
-Census TakeCensus(const PixelSet& verdicts, const cv::Rect& around) {
+Census TakeCensus(const Verdicts& verdicts, const cv::Rect& around) {
+  // The box of a long stroke takes in fills that are far from it. Only other strokes speak for that.
+  constexpr int kMaxCompactArea = 40 * 40;
+  const uint8_t also_changed = around.area() > kMaxCompactArea ? kRedrawn : kChanged;
   static constexpr Quad kPlaces = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   Census census;
   for (int x = around.x; x < around.br().x; x += sizeof(Quad)) {
@@ -61,7 +63,7 @@ Census TakeCensus(const PixelSet& verdicts, const cv::Rect& around) {
     for (int y = around.y; y < around.br().y; ++y) {
       const Quad row = LoadQuad(&verdicts(y, x));
       unexplained += within & std::bit_cast<Quad>(row != uint8_t{kUnchanged});
-      changed += within & std::bit_cast<Quad>(row == uint8_t{kChanged});
+      changed += within & std::bit_cast<Quad>(row == uint8_t{kRedrawn} || row == also_changed);
     }
     for (size_t place = 0; place < sizeof(Quad); ++place) {
       census.unexplained += unexplained[place];
@@ -72,7 +74,7 @@ Census TakeCensus(const PixelSet& verdicts, const cv::Rect& around) {
 }
 
 // The `count` unexplained pixels of `around`.
-Patch FindCompany(const PixelSet& verdicts, const cv::Rect& around, size_t count) {
+Patch FindCompany(const Verdicts& verdicts, const cv::Rect& around, size_t count) {
   Patch company(count + 1);
   cv::Point* next = company.data();
   for (int y = around.y; y < around.br().y; ++y) {
@@ -87,7 +89,7 @@ Patch FindCompany(const PixelSet& verdicts, const cv::Rect& around, size_t count
 }
 
 // `sign` is that of the patch's own net step.
-void AddUpSurroundings(Spot& spot, const PixelSet& verdicts, int sign) {
+void AddUpSurroundings(Spot& spot, const Verdicts& verdicts, int sign) {
   const ImagePair& pair = spot.pair;
   const cv::Rect around = Grown(spot.box, kSpotMargin) & Bounds(pair.actual);
   const Census census = TakeCensus(verdicts, around);
@@ -126,8 +128,8 @@ float Spot::Gain() const {
 float Spot::Proportion() const {
   if (balance < kCancelled) return 0;
   // The neighbours bring in the background, and a stroke's middle if only its flanks changed.
-  using Levels = std::array<int16_t, 4 * kMaxCompany>;
-  const auto neighbours_in = [&](const Image& image, Levels& levels) {
+  using Readings = std::array<int16_t, 4 * kMaxCompany>;
+  const auto neighbours_in = [&](const Image& image, Readings& levels) {
     const auto stride = static_cast<ptrdiff_t>(image.step);
     const cv::Rect inner = Grown(Bounds(image), -1);
     size_t count = 0;
@@ -139,8 +141,8 @@ float Spot::Proportion() const {
     }
     return std::span(levels).first(count);
   };
-  Levels before;
-  Levels after;
+  Readings before;
+  Readings after;
   return Correlate(neighbours_in(pair.expected, before), neighbours_in(pair.actual, after));
 }
 
@@ -160,7 +162,7 @@ bool Spot::PeaksAbove(int levels, float share) const {
 
 Spot MeasureSpot(const ImagePair& pair, const Verdicts& verdicts, const Patch& patch) {
   Spot spot{.pair = pair, .patch = patch, .box = cv::boundingRect(patch)};
-  using Sums [[gnu::vector_size(2 * sizeof(Quad))]] = uint16_t;
+  using Sums [[gnu::vector_size(sizeof(Levels))]] = uint16_t;
   Sums gross = {};
   Sums risen = {};
   Quad peaks = {};
@@ -168,14 +170,14 @@ Spot MeasureSpot(const ImagePair& pair, const Verdicts& verdicts, const Patch& p
     const Quad before = LoadOne(&pair.expected(point));
     const Quad after = LoadOne(&pair.actual(point));
     peaks = Max(peaks, Gap(before, after));
-    gross += __builtin_convertvector(Gap(before, after), Sums);
-    risen += __builtin_convertvector(after - Min(before, after), Sums);
+    gross += std::bit_cast<Sums>(WidenedLevels(Gap(before, after)));
+    risen += std::bit_cast<Sums>(WidenedLevels(after - Min(before, after)));
   }
   spot.peak = LargestChannels(peaks)[0];
   for (int channel = 1; channel < Pixel::channels; ++channel) {
     if (gross[channel] > gross[spot.channel]) spot.channel = channel;
   }
-  AddUpSurroundings(spot, verdicts.pixels, std::clamp(2 * risen[spot.channel] - gross[spot.channel], -1, 1));
+  AddUpSurroundings(spot, verdicts, std::clamp(2 * risen[spot.channel] - gross[spot.channel], -1, 1));
   return spot;
 }
 

@@ -1,12 +1,9 @@
 #pragma once
 
+#include "replay/diff/gathering.h"
 #include "replay/diff/noise.h"
-#include "replay/diff/verdicts.h"
 
 namespace retake::diff {
-
-// Wider than the gaps in a dashed hairline, or between letters.
-inline constexpr int kSpotMargin = 4;
 
 // A patch whose pixels noise could explain one by one, and what the differences in and around it add up to.
 //

@@ -185,16 +185,10 @@ void Tiles::SurveyTile(int row, int column, bool thorough) {
 TileSet FindDiffering(const ImagePair& pair, const cv::Rect& box, int limit) {
   const Samples expected = Gather(pair.expected, box);
   const Samples actual = Gather(pair.actual, box);
-  const auto half = [&](size_t first) {
-    QuadNumbers found = {};
-    QuadNumbers bits = {1, 2, 4, 8};
-    for (size_t pixel = first; pixel < first + kTileArea / 2; pixel += kQuadPixels, bits <<= kQuadPixels) {
-      const size_t index = pixel * Pixel::channels;
-      found |= bits & (LargestChannels(Gap(LoadQuad(&expected[index]), LoadQuad(&actual[index]))) > limit);
-    }
-    return TileSet{static_cast<uint32_t>(found[0] | found[1] | found[2] | found[3])} << first;
-  };
-  return half(0) | half(kTileArea / 2);
+  return SelectInTile([&](cv::Point place) {
+    const int index = (place.y * kTileSize + place.x) * Pixel::channels;
+    return LargestChannels(Gap(LoadQuad(&expected[index]), LoadQuad(&actual[index]))) > limit;
+  });
 }
 
 }  // namespace retake::diff

@@ -71,6 +71,19 @@ using TileSet = uint64_t;
 
 inline cv::Point PlaceInTile(int bit) { return {bit % kTileSize, bit / kTileSize}; }
 
+// The pixels that pass a test. It takes the place of the first of four, and gives -1 for each one that passes.
+template <typename Test>
+TileSet SelectInTile(Test test) {
+  const auto half = [&](int first) {
+    QuadNumbers found = {};
+    QuadNumbers bits = {1, 2, 4, 8};
+    for (int pixel = first; pixel < first + kTileArea / 2; pixel += kQuadPixels, bits <<= kQuadPixels)
+      found |= bits & test(PlaceInTile(pixel));
+    return TileSet{static_cast<uint32_t>(found[0] | found[1] | found[2] | found[3])} << first;
+  };
+  return half(0) | half(kTileArea / 2);
+}
+
 // The pixels of `box`, which is a tile or its top left part, whose Distance is more than `limit`.
 TileSet FindDiffering(const ImagePair& pair, const cv::Rect& box, int limit);
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "replay/diff/image.h"
 
 namespace retake::diff {
@@ -13,22 +11,21 @@ enum Verdict : uint8_t {
   kDoubtful = 1,
   // Noise does it to the odd pixel only.
   kSuspect = 2,
-  // Either of those, and now in a patch that awaits its verdict.
+  // Either of those, and now in a patch that has not been found to be a change.
   kGathered = 4,
+  // Changed, as is the whole stroke that it lies on.
+  kRedrawn = 128,
   kChanged = 255,
 };
 
 inline bool IsUndecided(uint8_t verdict) { return verdict == kDoubtful || verdict == kSuspect; }
 
-struct Verdicts {
-  explicit Verdicts(cv::Size size)
-      : pixels(PixelSet(size.height + 2, size.width + 1 + int{sizeof(Quad)}, kUnchanged)({{1, 1}, size})),
-        undecided(size.height) {}
+// A Verdict for each pixel.
+using Verdicts = cv::Mat_<uint8_t>;
 
-  // A Verdict for each. A margin of kUnchanged lets a reader go one pixel past any edge, and load a Quad anywhere.
-  PixelSet pixels;
-  // For each row, the columns of the pixels that were undecided when each was judged alone.
-  std::vector<std::vector<int>> undecided;
-};
+// All kUnchanged, with a margin that lets a reader go one pixel past any edge, and load a Quad anywhere.
+inline Verdicts BlankVerdicts(cv::Size size) {
+  return Verdicts(size.height + 2, size.width + 2 + int{sizeof(Quad)}, kUnchanged)({{1, 1}, size});
+}
 
 }  // namespace retake::diff
