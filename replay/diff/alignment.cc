@@ -117,6 +117,20 @@ struct Route {
   int from_offset = 0;
 };
 
+// `bands` go from the bottom up. Rows that gave way to as many others have changed in place, as blank ones do when they
+// lose a border.
+void Prepend(Band band, std::vector<Band>& bands) {
+  const auto joins = [&](const Band& next) {
+    const bool alike = next.expected.empty() == band.expected.empty() && next.actual.empty() == band.actual.empty();
+    return alike || (next.expected.size() == band.actual.size() && next.actual.size() == band.expected.size());
+  };
+  for (; !bands.empty() && joins(bands.back()); bands.pop_back()) {
+    band.expected.end = bands.back().expected.end;
+    band.actual.end = bands.back().actual.end;
+  }
+  bands.push_back(band);
+}
+
 }  // namespace
 
 std::vector<Band> AlignRows(const Image& expected, const Image& actual) {
@@ -140,7 +154,11 @@ std::vector<Band> AlignRows(const Image& expected, const Image& actual) {
         cost += route(from_row, from_offset).cost;
         if (cost <= route(y, place).cost) route(y, place) = {cost, from_row, from_offset};
       };
-      if (y > 0 && source > 0) consider(y - 1, place, Mismatch(before[source - 1], after[y - 1]));
+      if (y > 0 && source > 0) {
+        // Rows that only carry lines down, such as borders, do not become alike by being left out.
+        const double left_out = removal[source] - removal[source - 1] + insertion[y] - insertion[y - 1];
+        consider(y - 1, place, std::min<double>(Mismatch(before[source - 1], after[y - 1]), left_out));
+      }
       for (int other = 0; other < std::ssize(offsets); ++other) {
         const int gap = offsets[place] - offsets[other];
         const float opening = IsRounding(gap, offsets[other]) ? kRoundingGap : kGapOpening;
@@ -153,14 +171,7 @@ std::vector<Band> AlignRows(const Image& expected, const Image& actual) {
   std::vector<Band> bands;
   for (int y = actual.rows, place = place_of(actual.rows - expected.rows); y > 0 || offsets[place] != 0;) {
     const Route& last = route(y, place);
-    const Band band{{last.from_row - offsets[last.from_offset], y - offsets[place]}, {last.from_row, y}};
-    if (!bands.empty() && bands.back().expected.empty() == band.expected.empty() &&
-        bands.back().actual.empty() == band.actual.empty()) {
-      bands.back().expected.start = band.expected.start;
-      bands.back().actual.start = band.actual.start;
-    } else {
-      bands.push_back(band);
-    }
+    Prepend({{last.from_row - offsets[last.from_offset], y - offsets[place]}, {last.from_row, y}}, bands);
     y = last.from_row;
     place = last.from_offset;
   }

@@ -1,10 +1,12 @@
 #include "replay/diff/analysis.h"
 
+#include <iterator>
 #include <tuple>
 
 #include <opencv2/imgproc.hpp>
 
 #include "replay/diff/alignment.h"
+#include "replay/diff/push.h"
 #include "replay/diff/seams.h"
 #include "replay/diff/stripes.h"
 
@@ -32,14 +34,6 @@ struct BandBoxes {
 
 bool AreAlike(const Image& a, const Image& b) {
   return a.size() == b.size() && cv::norm(a, b, cv::NORM_INF) <= 2 * kRounding;
-}
-
-// Whether a region is a faint rule that a push by a fraction of a pixel took one row further than its neighbours.
-bool IsSlippedRule(const ImagePair& pair, const cv::Rect& box) {
-  const auto slipped = [&](int from, int to) {
-    return AreAlike(pair.expected(box).row(from), pair.actual(box).row(to));
-  };
-  return box.height == 2 && box.width > 4 * kOverhang && (slipped(0, 1) || slipped(1, 0));
 }
 
 int64_t AreaOf(const std::vector<Region>& regions) {
@@ -146,7 +140,7 @@ class BandReader {
 
   void AddMove(const BandBoxes& band) {
     const cv::Rect span = (band.from | band.to) & Bounds(unaligned_);
-    if (band.from.empty() || band.to.empty() || span.empty()) return;
+    if (band.from.empty() || band.to.empty() || band.offset() == 0 || span.empty()) return;
     // The changed pixels span both places.
     const cv::Point shift = band.to.tl() - band.from.tl();
     const cv::Rect both = cv::boundingRect(unaligned_(span)) + span.tl();
@@ -157,25 +151,29 @@ class BandReader {
 
   void ReadShared(const cv::Rect& from, const cv::Rect& to) {
     if (from.empty() || to.empty()) return;
-    // Whole rows, since a pixel is judged by its neighbours. In place, so are the rows above and below.
-    const bool in_place = from == to;
-    const cv::Rect frame = in_place ? Bounds(unaligned_) : cv::Rect(0, to.y, unaligned_.cols, to.height);
-    const ImagePair pair{whole_.expected(frame + (from.tl() - to.tl())), whole_.actual(frame)};
-    const cv::Rect part = to - frame.tl();
-    PixelSet changes = in_place ? unaligned_ : FindChanges(pair, sensitivity_);
-    if (!in_place && !sensitivity_.exact && cv::countNonZero(changes) > 0) ForgetSwappedStripes(pair, changes);
-    for (Region region : FindRegions(pair, changes, part)) {
-      const cv::Rect box = region.box;
-      region.box += frame.tl();
-      region.expected_box += frame.tl() + from.tl() - to.tl();
-      // A column that stood still beside one that was pushed down differs only once it is aligned.
-      if (!in_place && CountUnaligned(region.box) * 10 < region.pixels) continue;
-      if (IsRounding(1, to.y - from.y) && IsSlippedRule(pair, box)) continue;
+    if (from != to) return ReadPushed(from, to);
+    std::ranges::move(
+        FindRegions({whole_.expected(Bounds(unaligned_)), whole_.actual(Bounds(unaligned_))}, unaligned_, to),
+        std::back_inserter(analysis_.regions));
+    unaligned_(to).copyTo(analysis_.marks(to));
+  }
+
+  void ReadPushed(const cv::Rect& from, const cv::Rect& to) {
+    // Whole rows, since a pixel is judged by its neighbours.
+    const auto rows = [&](const cv::Rect& box) { return cv::Rect(0, box.y, unaligned_.cols, box.height); };
+    const ImagePair pair{whole_.expected(rows(from)), whole_.actual(rows(to))};
+    PushedBand band{.changes = FindChanges(pair, sensitivity_), .top = to.y, .push = to.y - from.y};
+    if (cv::countNonZero(band.changes) == 0) return;
+    if (!sensitivity_.exact) ForgetSwappedStripes(pair, band.changes);
+    const bool may_slip = !sensitivity_.exact && IsRounding(1, band.push);
+    for (Region region : FindRegions(pair, band.changes, to - rows(to).tl())) {
+      if (StoodStill(band, region, unaligned_) || (may_slip && SlippedByRow(band, region, whole_))) continue;
+      band.changes(region.box).copyTo(analysis_.marks(region.box + rows(to).tl()));
+      region.box.y += to.y;
+      region.expected_box.y += from.y;
       if (region.kind == v1::REGION_KIND_MOVED) region.shift = region.box.tl() - region.expected_box.tl();
-      if (!in_place) changes(box).copyTo(analysis_.marks(region.box));
-      analysis_.regions.push_back(region);
+      if (region.kind != v1::REGION_KIND_MOVED || region.shift != cv::Point()) analysis_.regions.push_back(region);
     }
-    if (in_place) changes(to).copyTo(analysis_.marks(to));
   }
 
   const ImagePair& whole_;
@@ -216,7 +214,7 @@ Analysis Analyze(const Image& expected, const Image& actual, const Sensitivity& 
                         analysis.changed_pixels < 2 * AreaOf(analysis.regions);
   if ((analysis.regions.empty() || doubtful) && analysis.changed_pixels > 0) {
     std::vector<Region> in_place = FindRegions({expected(shared), actual(shared)}, changes, area);
-    if (!doubtful || (in_place.size() < analysis.regions.size() && AreaOf(in_place) < AreaOf(analysis.regions))) {
+    if (!doubtful || (in_place.size() < analysis.regions.size() && AreaOf(in_place) <= AreaOf(analysis.regions))) {
       analysis.regions = std::move(in_place);
       changes.copyTo(analysis.marks(shared));
     }

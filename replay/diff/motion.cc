@@ -99,6 +99,22 @@ void PairJumps(const ImagePair& pair, const PixelSet& changes, std::vector<Regio
   }
 }
 
+// What slides uncovers as much as it covers. Edges that all took ink on, or all gave it up, are of things that grew or
+// shrank.
+void UnmarkGrowth(const ImagePair& pair, cv::Point shift, std::vector<Region>& regions) {
+  cv::Scalar net;
+  double gross = 0;
+  for (const Region& region : regions) {
+    if (region.shift != shift) continue;
+    net += cv::sum(pair.actual(region.box)) - cv::sum(pair.expected(region.box));
+    gross += cv::norm(pair.actual(region.box), pair.expected(region.box), cv::NORM_L1);
+  }
+  if (cv::norm(net, cv::NORM_L1) < 0.9 * gross) return;
+  for (Region& region : regions) {
+    if (region.shift == shift) std::tie(region.kind, region.shift) = std::pair(v1::REGION_KIND_CHANGED, cv::Point());
+  }
+}
+
 void MarkSlides(const ImagePair& pair, const PixelSet& changes, std::vector<Region>& regions) {
   std::vector<cv::Point> shifts;
   int searches = 0;
@@ -115,6 +131,7 @@ void MarkSlides(const ImagePair& pair, const PixelSet& changes, std::vector<Regi
     region.kind = v1::REGION_KIND_MOVED;
     region.shift = *shift;
   }
+  for (const cv::Point& shift : shifts) UnmarkGrowth(pair, shift, regions);
 }
 
 // A plain box that slides changes only at its ends and its label, which are separate regions in line with each other.

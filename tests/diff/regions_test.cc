@@ -166,6 +166,62 @@ TEST(Regions, AreFewWhenChangesAreScattered) {
   EXPECT_THAT(comparison.regions_size(), ::testing::AllOf(::testing::Ge(1), ::testing::Le(40)));
 }
 
+// Slanted lines of a width in eighths of a pixel, behind a button. A GPU draws them in four steps of coverage.
+Image Hatched(int width, double steps_of_coverage, const cv::Scalar& button = kBlue) {
+  cv::Mat_<float> coverage(8 * 400, 8 * 320, 0.F);
+  for (int x = 0; x < 8 * 600; x += 80) cv::line(coverage, {x, 0}, {x - 8 * 277, coverage.rows}, 1, width);
+  cv::resize(coverage, coverage, {320, 400}, 0, 0, cv::INTER_AREA);
+  Image image(coverage.size());
+  std::transform(coverage.begin(), coverage.end(), image.begin(), [&](float share) {
+    return Pixel(kWhite + (kInk - kWhite) * (std::round(share * steps_of_coverage) / steps_of_coverage));
+  });
+  image(cv::Rect(100, 120, 90, 30)) = button;
+  return image;
+}
+
+TEST(Regions, DoNotSpreadAlongNoisyStrokesThatEndAtAChange) {
+  const v1::Comparison comparison = Compare(Hatched(12, 255), Hatched(12, 4, {61, 90, 254, 255}));
+  ASSERT_EQ(comparison.regions_size(), 1);
+  EXPECT_LE(comparison.regions(0).box().width(), 90 + 40);
+  EXPECT_LE(comparison.regions(0).box().height(), 30 + 40);
+}
+
+TEST(Regions, FollowStrokesThatThickenedOnAnyNumberOfThreads) {
+  const Image thin = Hatched(12, 255);
+  const Image thick = Hatched(20, 255);
+  const v1::Comparison comparison = Compare(thin, thick);
+  const auto pixels = [](const v1::Comparison& found) {
+    double sum = 0;
+    for (const v1::Region& region : found.regions()) sum += static_cast<double>(region.pixels());
+    return sum;
+  };
+  EXPECT_GT(pixels(comparison), 0.95 * pixels(Compare(thin, thick, {.exact = true, .color_limit = 2})));
+
+  cv::setNumThreads(1);
+  EXPECT_EQ(Compare(thin, thick).SerializeAsString(), comparison.SerializeAsString());
+  cv::setNumThreads(-1);
+}
+
+TEST(Regions, DoNotTakeRulesThatThickenedForAMove) {
+  const auto ruled = [](int thickness) {
+    Image image = Blank();
+    for (const int y : {40, 100, 160}) image(cv::Rect(20, y, 200, thickness)) = kBlue;
+    return image;
+  };
+  for (const int thickness : {1, 2, 3}) {
+    EXPECT_THAT(Lines(ruled(thickness), ruled(thickness + 1)),
+                ::testing::AllOf(::testing::SizeIs(3), ::testing::Each(::testing::Not(StartsWith("moved")))));
+  }
+}
+
+TEST(Regions, ReportALostBorderOnceThoughItLeavesRowsBlank) {
+  Image bare = Blank(320, 400);
+  for (const int y : {40, 140, 240, 340}) Write(bare, "Heading", {120, y});
+  Image bordered = bare.clone();
+  cv::rectangle(bordered, cv::Rect(100, 20, 120, 360), kInk);
+  EXPECT_THAT(Lines(bordered, bare), ElementsAre("removed 120x360 at 100,20"));
+}
+
 TEST(Picture, HoldsBothSizesAndMarksTheChange) {
   const Image picture =
       Must(DecodePng(Must(DrawDifference(Must(EncodePng(Blank(400, 240))), Must(EncodePng(WithButton({20, 40})))))));
