@@ -125,7 +125,7 @@ bool StepsOneWay(const ImagePair& pair, const cv::Rect& area, int needed) {
   for (int y = box.y; y < box.br().y; ++y) {
     for (int x = box.x; x < box.br().x; ++x) {
       const int step = pair.actual(y, x)[1] - pair.expected(y, x)[1];
-      if (std::abs(step) <= kClearStep || !LooksDrawn(pair, {x, y})) continue;
+      if (std::abs(step) <= kClearStep + kRounding || !LooksDrawn(pair, {x, y})) continue;
       if (static_cast<float>(std::abs(step)) > kResampling * SharedContrast(pair, x, y, 1))
         ++(step > 0 ? lighter : darker);
     }

@@ -67,9 +67,7 @@ bool IsRedrawnBox(const Spot& spot) {
 bool IsChange(const ImagePair& pair, const Verdicts& verdicts, const Patch& patch, int suspects, bool grainy,
               bool one_rasteriser) {
   if (!grainy && IsNewShadow(pair, patch, one_rasteriser)) return true;
-  const bool blur = std::ranges::all_of(
-      patch, [&](cv::Point point) { return Distance(pair.expected(point), pair.actual(point)) <= kBlurError; });
-  if (blur && !one_rasteriser) return false;
+  if (!one_rasteriser && IsBlurError(pair, patch)) return false;
   const Spot spot = MeasureSpot(pair, verdicts, patch);
   if (IsAmidChange(spot) || (one_rasteriser && IsBeyondWavering(spot))) return true;
   const bool whole = !(grainy && IsRemnant(spot));

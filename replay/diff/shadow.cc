@@ -48,6 +48,23 @@ struct Ramp {
   }
 };
 
+// Whether a pixel lies in the shadow of a straight edge, which fades out that way in both images.
+bool FadesInBoth(const ImagePair& pair, cv::Point point, cv::Point out) {
+  const auto fading_steps = [&](const Image& image) {
+    const auto rise = [&](int depth) {
+      return Nearest(image, point + (depth + 1) * out)[1] - Nearest(image, point + depth * out)[1];
+    };
+    int steps = 0;
+    while (steps < 3 && rise(steps) > 0) ++steps;
+    return steps;
+  };
+  const cv::Point along(out.y, out.x);
+  const int before = fading_steps(pair.expected);
+  const int after = fading_steps(pair.actual);
+  return before > 0 && after > 0 && before + after >= 3 &&
+         (AreAlike(pair, point, point + kHalfSide * along) || AreAlike(pair, point, point - kHalfSide * along));
+}
+
 }  // namespace
 
 bool CrossesNewShadow(const ImagePair& pair, cv::Point point, cv::Point across, bool one_rasteriser) {
@@ -72,6 +89,23 @@ bool IsNewShadow(const ImagePair& pair, const Patch& patch, bool one_rasteriser)
     if (lines_edge(patch[index], {1, 0}) || lines_edge(patch[index], {0, 1})) return true;
   }
   return false;
+}
+
+bool IsBlurError(const ImagePair& pair, const Patch& patch) {
+  constexpr int kNarrowShadowError = 18;
+  // Its corners are not straight.
+  const int spare = static_cast<int>(patch.size()) / 8;
+  int shaded = 0;
+  int others = 0;
+  for (const cv::Point& point : patch) {
+    const int distance = Distance(pair.expected(point), pair.actual(point));
+    if (distance <= kBlurError) continue;
+    const auto fades = [&](int dx, int dy) { return FadesInBoth(pair, point, {dx, dy}); };
+    ++(distance <= kNarrowShadowError && (fades(0, 1) || fades(1, 0) || fades(-1, 0) || fades(0, -1)) ? shaded
+                                                                                                      : others);
+    if (distance > kFaintStep || others > spare) return false;
+  }
+  return 4 * others <= shaded;
 }
 
 }  // namespace retake::diff

@@ -65,7 +65,7 @@ TEST(Noise, SlightEditsShowThroughASecondRasteriserAndThinIconsPass) {
 TEST(Noise, AFaintShadowARingAndALoneGlyphShowThroughASecondRasteriser) {
   const std::string plain = Contents("tests/diff/faint/plain.png");
   EXPECT_TRUE(Must(CompareImages(plain, Contents("tests/diff/faint/gpu.png"))).same());
-  EXPECT_THAT(ChangedCells(plain, Contents("tests/diff/faint/edited.png"), {4, 2}), ::testing::Each("####"));
+  EXPECT_THAT(ChangedCells(plain, Contents("tests/diff/faint/edited.png"), {4, 3}), ::testing::Each("####"));
 }
 
 TEST(Noise, BordersRadiiShadesAndWeightsShowThroughASecondRasteriserAndCurvesPass) {
