@@ -13,6 +13,8 @@ namespace {
 constexpr int kStrips = 64;
 constexpr int kProbes = 48;
 constexpr size_t kMaxOffsets = 6;
+// Each row of a gradient is dithered in its own way.
+constexpr int kDither = 12;
 
 // Costs, in units of one row that matches nothing.
 constexpr float kGapOpening = 2;
@@ -23,7 +25,8 @@ constexpr float kBlankGapRow = 0.01F;
 // How much edge each stretch of a row holds. That depends on its shapes, and hardly on their colours.
 struct Signature {
   std::array<int, kStrips> strips{};
-  int total = 0;
+  // All bits are set for a strip, unless it holds something that stood still.
+  std::array<int, kStrips> loose{};
   // The part of any total that dithering could account for.
   int slack = 0;
 };
@@ -51,21 +54,36 @@ std::vector<Signature> Sign(const Image& image) {
     Signature& row = rows[y];
     for (int strip = 0, x = 1; strip < kStrips && x < image.cols; ++strip, x += width) {
       row.strips[strip] = SumOfSteps(image[y] + x, image[std::max(y - 1, 0)] + x, std::min(width, image.cols - x));
-      row.total += row.strips[strip];
     }
+    row.loose.fill(-1);
     row.slack = 200 + width * kStrips;
   });
   return rows;
 }
 
+// What both images have in one place says nothing of how the rest moved. It may be a column beside the rows, a button
+// that floats over them, or what all rows have in common.
+void SetAsideWhatStoodStill(std::vector<Signature>& expected, std::vector<Signature>& actual) {
+  for (size_t y = 0; y < std::min(expected.size(), actual.size()); ++y) {
+    for (int strip = 0; strip < kStrips; ++strip) {
+      const int least = std::min(expected[y].strips[strip], actual[y].strips[strip]);
+      const int gap = std::abs(expected[y].strips[strip] - actual[y].strips[strip]);
+      const bool still = least > 2 * kDither && gap <= kDither + least / 16;
+      expected[y].loose[strip] = actual[y].loose[strip] = still ? 0 : -1;
+    }
+  }
+}
+
 // From 0 for rows that are alike to 1.
 float Mismatch(const Signature& a, const Signature& b) {
-  // Each row of a gradient is dithered in its own way.
-  constexpr int kDither = 12;
   int difference = 0;
-  for (int strip = 0; strip < kStrips; ++strip)
-    difference += std::max(std::abs(a.strips[strip] - b.strips[strip]) - kDither, 0);
-  return std::min(1.0F, 6 * static_cast<float>(difference) / static_cast<float>(a.total + b.total + 6 * a.slack));
+  int total = 0;
+  for (int strip = 0; strip < kStrips; ++strip) {
+    const int loose = a.loose[strip] & b.loose[strip];
+    difference += std::max(std::abs(a.strips[strip] - b.strips[strip]) - kDither, 0) & loose;
+    total += (a.strips[strip] + b.strips[strip]) & loose;
+  }
+  return std::min(1.0F, 6 * static_cast<float>(difference) / static_cast<float>(total + 6 * a.slack));
 }
 
 // Whether a row holds anything but lines that run down through it.
@@ -102,13 +120,20 @@ std::vector<int> LikelyOffsets(const std::vector<Signature>& expected, const std
   return {offsets.rbegin(), offsets.rend()};
 }
 
-// For each y, the cost of leaving out the rows above it.
-std::vector<double> GapCosts(const std::vector<Signature>& rows) {
-  std::vector<double> costs = {0};
-  for (size_t y = 0; y < rows.size(); ++y)
-    costs.push_back(costs.back() + (IsBusy(rows, y) ? kBusyGapRow : kBlankGapRow));
-  return costs;
-}
+// What it costs to leave rows out.
+class GapCosts {
+ public:
+  explicit GapCosts(const std::vector<Signature>& rows) {
+    for (size_t y = 0; y < rows.size(); ++y)
+      above_.push_back(above_.back() + (IsBusy(rows, y) ? kBusyGapRow : kBlankGapRow));
+  }
+
+  // Of so many rows that end before `end`.
+  double Of(int rows, int end) const { return above_[end] - above_[end - rows]; }
+
+ private:
+  std::vector<double> above_ = {0};
+};
 
 // The cheapest way to have used so many rows of the actual image, and to stand at one of the offsets.
 struct Route {
@@ -134,11 +159,12 @@ void Prepend(Band band, std::vector<Band>& bands) {
 }  // namespace
 
 std::vector<Band> AlignRows(const Image& expected, const Image& actual) {
-  const std::vector<Signature> before = Sign(expected);
-  const std::vector<Signature> after = Sign(actual);
+  std::vector<Signature> before = Sign(expected);
+  std::vector<Signature> after = Sign(actual);
+  const GapCosts removal(before);
+  const GapCosts insertion(after);
+  SetAsideWhatStoodStill(before, after);
   const std::vector<int> offsets = LikelyOffsets(before, after);
-  const std::vector<double> removal = GapCosts(before);
-  const std::vector<double> insertion = GapCosts(after);
   const auto place_of = [&](int offset) {
     return static_cast<int>(std::ranges::find(offsets, offset) - offsets.begin());
   };
@@ -155,15 +181,16 @@ std::vector<Band> AlignRows(const Image& expected, const Image& actual) {
         if (cost <= route(y, place).cost) route(y, place) = {cost, from_row, from_offset};
       };
       if (y > 0 && source > 0) {
-        // Rows that only carry lines down, such as borders, do not become alike by being left out.
-        const double left_out = removal[source] - removal[source - 1] + insertion[y] - insertion[y - 1];
-        consider(y - 1, place, std::min<double>(Mismatch(before[source - 1], after[y - 1]), left_out));
+        // Blank rows that lost a border must not be cheaper to leave out than to match.
+        const double left_out = removal.Of(1, source) + insertion.Of(1, y);
+        const double ceiling = left_out < kBusyGapRow ? left_out : 1;
+        consider(y - 1, place, std::min<double>(Mismatch(before[source - 1], after[y - 1]), ceiling));
       }
       for (int other = 0; other < std::ssize(offsets); ++other) {
         const int gap = offsets[place] - offsets[other];
         const float opening = IsRounding(gap, offsets[other]) ? kRoundingGap : kGapOpening;
-        if (gap > 0 && gap <= y) consider(y - gap, other, opening + insertion[y] - insertion[y - gap]);
-        if (gap < 0 && -gap <= source) consider(y, other, opening + removal[source] - removal[source + gap]);
+        if (gap > 0 && gap <= y) consider(y - gap, other, opening + insertion.Of(gap, y));
+        if (gap < 0 && -gap <= source) consider(y, other, opening + removal.Of(-gap, source));
       }
     }
   }

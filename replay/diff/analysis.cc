@@ -210,11 +210,11 @@ Analysis Analyze(const Image& expected, const Image& actual, const Sensitivity& 
   }
   // Rows can match by chance, as in a digit that changed. Then the account without them is the simpler one.
   // It cannot be if its regions would be larger. They hold every changed pixel, or half of them if they moved.
-  const bool doubtful = expected.rows == actual.rows && analysis.regions.size() > 1 && aligned &&
+  const bool doubtful = expected.rows == actual.rows && !analysis.regions.empty() && aligned &&
                         analysis.changed_pixels < 2 * AreaOf(analysis.regions);
   if ((analysis.regions.empty() || doubtful) && analysis.changed_pixels > 0) {
     std::vector<Region> in_place = FindRegions({expected(shared), actual(shared)}, changes, area);
-    if (!doubtful || (in_place.size() < analysis.regions.size() && AreaOf(in_place) <= AreaOf(analysis.regions))) {
+    if (!doubtful || (in_place.size() <= analysis.regions.size() && AreaOf(in_place) <= AreaOf(analysis.regions))) {
       analysis.regions = std::move(in_place);
       changes.copyTo(analysis.marks(shared));
     }

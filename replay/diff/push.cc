@@ -1,61 +1,65 @@
 #include "replay/diff/push.h"
 
-#include "replay/diff/noise.h"
-
 namespace retake::diff {
 namespace {
 
-// Whether a test holds for all of a region's changed pixels, but for one in so many. A large region is sampled.
-template <typename Test>
-bool HoldsForMost(const PixelSet& changes, const Region& region, int rarity, Test test) {
+// Adds up a measure of a region's changed pixels. A large region is sampled.
+template <typename Measure>
+int SumOver(const PixelSet& changes, const Region& region, Measure measure) {
   constexpr int kSampleSize = 2'000;
   const int stride = region.pixels / kSampleSize + 1;
-  int tried = 0;
-  int failed = 0;
+  int sum = 0;
   for (int y = region.box.y; y < region.box.br().y; ++y) {
     for (int x = region.box.x + y % stride; x < region.box.br().x; x += stride) {
-      if (changes(y, x) == 0) continue;
-      ++tried;
-      failed += static_cast<int>(!test(cv::Point(x, y)));
+      if (changes(y, x) != 0) sum += measure(cv::Point(x, y));
     }
   }
-  return failed * rarity < tried;
+  return sum;
 }
 
-// Whether a colour lies among those of a pixel and the ones above and below it.
-bool IsInColumn(const Pixel& color, const Image& image, cv::Point point) {
+// How far a colour lies outside those of a pixel and the ones above and below it.
+int DistanceFromColumn(const Pixel& color, const Image& image, cv::Point point) {
   const auto at = [&](int dy) { return LoadOne(&Nearest(image, point.x, point.y + dy)); };
   const Quad own = LoadOne(&color);
   const Quad nearest = Max(Min(at(-1), Min(at(0), at(1))), Min(own, Max(at(-1), Max(at(0), at(1)))));
-  return LargestChannels(Gap(own, nearest))[0] <= kRounding;
+  return LargestChannels(Gap(own, nearest))[0];
 }
 
 }  // namespace
 
 bool SlippedByRow(const PushedBand& band, const Region& region, const ImagePair& whole) {
-  return HoldsForMost(band.changes, region, 16, [&](cv::Point point) {
+  // The slip must account for all but this part of the difference.
+  constexpr int kRest = 8;
+  const auto explained = [&](cv::Point point) {
     const cv::Point to(point.x, band.top + point.y);
     const cv::Point from(to.x, to.y - band.push);
-    return IsInColumn(whole.actual(to), whole.expected, from) && IsInColumn(whole.expected(from), whole.actual, to);
-  });
+    const int left = std::max(DistanceFromColumn(whole.actual(to), whole.expected, from),
+                              DistanceFromColumn(whole.expected(from), whole.actual, to));
+    return Distance(whole.expected(from), whole.actual(to)) - kRest * left;
+  };
+  return SumOver(band.changes, region, explained) > 0;
 }
 
 bool StoodStill(const PushedBand& band, const Region& region, const PixelSet& unaligned) {
+  // One edge of a thing that grew by these few rows is still too.
+  constexpr int kFewRows = 4;
+  if (region.box.height <= std::abs(band.push) && std::abs(band.push) <= kFewRows) return false;
   const auto is_still = [&](cv::Point point) {
     point.y += band.top;
     return Bounds(unaligned).contains(point) && unaligned(point) == 0;
   };
-  // Bare ground is still wherever it lies, so what was removed must be still in its old place.
-  const cv::Point back(0, -band.push);
-  if (region.kind == v1::REGION_KIND_REMOVED)
-    return HoldsForMost(band.changes, region, 6, [&](cv::Point point) { return is_still(point + back); });
-  // A still thing differs twice: where it is, and where the push would have taken it.
   const auto differs = [&](cv::Point point) {
     return !Bounds(band.changes).contains(point) || band.changes(point) != 0;
   };
-  return HoldsForMost(band.changes, region, 6, [&](cv::Point point) {
-    return is_still(point) || (is_still(point + back) && differs(point + back));
-  });
+  const auto is_explained = [&](cv::Point point) {
+    const cv::Point origin(point.x, point.y - band.push);
+    // Bare ground is still wherever it lies, so what was removed must be still in its old place.
+    if (region.kind == v1::REGION_KIND_REMOVED) return is_still(origin);
+    // A still thing differs twice: where it is, and where the push would have taken it.
+    return is_still(point) || (is_still(origin) && differs(origin));
+  };
+  constexpr int kRarity = 5;
+  return SumOver(band.changes, region, [&](cv::Point point) { return is_explained(point) ? 1 : -kRarity; }) > 0;
 }
 
 }  // namespace retake::diff

@@ -151,6 +151,48 @@ TEST(Regions, AlignRowsBesideASidebarThatStaysPut) {
   EXPECT_THAT(Lines(before, after), ElementsAre(StartsWith("added")));
 }
 
+const std::vector<std::string> kFew = {"apples", "bread", "milk 2 l", "tea", "rice 500", "figs"};
+const std::vector<std::string> kMore = {"apples", "WALNUTS", "bread", "milk 2 l", "tea", "rice 500", "figs"};
+
+TEST(Regions, AlignRowsBesideABusyColumnThatStaysPutAboveAFooterThatDoesNot) {
+  const auto page = [](const std::vector<std::string>& words) {
+    Image image = List(words, 400);
+    for (int row = 0; row < 12; ++row) Write(image, "Still " + std::to_string(row * 7919), {200, 15 + 13 * row});
+    Write(image, "A footer as wide as both columns", {10, 40 + 30 * static_cast<int>(words.size())});
+    return image;
+  };
+  EXPECT_THAT(Lines(page(kFew), page(kMore)), ElementsAre(MatchesRegex("added [0-9]+x30 at [0-9]+,[23].")));
+}
+
+TEST(Regions, LeaveOutAButtonThatFloatsOverTheRows) {
+  const auto page = [](const std::vector<std::string>& words) {
+    Image image = List(words);
+    for (int row = 0; row < std::ssize(words); ++row) Write(image, words[row], {240, 20 + 30 * row});
+    cv::circle(image, {205, 130}, 12, kBlue, cv::FILLED, cv::LINE_AA);
+    return image;
+  };
+  EXPECT_THAT(Lines(page(kFew), page(kMore)), ElementsAre(StartsWith("added")));
+}
+
+TEST(Regions, LetAPartOfAPushedRowSlipByOneRowUnlessExact) {
+  const auto badged = [](const std::vector<std::string>& words, int y, const char* count) {
+    Image image = List(words);
+    Write(image, count, {150, y}, kBlue);
+    return image;
+  };
+  const Image before = badged(kFew, 110, "3");
+  EXPECT_THAT(Lines(before, badged(kMore, 141, "3")), ElementsAre(StartsWith("added")));
+  EXPECT_THAT(Lines(before, badged(kMore, 141, "3"), {.exact = true}), ::testing::SizeIs(::testing::Gt(1)));
+  EXPECT_THAT(Lines(before, badged(kMore, 143, "3")), ::testing::SizeIs(2));
+  EXPECT_THAT(Lines(before, badged(kMore, 141, "8")), ::testing::SizeIs(2));
+}
+
+TEST(Regions, FindWhatWentFromBelowAnInsertedRow) {
+  Image before = List(kFew);
+  Write(before, "x", {150, 110}, kBlue);
+  EXPECT_THAT(Lines(before, List(kMore)), ElementsAre(StartsWith("added"), StartsWith("removed")));
+}
+
 TEST(Regions, CountAnotherSizeAsADifference) {
   EXPECT_THAT(Lines(Blank(), Blank(330, 240)), ElementsAre("size 320x240 → 330x240", "added 10x240 at 320,0"));
   EXPECT_THAT(Lines(Blank(), Blank(320, 200)), ElementsAre("size 320x240 → 320x200", StartsWith("removed 320x40")));
