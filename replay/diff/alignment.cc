@@ -62,15 +62,18 @@ std::vector<Signature> Sign(const Image& image) {
 }
 
 // What both images have in one place says nothing of how the rest moved. It may be a column beside the rows, a button
-// that floats over them, or what all rows have in common.
+// that floats over them, or what all rows have in common. Below the last change, it says that nothing moved.
 void SetAsideWhatStoodStill(std::vector<Signature>& expected, std::vector<Signature>& actual) {
-  for (size_t y = 0; y < std::min(expected.size(), actual.size()); ++y) {
+  bool above_change = expected.size() != actual.size();
+  for (size_t y = std::min(expected.size(), actual.size()); y-- > 0;) {
+    std::array<int, kStrips> loose{};
     for (int strip = 0; strip < kStrips; ++strip) {
       const int least = std::min(expected[y].strips[strip], actual[y].strips[strip]);
-      const int gap = std::abs(expected[y].strips[strip] - actual[y].strips[strip]);
-      const bool still = least > 2 * kDither && gap <= kDither + least / 16;
-      expected[y].loose[strip] = actual[y].loose[strip] = still ? 0 : -1;
+      const bool alike = std::abs(expected[y].strips[strip] - actual[y].strips[strip]) <= kDither + least / 16;
+      above_change |= !alike;
+      loose[strip] = alike && least > 2 * kDither ? 0 : -1;
     }
+    if (above_change) expected[y].loose = actual[y].loose = loose;
   }
 }
 

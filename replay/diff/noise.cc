@@ -47,17 +47,25 @@ class PixelJudge {
     const int limit = explained ? std::max(limit_, kClearStep) : limit_;
     if (tile.peak <= limit) return;
     const TileSet differing = FindDiffering(pair_, box, limit);
-    if (certain) return Mark(box, differing, kChanged);
+    int changed = certain ? kContagious : reach == 0 ? CountChangesEntering(box, differing) : 0;
+    if (changed >= kContagious) return Mark(box, differing, kChanged);
     const TileSet settled = differing & (reach > 0 ? FindNewLettering(pair_, tiles_, box) : FindCovered(pair_, box));
     Mark(box, settled, reach > 0 ? kChanged : kDoubtful);
 
-    int changed = 0;
     for (TileSet left = differing & ~settled; left != 0; left &= left - 1) {
       const auto [x, y] = box.tl() + PlaceInTile(std::countr_zero(left));
       const Verdict verdict = JudgePixel(x, y, reach, explained);
       verdicts(y, x) = verdict;
       if (verdict == kChanged && reach == 0 && ++changed == kContagious) return Mark(box, differing, kChanged);
     }
+  }
+
+  // The rows in which a change to the left of a tile goes on into it.
+  int CountChangesEntering(const cv::Rect& box, TileSet differing) const {
+    int rows = 0;
+    for (int y = box.y; y < box.br().y; ++y, differing >>= kTileSize)
+      rows += static_cast<int>(differing & 1) & static_cast<int>(*(&verdicts(y, box.x) - 1) == kChanged);
+    return rows;
   }
 
   Verdict JudgePixel(int x, int y, int reach, bool explained) const {

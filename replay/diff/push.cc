@@ -48,17 +48,19 @@ bool StoodStill(const PushedBand& band, const Region& region, const PixelSet& un
     point.y += band.top;
     return Bounds(unaligned).contains(point) && unaligned(point) == 0;
   };
-  const auto differs = [&](cv::Point point) {
-    return !Bounds(band.changes).contains(point) || band.changes(point) != 0;
+  // A still thing differs twice: where it is, and where the push would have taken it. What each row repeats does not.
+  const auto differs = [&](cv::Point point, bool if_outside) {
+    return Bounds(band.changes).contains(point) ? band.changes(point) != 0 : if_outside;
   };
   const auto is_explained = [&](cv::Point point) {
-    const cv::Point origin(point.x, point.y - band.push);
-    // Bare ground is still wherever it lies, so what was removed must be still in its old place.
-    if (region.kind == v1::REGION_KIND_REMOVED) return is_still(origin);
-    // A still thing differs twice: where it is, and where the push would have taken it.
-    return is_still(point) || (is_still(origin) && differs(origin));
+    const cv::Point push(0, band.push);
+    const bool here = is_still(point);
+    const bool there = is_still(point - push);
+    // Bare ground is still wherever it lies, and so cannot speak alone.
+    return (here && differs(point + push, there || region.kind != v1::REGION_KIND_REMOVED)) ||
+           (there && differs(point - push, here || (band.push < 0 && region.kind != v1::REGION_KIND_ADDED)));
   };
-  constexpr int kRarity = 5;
+  constexpr int kRarity = 3;
   return SumOver(band.changes, region, [&](cv::Point point) { return is_explained(point) ? 1 : -kRarity; }) > 0;
 }
 

@@ -193,6 +193,22 @@ TEST(Regions, FindWhatWentFromBelowAnInsertedRow) {
   EXPECT_THAT(Lines(before, List(kMore)), ElementsAre(StartsWith("added"), StartsWith("removed")));
 }
 
+TEST(Regions, FindAnEditInAnyPushedRowToWhatEachRowRepeats) {
+  const auto linked = [](const std::vector<std::string>& words, int odd_row = -1, const cv::Scalar& odd_color = {}) {
+    Image image = List(words);
+    for (int row = 0; row < std::ssize(words); ++row)
+      Write(image, "Edit", {200, 20 + 30 * row}, row == odd_row ? odd_color : kBlue);
+    return image;
+  };
+  for (int row = 2; row < std::ssize(kFew); ++row) {
+    SCOPED_TRACE(row);
+    EXPECT_THAT(Lines(linked(kFew), linked(kMore, row, kInk)), ::testing::Contains(StartsWith("recolored")));
+    EXPECT_THAT(Lines(linked(kFew), linked(kMore, row, kWhite)), ::testing::Contains(StartsWith("removed")));
+    EXPECT_THAT(Lines(linked(kFew, row - 1, kWhite), linked(kMore)),
+                ElementsAre(StartsWith("added"), StartsWith("added")));
+  }
+}
+
 TEST(Regions, CountAnotherSizeAsADifference) {
   EXPECT_THAT(Lines(Blank(), Blank(330, 240)), ElementsAre("size 320x240 → 330x240", "added 10x240 at 320,0"));
   EXPECT_THAT(Lines(Blank(), Blank(320, 200)), ElementsAre("size 320x240 → 320x200", StartsWith("removed 320x40")));
