@@ -48,21 +48,22 @@ struct Ramp {
   }
 };
 
-// Whether a pixel lies in the shadow of a straight edge, which fades out that way in both images.
-bool FadesInBoth(const ImagePair& pair, cv::Point point, cv::Point out) {
-  const auto fading_steps = [&](const Image& image) {
-    const auto rise = [&](int depth) {
-      return Nearest(image, point + (depth + 1) * out)[1] - Nearest(image, point + depth * out)[1];
-    };
+// Whether a pixel lies in the shadow of a straight edge, which fades out in both images.
+bool FadesInBoth(const ImagePair& pair, cv::Point point, cv::Point along) {
+  const auto fading_steps = [&](const Image& image, cv::Point out) {
+    const auto level = [&](int depth) { return Nearest(image, point + depth * out)[1]; };
     int steps = 0;
-    while (steps < 3 && rise(steps) > 0) ++steps;
+    while (steps < 3 && level(steps + 1) > level(steps)) ++steps;
     return steps;
   };
-  const cv::Point along(out.y, out.x);
-  const int before = fading_steps(pair.expected);
-  const int after = fading_steps(pair.actual);
-  return before > 0 && after > 0 && before + after >= 3 &&
-         (AreAlike(pair, point, point + kHalfSide * along) || AreAlike(pair, point, point - kHalfSide * along));
+  const auto fades = [&](cv::Point out) {
+    const int before = fading_steps(pair.expected, out);
+    const int after = fading_steps(pair.actual, out);
+    return before > 0 && after > 0 && before + after >= 3;
+  };
+  const cv::Point across(along.y, along.x);
+  return (AreAlike(pair, point, point + kHalfSide * along) || AreAlike(pair, point, point - kHalfSide * along)) &&
+         (fades(across) || fades(-across));
 }
 
 }  // namespace
@@ -100,9 +101,8 @@ bool IsBlurError(const ImagePair& pair, const Patch& patch) {
   for (const cv::Point& point : patch) {
     const int distance = Distance(pair.expected(point), pair.actual(point));
     if (distance <= kBlurError) continue;
-    const auto fades = [&](int dx, int dy) { return FadesInBoth(pair, point, {dx, dy}); };
-    ++(distance <= kNarrowShadowError && (fades(0, 1) || fades(1, 0) || fades(-1, 0) || fades(0, -1)) ? shaded
-                                                                                                      : others);
+    const bool narrow = distance <= kNarrowShadowError && std::ssize(patch) > 2 * kHalfSide;
+    ++(narrow && (FadesInBoth(pair, point, {1, 0}) || FadesInBoth(pair, point, {0, 1})) ? shaded : others);
     if (distance > kFaintStep || others > spare) return false;
   }
   return 4 * others <= shaded;
