@@ -10,7 +10,8 @@ const PAGES = inBench('comparator/busy');
 async function timePairs(page, folder) {
   await run([process.execPath, inBench('comparator/render_pairs.js'), '--out', folder, '--choices', '1', page]);
   const report = path.join(folder, 'times.json');
-  const options = ['filter=^Pair/', 'min_time=0.05', 'repetitions=5', `out=${report}`];
+  // Interleaved, so that a slow spell of the machine does not fall on all runs of one pair.
+  const options = ['filter=^Pair/', 'min_time=0.05', 'repetitions=5', 'enable_random_interleaving', `out=${report}`];
   await run([inBench('../build/bench/inner_loops'), ...options.map((option) => `--benchmark_${option}`)], {
     env: { ...process.env, RETAKE_BENCH_PAIRS: folder },
   });
