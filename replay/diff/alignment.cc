@@ -11,7 +11,7 @@ namespace retake::diff {
 namespace {
 
 constexpr int kStrips = 64;
-constexpr int kProbes = 48;
+constexpr int kProbes = 32;
 constexpr size_t kMaxOffsets = 6;
 // Each row of a gradient is dithered in its own way.
 constexpr int kDither = 12;

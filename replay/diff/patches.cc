@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <opencv2/imgproc.hpp>
+
 #include "replay/diff/corners.h"
 #include "replay/diff/gathering.h"
 #include "replay/diff/hue.h"
@@ -66,14 +68,16 @@ bool IsRedrawnBox(const Spot& spot) {
 
 bool IsChange(const ImagePair& pair, const Verdicts& verdicts, const Patch& patch, int suspects, bool grainy,
               bool one_rasteriser) {
+  const auto is_unsampled = [&] { return one_rasteriser || !IsResampledPath(pair, cv::boundingRect(patch)); };
+  if (HasManySuspects(patch, suspects) && is_unsampled()) return true;
   if (!grainy && IsNewShadow(pair, patch, one_rasteriser)) return true;
   if (!one_rasteriser && IsBlurError(pair, patch)) return false;
   const Spot spot = MeasureSpot(pair, verdicts, patch);
   if (IsAmidChange(spot) || (one_rasteriser && IsBeyondWavering(spot))) return true;
   const bool whole = !(grainy && IsRemnant(spot));
-  const bool redrawn = HasManySuspects(patch, suspects) || HasLoneSuspects(spot, suspects) ||
+  const bool redrawn = HasLoneSuspects(spot, suspects) ||
                        (whole && (IsRepainted(spot) || IsReshaped(spot) || IsCrescent(spot))) || IsRedrawnBox(spot);
-  if (redrawn && (one_rasteriser || !IsResampledPath(pair, spot.box))) return true;
+  if (redrawn && is_unsampled()) return true;
   // Sampling explains no new colour.
   return (whole && HasNewHue(spot)) || HasNewInk(spot);
 }
