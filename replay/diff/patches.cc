@@ -69,9 +69,10 @@ bool IsRedrawnBox(const Spot& spot) {
 bool IsChange(const ImagePair& pair, const Verdicts& verdicts, const Patch& patch, int suspects, bool grainy,
               bool one_rasteriser) {
   const auto is_unsampled = [&] { return one_rasteriser || !IsResampledPath(pair, cv::boundingRect(patch)); };
-  if (HasManySuspects(patch, suspects) && is_unsampled()) return true;
+  const bool blur = !one_rasteriser && IsBlurError(pair, patch);
+  if (!blur && HasManySuspects(patch, suspects) && is_unsampled()) return true;
   if (!grainy && IsNewShadow(pair, patch, one_rasteriser)) return true;
-  if (!one_rasteriser && IsBlurError(pair, patch)) return false;
+  if (blur) return false;
   const Spot spot = MeasureSpot(pair, verdicts, patch);
   if (IsAmidChange(spot) || (one_rasteriser && IsBeyondWavering(spot))) return true;
   const bool whole = !(grainy && IsRemnant(spot));
