@@ -83,6 +83,12 @@ class BandReader {
     return bands.size() > 1;
   }
 
+  // Whether the rows that were taken to be pushed stood still, but for edits that the push does not account for.
+  bool PushedInVain() const {
+    constexpr int64_t kWord = 64;
+    return pushed_.holds_still_things && (pushed_.explained < kWord || 2 * pushed_.explained < pushed_.changed);
+  }
+
  private:
   // The rows of a band that only one image has.
   Image Content(const BandBoxes& gap) const {
@@ -163,11 +169,16 @@ class BandReader {
     const auto rows = [&](const cv::Rect& box) { return cv::Rect(0, box.y, unaligned_.cols, box.height); };
     const ImagePair pair{whole_.expected(rows(from)), whole_.actual(rows(to))};
     PushedBand band{.changes = FindChanges(pair, sensitivity_), .top = to.y, .push = to.y - from.y};
-    if (cv::countNonZero(band.changes) == 0) return;
-    if (!sensitivity_.exact) ForgetSwappedStripes(pair, band.changes);
+    if (!sensitivity_.exact && cv::countNonZero(band.changes) > 0) ForgetSwappedStripes(pair, band.changes);
+    if (const cv::Rect shared = to & Bounds(unaligned_); !shared.empty()) {
+      pushed_.changed += cv::countNonZero(unaligned_(shared));
+      pushed_.explained += cv::countNonZero(unaligned_(shared) > band.changes(shared - rows(to).tl()));
+    }
     const bool may_slip = !sensitivity_.exact && IsRounding(1, band.push);
     for (Region region : FindRegions(pair, band.changes, to - rows(to).tl())) {
-      if (StoodStill(band, region, unaligned_) || (may_slip && SlippedByRow(band, region, whole_))) continue;
+      const bool still = StoodStill(band, region, unaligned_);
+      pushed_.holds_still_things |= still;
+      if (still || (may_slip && SlippedByRow(band, region, whole_))) continue;
       band.changes(region.box).copyTo(analysis_.marks(region.box + rows(to).tl()));
       region.box.y += to.y;
       region.expected_box.y += from.y;
@@ -180,6 +191,12 @@ class BandReader {
   const PixelSet& unaligned_;
   const Sensitivity& sensitivity_;
   Analysis& analysis_;
+  // Of all pushed bands: the pixels that differ in place, and those of them that agree once aligned.
+  struct {
+    int64_t changed = 0;
+    int64_t explained = 0;
+    bool holds_still_things = false;
+  } pushed_;
 };
 
 }  // namespace
@@ -206,7 +223,9 @@ Analysis Analyze(const Image& expected, const Image& actual, const Sensitivity& 
     const ImagePair whole{expected, actual};
     const cv::Range columns =
         expected.rows == actual.rows ? cv::Range(area.x, area.br().x) : cv::Range(0, shared.width);
-    aligned = BandReader(whole, changes, sensitivity, analysis).Read(columns, std::max(area.y - 1, 0));
+    BandReader reader(whole, changes, sensitivity, analysis);
+    aligned = reader.Read(columns, std::max(area.y - 1, 0));
+    if (expected.rows == actual.rows && reader.PushedInVain()) analysis.regions.clear();
   }
   // Rows can match by chance, as in a digit that changed. Then the account without them is the simpler one.
   // It cannot be if its regions would be larger. They hold every changed pixel, or half of them if they moved.
