@@ -10,8 +10,6 @@ namespace {
 
 // About the size of a digit.
 constexpr int kShapeCell = 8;
-// A region is classified from about this many of its pixels.
-constexpr int kSampleSize = 2'000;
 // A cell holds a shape if its edges amount to one step of this many tenths of a level.
 constexpr int64_t kFaintestShape = 1'500;
 // The least correlation of edges that are the same shapes. In one cell, rasteriser noise weighs more.
@@ -22,9 +20,9 @@ constexpr double kSameInCell = 0.8;
 int Luma(const Pixel& pixel) { return 3 * pixel[0] + 5 * pixel[1] + 2 * pixel[2] - 10 * pixel[3]; }
 
 // The steps in brightness from a pixel to its four neighbours.
-cv::Vec4i Edges(const Image& image, int x, int y) {
-  const int own = Luma(image(y, x));
-  const auto step = [&](int dx, int dy) { return Luma(Nearest(image, x + dx, y + dy)) - own; };
+cv::Vec4i Edges(const Image& image, cv::Point point) {
+  const int own = Luma(image(point));
+  const auto step = [&](int dx, int dy) { return Luma(Nearest(image, point + cv::Point(dx, dy))) - own; };
   return {step(-1, 0), step(1, 0), step(0, -1), step(0, 1)};
 }
 
@@ -49,12 +47,8 @@ struct EdgeMatch {
 // Edges that only one image has were added or removed. Edges that both have, in proportion, were recoloured.
 v1::RegionKind Classify(const ImagePair& pair, const PixelSet& changes, const Region& region) {
   EdgeMatch match;
-  const int stride = static_cast<int>(std::sqrt(region.pixels / kSampleSize)) + 1;
-  for (int y = region.box.y; y < region.box.br().y; y += stride) {
-    for (int x = region.box.x; x < region.box.br().x; x += stride) {
-      if (changes(y, x) != 0) match.Add(Edges(pair.expected, x, y), Edges(pair.actual, x, y));
-    }
-  }
+  SampleChanges(changes, region,
+                [&](cv::Point point) { match.Add(Edges(pair.expected, point), Edges(pair.actual, point)); });
   if (match.InProportion(kSameInRegion)) return v1::REGION_KIND_RECOLORED;
   if (10 * match.before < match.after) return v1::REGION_KIND_ADDED;
   if (10 * match.after < match.before) return v1::REGION_KIND_REMOVED;

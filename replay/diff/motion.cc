@@ -21,22 +21,16 @@ constexpr int kMaxMeanError = 8;
 constexpr int kMaxSearches = 6;
 // Smaller changes match by chance, so they can only have moved along with a larger one.
 constexpr int kMinPixels = 12;
-constexpr int kSamplePixels = 2'000;
 
 // Whether nearly all of a region's changed pixels in `from` are found `shift` away in `to`.
 bool IsFoundAt(const Image& from, const Image& to, const PixelSet& changes, const Region& region, cv::Point shift) {
-  const cv::Rect& box = region.box;
   int tried = 0;
   int lost = 0;
-  const int stride = region.pixels / kSamplePixels + 1;
-  for (int y = box.y; y < box.br().y; ++y) {
-    // Each row starts one further along, so that upright lines are met too.
-    for (int x = box.x + (y - box.y) % stride; x < box.br().x; x += stride) {
-      if (changes(y, x) == 0 || !Bounds(to).contains({x + shift.x, y + shift.y})) continue;
-      ++tried;
-      lost += static_cast<int>(Distance(from(y, x), to(y + shift.y, x + shift.x)) > 3 * kRounding);
-    }
-  }
+  SampleChanges(changes, region, [&](cv::Point point) {
+    if (!Bounds(to).contains(point + shift)) return;
+    ++tried;
+    lost += static_cast<int>(Distance(from(point), to(point + shift)) > 3 * kRounding);
+  });
   return tried >= std::min(region.pixels / 2 + 1, kMinPixels) && lost * 8 <= tried;
 }
 

@@ -3,20 +3,6 @@
 namespace retake::diff {
 namespace {
 
-// Adds up a measure of a region's changed pixels. A large region is sampled.
-template <typename Measure>
-int SumOver(const PixelSet& changes, const Region& region, Measure measure) {
-  constexpr int kSampleSize = 2'000;
-  const int stride = region.pixels / kSampleSize + 1;
-  int sum = 0;
-  for (int y = region.box.y; y < region.box.br().y; ++y) {
-    for (int x = region.box.x + y % stride; x < region.box.br().x; x += stride) {
-      if (changes(y, x) != 0) sum += measure(cv::Point(x, y));
-    }
-  }
-  return sum;
-}
-
 // How far a colour lies outside those of a pixel and the ones above and below it.
 int DistanceFromColumn(const Pixel& color, const Image& image, cv::Point point) {
   const auto at = [&](int dy) { return LoadOne(&Nearest(image, point.x, point.y + dy)); };
@@ -30,14 +16,15 @@ int DistanceFromColumn(const Pixel& color, const Image& image, cv::Point point) 
 bool SlippedByRow(const PushedBand& band, const Region& region, const ImagePair& whole) {
   // The slip must account for all but this part of the difference.
   constexpr int kRest = 8;
-  const auto explained = [&](cv::Point point) {
+  int explained = 0;
+  SampleChanges(band.changes, region, [&](cv::Point point) {
     const cv::Point to(point.x, band.top + point.y);
     const cv::Point from(to.x, to.y - band.push);
     const int left = std::max(DistanceFromColumn(whole.actual(to), whole.expected, from),
                               DistanceFromColumn(whole.expected(from), whole.actual, to));
-    return Distance(whole.expected(from), whole.actual(to)) - kRest * left;
-  };
-  return SumOver(band.changes, region, explained) > 0;
+    explained += Distance(whole.expected(from), whole.actual(to)) - kRest * left;
+  });
+  return explained > 0;
 }
 
 bool StoodStill(const PushedBand& band, const Region& region, const PixelSet& unaligned) {
@@ -61,7 +48,9 @@ bool StoodStill(const PushedBand& band, const Region& region, const PixelSet& un
            (there && differs(point - push, here || (band.push < 0 && region.kind != v1::REGION_KIND_ADDED)));
   };
   constexpr int kRarity = 3;
-  return SumOver(band.changes, region, [&](cv::Point point) { return is_explained(point) ? 1 : -kRarity; }) > 0;
+  int votes = 0;
+  SampleChanges(band.changes, region, [&](cv::Point point) { votes += is_explained(point) ? 1 : -kRarity; });
+  return votes > 0;
 }
 
 }  // namespace retake::diff

@@ -16,6 +16,20 @@ struct Region {
   cv::Point shift;
 };
 
+// Calls `visit` with each of a region's changed pixels, or with an even sample of them if they are many.
+template <typename Visit>
+void SampleChanges(const PixelSet& changes, const Region& region, Visit visit) {
+  constexpr int kSampleSize = 2'000;
+  const int stride = region.pixels / kSampleSize + 1;
+  for (int row = 0; row < region.box.height; ++row) {
+    // Each row starts one further along, so that upright lines are met too.
+    for (cv::Point point = region.box.tl() + cv::Point(row % stride, row); point.x < region.box.br().x;
+         point.x += stride) {
+      if (changes(point) != 0) visit(point);
+    }
+  }
+}
+
 // Groups the changed pixels in `area` that lie near each other, and says what kind of change each group is. The more
 // scattered the changes, the looser the groups, so that there are never more than a few dozen.
 std::vector<Region> FindRegions(const ImagePair& pair, const PixelSet& changes, const cv::Rect& area);

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+
+#include "replay/diff/noise.h"
+#include "replay/diff/regions.h"
+
+namespace retake::diff {
+
+// One way to describe how two images differ.
+struct Account {
+  std::vector<Region> regions;
+  // The pixels of the actual image that account for the regions. Content that was merely pushed along is not in it.
+  PixelSet marks;
+};
+
+// Describes two images as rows that came or went, and as the changes that remain in the others. There is no such
+// account if no row did. `unaligned` holds the changes in the part that the images share, and `area` bounds them.
+std::optional<Account> AccountByRows(const ImagePair& whole, const PixelSet& unaligned, const cv::Rect& area,
+                                     const Sensitivity& sensitivity);
+
+}  // namespace retake::diff
