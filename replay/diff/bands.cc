@@ -6,11 +6,20 @@
 
 #include "replay/diff/alignment.h"
 #include "replay/diff/gaps.h"
-#include "replay/diff/push.h"
-#include "replay/diff/stripes.h"
+#include "replay/diff/still.h"
 
 namespace retake::diff {
 namespace {
+
+// A gap that only rounds a push becomes a slip in the band around it.
+void Append(const BandBoxes& next, std::vector<BandBoxes>& bands) {
+  const bool slips = next.IsGap() && IsRounding(next.growth(), next.offset());
+  if (bands.empty() || bands.back().IsGap() || (next.IsGap() && !slips)) return bands.push_back(next);
+  BandBoxes& band = bands.back();
+  if (slips) band.slips.push_back({next.to.y, next.growth()});
+  band.from.height += next.from.height;
+  band.to.height += next.to.height;
+}
 
 std::vector<BandBoxes> AlignFrom(int top, cv::Range columns, const ImagePair& whole) {
   const auto part = [&](const Image& image) { return image(cv::Range(top, image.rows), columns); };
@@ -18,8 +27,8 @@ std::vector<BandBoxes> AlignFrom(int top, cv::Range columns, const ImagePair& wh
     return cv::Rect(columns.start, top + rows.start, columns.size(), rows.size());
   };
   std::vector<BandBoxes> bands;
-  for (const Band& band : AlignRows(part(whole.expected), part(whole.actual)))
-    bands.push_back({box(band.expected), box(band.actual)});
+  for (const Band& rows : AlignRows(part(whole.expected), part(whole.actual)))
+    Append({box(rows.expected), box(rows.actual)}, bands);
   return bands;
 }
 
@@ -41,30 +50,29 @@ class BandReader {
     std::vector<BandBoxes> gaps;
     for (size_t index = 0; index < bands.size(); ++index) {
       const BandBoxes& band = bands[index];
+      const bool has_later_gap = index + 2 < bands.size() && !bands[index + 1].IsGap();
       if (!band.IsGap()) {
         ReadShared(band);
-      } else if (IsRounding(band.growth(), band.offset())) {
-        continue;
-      } else if (index + 2 < bands.size() && !bands[index + 1].IsGap() && Undoes(whole_, bands[index + 2], band)) {
+      } else if (has_later_gap && Undoes(whole_, bands[index + 2], band)) {
         AddMove(bands[index + 1]);
         ReadShared(bands[index + 1]);
         index += 2;
       } else if (PassesBottom(whole_, band)) {
         break;
-      } else if (!ClosesSpace(whole_, band)) {
-        const cv::Point slide(0, SlideOf(whole_, band));
-        gaps.push_back({band.from + slide, band.to + slide});
+      } else if (!ClosesSpace(whole_, band) && !(has_later_gap && Recenters(whole_, band, bands[index + 2]))) {
+        const int slide = SlideOf(whole_, band);
+        gaps.push_back(band.Slid(slide));
         // The next band takes over the rows that the gap left.
-        if (slide.y < 0 && index + 1 < bands.size()) ExtendUp(bands[index + 1], -slide.y);
+        if (slide < 0 && index + 1 < bands.size()) ExtendUp(bands[index + 1], -slide);
       }
     }
-    for (const BandBoxes& gap : gaps) AddGap(gap);
+    for (const BandBoxes& gap : gaps) AddGap(BesideStillColumns(gap, still_things_, unaligned_));
   }
 
   // Whether the rows that were taken to be pushed stood still, but for edits that the push does not account for.
   bool PushedInVain() const {
     constexpr int64_t kWord = 64;
-    return pushed_.holds_still_things && (pushed_.explained < kWord || 2 * pushed_.explained < pushed_.changed);
+    return !still_things_.empty() && (pushed_.explained < kWord || 2 * pushed_.explained < pushed_.changed);
   }
 
   Account account;
@@ -78,18 +86,13 @@ class BandReader {
     const cv::Rect reach = Grown(rows.*place, kLineHeight);
     std::erase_if(account.regions, [&](const Region& other) {
       const cv::Rect& bounds = other.kind == kind ? reach : gap.to.empty() ? gap.from : gap.to;
-      if ((other.*place & bounds) != other.*place) return false;
+      if (!Holds(bounds, other.*place)) return false;
       rows.*place |= other.*place;
       rows.pixels += other.pixels;
       return true;
     });
     account.regions.push_back(rows);
     if (!gap.to.empty()) account.marks(gap.to) = 255;
-  }
-
-  int CountUnaligned(const cv::Rect& box) const {
-    const cv::Rect shared = box & Bounds(unaligned_);
-    return box.area() - shared.area() + (shared.empty() ? 0 : cv::countNonZero(unaligned_(shared)));
   }
 
   void AddMove(const BandBoxes& band) {
@@ -100,36 +103,38 @@ class BandReader {
     const cv::Rect both = cv::boundingRect(unaligned_(span)) + span.tl();
     const cv::Rect arrived = both & (both + shift);
     if (!arrived.empty())
-      account.regions.push_back({v1::REGION_KIND_MOVED, arrived, arrived - shift, CountUnaligned(both), shift});
+      account.regions.push_back({v1::REGION_KIND_MOVED, arrived, arrived - shift, CountIn(unaligned_, both), shift});
   }
 
   void ReadShared(const BandBoxes& band) {
-    if (band.offset() != 0) return ReadPushed(band.from, band.to);
+    if (band.offset() != 0) return ReadPushed(band);
     const ImagePair shared{whole_.expected(Bounds(unaligned_)), whole_.actual(Bounds(unaligned_))};
     std::ranges::move(FindRegions(shared, unaligned_, band.to), std::back_inserter(account.regions));
     unaligned_(band.to).copyTo(account.marks(band.to));
   }
 
-  void ReadPushed(const cv::Rect& from, const cv::Rect& to) {
-    // Whole rows, since a pixel is judged by its neighbours.
-    const auto rows = [&](const cv::Rect& box) { return cv::Rect(0, box.y, unaligned_.cols, box.height); };
-    const ImagePair pair{whole_.expected(rows(from)), whole_.actual(rows(to))};
-    PushedBand band{.changes = FindChanges(pair, sensitivity_), .top = to.y, .push = to.y - from.y};
-    if (!sensitivity_.exact && cv::countNonZero(band.changes) > 0) ForgetSwappedStripes(pair, band.changes);
-    if (const cv::Rect shared = to & Bounds(unaligned_); !shared.empty()) {
+  void ReadPushed(const BandBoxes& boxes) {
+    const PushedBand band(whole_, boxes, sensitivity_);
+    const cv::Point origin(0, band.top());
+    if (const cv::Rect shared = boxes.to & Bounds(unaligned_); !shared.empty()) {
       pushed_.changed += cv::countNonZero(unaligned_(shared));
-      pushed_.explained += cv::countNonZero(unaligned_(shared) > band.changes(shared - rows(to).tl()));
+      pushed_.explained += cv::countNonZero(unaligned_(shared) > band.changes()(shared - origin));
     }
-    const bool may_slip = !sensitivity_.exact && IsRounding(1, band.push);
-    for (Region region : FindRegions(pair, band.changes, to - rows(to).tl())) {
-      const bool still = StoodStill(band, region, unaligned_);
-      pushed_.holds_still_things |= still;
-      if (still || (may_slip && SlippedByRow(band, region, whole_))) continue;
-      band.changes(region.box).copyTo(account.marks(region.box + rows(to).tl()));
-      region.box.y += to.y;
-      region.expected_box.y += from.y;
-      if (region.kind == v1::REGION_KIND_MOVED) region.shift = region.box.tl() - region.expected_box.tl();
-      if (region.kind != v1::REGION_KIND_MOVED || region.shift != cv::Point()) account.regions.push_back(region);
+    // Loose groups would mix edits with what stood still or slipped.
+    constexpr size_t kMaxPieces = 500;
+    std::vector<Region> pieces = GroupChanges(band.pair(), band.changes(), boxes.to - origin, kMaxPieces);
+    std::ranges::move(TakeOutStillThings(band, unaligned_, pieces), std::back_inserter(still_things_));
+    if (!sensitivity_.exact) std::erase_if(pieces, [&](const Region& piece) { return band.SlippedByRow(piece); });
+    if (pieces.empty()) return;
+
+    PixelSet edits = PixelSet::zeros(band.changes().size());
+    for (const Region& piece : pieces) band.changes()(piece.box).copyTo(edits(piece.box));
+    for (const Region& region : FindRegions(band.pair(), edits, boxes.to - origin)) {
+      const Region placed = band.Placed(region);
+      // What moved back by the push stood still as well.
+      if (placed.kind == v1::REGION_KIND_MOVED && placed.shift == cv::Point()) continue;
+      edits(region.box).copyTo(account.marks(placed.box));
+      account.regions.push_back(placed);
     }
   }
 
@@ -140,8 +145,8 @@ class BandReader {
   struct {
     int64_t changed = 0;
     int64_t explained = 0;
-    bool holds_still_things = false;
   } pushed_;
+  std::vector<cv::Rect> still_things_;
 };
 
 }  // namespace

@@ -8,12 +8,12 @@
 namespace retake::diff {
 namespace {
 
-bool AreAlike(const Image& a, const Image& b) {
-  return a.size() == b.size() && cv::norm(a, b, cv::NORM_INF) <= 2 * kRounding;
-}
-
 Image ContentOf(const ImagePair& whole, const BandBoxes& gap) {
   return gap.to.empty() ? whole.expected(gap.from) : whole.actual(gap.to);
+}
+
+bool IsEmpty(const ImagePair& whole, const BandBoxes& gap) {
+  return IsEmptySpace(ContentOf(whole, gap), 2 * kRounding);
 }
 
 // Whether a gap goes against the push of those above it.
@@ -22,20 +22,27 @@ bool IsCounter(const BandBoxes& gap) { return gap.offset() * gap.growth() < 0; }
 }  // namespace
 
 bool Undoes(const ImagePair& whole, const BandBoxes& later, const BandBoxes& gap) {
-  return later.growth() == -gap.growth() && AreAlike(ContentOf(whole, later), ContentOf(whole, gap));
+  if (later.growth() != -gap.growth()) return false;
+  const auto are_alike = [&](int slide, int later_slide) {
+    const ImagePair contents{ContentOf(whole, gap.Slid(slide)), ContentOf(whole, later.Slid(later_slide))};
+    return cv::countNonZero(FindChanges(contents, {})) == 0;
+  };
+  // The two may cut an item at different heights.
+  return are_alike(0, 0) ||
+         (std::abs(gap.growth()) > kLineHeight && are_alike(SlideOf(whole, gap), SlideOf(whole, later)));
 }
 
 bool PassesBottom(const ImagePair& whole, const BandBoxes& gap) {
   // The few rows that follow a gap at the bottom of the viewport match by chance.
   const int rows_left = whole.actual.rows - gap.to.br().y;
-  return IsCounter(gap) && whole.expected.rows == whole.actual.rows && gap.offset() + gap.growth() == 0 &&
-         2 * rows_left < std::abs(gap.growth()) + kLineHeight;
+  return IsCounter(gap) && whole.expected.rows == whole.actual.rows &&
+         2 * rows_left < std::abs(gap.offset()) + kLineHeight;
 }
 
-bool ClosesSpace(const ImagePair& whole, const BandBoxes& gap) {
-  if (!IsCounter(gap)) return false;
-  const Image rows = ContentOf(whole, gap);
-  return rows.rows == 1 || AreAlike(rows.rowRange(1, rows.rows), rows.rowRange(0, rows.rows - 1));
+bool ClosesSpace(const ImagePair& whole, const BandBoxes& gap) { return IsCounter(gap) && IsEmpty(whole, gap); }
+
+bool Recenters(const ImagePair& whole, const BandBoxes& gap, const BandBoxes& later) {
+  return std::abs(gap.growth()) > 1 && std::abs(2 * gap.growth() + later.growth()) <= 1 && IsEmpty(whole, gap);
 }
 
 int SlideOf(const ImagePair& whole, const BandBoxes& gap) {

@@ -20,6 +20,9 @@ using PixelSet = cv::Mat_<uint8_t>;
 // Pixels that are connected to each other.
 using Patch = std::vector<cv::Point>;
 
+// About the height of a line of text.
+inline constexpr int kLineHeight = 16;
+
 // Two images, or parts of images, of one size.
 struct ImagePair {
   Image expected;
@@ -73,6 +76,20 @@ void ForEachInParallel(int count, Work work) {
 }
 
 inline cv::Rect Bounds(const cv::Mat& image) { return {0, 0, image.cols, image.rows}; }
+
+// Whether each row is like the one above it.
+inline bool IsEmptySpace(const Image& rows, int tolerance) {
+  return rows.rows == 1 ||
+         cv::norm(rows.rowRange(1, rows.rows), rows.rowRange(0, rows.rows - 1), cv::NORM_INF) <= tolerance;
+}
+
+inline bool Holds(const cv::Rect& outer, const cv::Rect& inner) { return (outer & inner) == inner; }
+
+// The pixels of a set that lie in a box, which may reach past it.
+inline int CountIn(const PixelSet& set, cv::Rect box) {
+  box &= Bounds(set);
+  return box.empty() ? 0 : cv::countNonZero(set(box));
+}
 
 inline cv::Rect Grown(const cv::Rect& box, int margin) {
   return {box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin};

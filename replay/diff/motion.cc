@@ -7,6 +7,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "replay/diff/contrast.h"
 #include "replay/diff/noise.h"
 
 namespace retake::diff {
@@ -16,11 +17,28 @@ namespace {
 constexpr int kReach = 40;
 constexpr int kTemplateSize = 32;
 // In levels. A worse match is none.
-constexpr int kMaxMeanError = 8;
+constexpr int kMaxMeanError = 16;
 // For one area. A page on which everything changed would otherwise cost one for each region.
-constexpr int kMaxSearches = 6;
+constexpr int kMaxSearches = 10;
 // Smaller changes match by chance, so they can only have moved along with a larger one.
 constexpr int kMinPixels = 12;
+
+// A pixel blended with those beside it. Sharper levels depend on the fraction of a pixel at which text is placed.
+Quad Smoothed(const Image& image, cv::Point point) {
+  const auto at = [&](int dx) { return LoadOne(&Nearest(image, point.x + dx, point.y)); };
+  return Mean(at(0), Mean(at(-1), at(1)));
+}
+
+// Whether a pixel is found at a place, or up to half a pixel to its side.
+bool IsFoundNear(const Image& from, cv::Point point, const Image& to, cv::Point place) {
+  constexpr int kTolerance = 3 * kRounding;
+  if (Distance(from(point), to(place)) <= kTolerance) return true;
+  const Quad middle = Smoothed(to, place);
+  const auto halfway = [&](int dx) { return Mean(middle, Smoothed(to, place + cv::Point(dx, 0))); };
+  // A stem that straddles two pixels stays a little paler.
+  const int paling = Contrast(to, place.x, place.y, 1) / 32;
+  return LargestChannels(GapToSpan(Smoothed(from, point), halfway(-1), middle, halfway(1)))[0] <= kTolerance + paling;
+}
 
 // Whether nearly all of a region's changed pixels in `from` are found `shift` away in `to`.
 bool IsFoundAt(const Image& from, const Image& to, const PixelSet& changes, const Region& region, cv::Point shift) {
@@ -29,7 +47,7 @@ bool IsFoundAt(const Image& from, const Image& to, const PixelSet& changes, cons
   SampleChanges(changes, region, [&](cv::Point point) {
     if (!Bounds(to).contains(point + shift)) return;
     ++tried;
-    lost += static_cast<int>(Distance(from(point), to(point + shift)) > 3 * kRounding);
+    lost += static_cast<int>(!IsFoundNear(from, point, to, point + shift));
   });
   return tried >= std::min(region.pixels / 2 + 1, kMinPixels) && lost * 8 <= tried;
 }

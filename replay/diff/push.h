@@ -1,24 +1,38 @@
 #pragma once
 
+#include "replay/diff/gaps.h"
+#include "replay/diff/noise.h"
 #include "replay/diff/regions.h"
 
 namespace retake::diff {
 
-// Rows that were pushed up or down, set against those that they came from.
-struct PushedBand {
-  // What still differs, in whole rows.
-  PixelSet changes;
-  // Where the band starts in the actual image, and how far down it went.
-  int top = 0;
-  int push = 0;
+// Rows that were pushed up or down, set against those that they came from. All places count from its first row.
+class PushedBand {
+ public:
+  PushedBand(const ImagePair& whole, const BandBoxes& band, const Sensitivity& sensitivity);
+
+  // Where it starts in the actual image.
+  int top() const { return top_; }
+  // How far down a row went.
+  int PushAt(int y) const { return top_ + y - sources_[y]; }
+  // Whole rows, since a pixel is judged by its neighbours.
+  const ImagePair& pair() const { return pair_; }
+  // What still differs.
+  const PixelSet& changes() const { return changes_; }
+
+  // A push by a fraction of a pixel is rounded up for some things and down for others. Says whether a region differs
+  // only by that one row.
+  bool SlippedByRow(const Region& region) const;
+
+  // A region's places in the whole images.
+  Region Placed(Region region) const;
+
+ private:
+  const ImagePair& whole_;
+  int top_;
+  std::vector<int> sources_;
+  ImagePair pair_;
+  PixelSet changes_;
 };
-
-// A push by a fraction of a pixel is rounded up for some things and down for others. Says whether a region of the band
-// differs only by that one row.
-bool SlippedByRow(const PushedBand& band, const Region& region, const ImagePair& whole);
-
-// Whether a region of the band differs only because something there was not pushed, such as a column beside the rows or
-// a button that floats over them. `unaligned` holds the changes between the whole images.
-bool StoodStill(const PushedBand& band, const Region& region, const PixelSet& unaligned);
 
 }  // namespace retake::diff

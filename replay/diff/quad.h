@@ -40,6 +40,12 @@ inline Quad Min(Quad a, Quad b) { return a < b ? a : b; }
 inline Quad Max(Quad a, Quad b) { return a > b ? a : b; }
 inline Quad Gap(Quad a, Quad b) { return Max(a, b) - Min(a, b); }
 inline uint8_t Gap(uint8_t a, uint8_t b) { return std::max(a, b) - std::min(a, b); }
+inline Quad Mean(Quad a, Quad b) { return Min(a, b) + Gap(a, b) / 2; }
+
+// How far each level lies outside those of three others.
+inline Quad GapToSpan(Quad own, Quad a, Quad b, Quad c) {
+  return Gap(own, Max(Min(a, Min(b, c)), Min(own, Max(a, Max(b, c)))));
+}
 
 // The last three pixels, followed by the first.
 inline Quad Rotated(Quad quad) {

@@ -1,6 +1,8 @@
 #include "replay/diff/regions.h"
 
 #include <bit>
+#include <span>
+#include <utility>
 
 #include <opencv2/imgproc.hpp>
 
@@ -12,7 +14,6 @@ namespace {
 
 // Changes in neighbouring cells are one region. At this size, so are the words of a line.
 constexpr int kFinestCell = 8;
-constexpr int kMaxRegions = 40;
 
 // The changed pixels of each cell of a grid.
 struct Cells {
@@ -54,7 +55,7 @@ Cells GatherCells(const PixelSet& changes) {
   return cells;
 }
 
-std::vector<Region> Group(Cells cells) {
+std::vector<Region> Group(Cells cells, size_t most) {
   cv::Mat_<int> labels;
   std::vector<Region> regions(cv::connectedComponents(cells.counts > 0, labels) - 1);
   Cells coarser(GridOver(labels.size(), 2));
@@ -69,16 +70,37 @@ std::vector<Region> Group(Cells cells) {
       add_to(coarser.box(row / 2, column / 2), coarser.counts(row / 2, column / 2));
     }
   }
-  return regions.size() > kMaxRegions ? Group(std::move(coarser)) : regions;
+  return regions.size() > most ? Group(std::move(coarser), most) : regions;
+}
+
+// The lines of a paragraph came or went together.
+void JoinLines(std::vector<Region>& regions) {
+  std::ranges::stable_sort(regions, {}, [](const Region& region) { return region.box.y; });
+  for (auto line = regions.begin(); line != regions.end(); ++line) {
+    if (line->kind != v1::REGION_KIND_ADDED && line->kind != v1::REGION_KIND_REMOVED) continue;
+    for (Region& next : std::span(line + 1, regions.end())) {
+      if (line->pixels == 0 || next.kind != line->kind || (next.box & Grown(line->box, kLineHeight)).empty()) continue;
+      line->expected_box = line->box |= next.box;
+      line->pixels += std::exchange(next.pixels, 0);
+    }
+  }
+  std::erase_if(regions, [](const Region& region) { return region.pixels == 0; });
 }
 
 }  // namespace
 
-std::vector<Region> FindRegions(const ImagePair& pair, const PixelSet& changes, const cv::Rect& area) {
-  std::vector<Region> regions = Group(GatherCells(changes(area)));
+std::vector<Region> GroupChanges(const ImagePair& pair, const PixelSet& changes, const cv::Rect& area, size_t most) {
+  std::vector<Region> regions = Group(GatherCells(changes(area)), most);
   for (Region& region : regions) region.expected_box = region.box += area.tl();
   ClassifyRegions(pair, changes, regions);
+  return regions;
+}
+
+std::vector<Region> FindRegions(const ImagePair& pair, const PixelSet& changes, const cv::Rect& area) {
+  constexpr size_t kMaxRegions = 40;
+  std::vector<Region> regions = GroupChanges(pair, changes, area, kMaxRegions);
   FindMoves(pair, changes, regions);
+  JoinLines(regions);
   return regions;
 }
 

@@ -30,8 +30,11 @@ void SampleChanges(const PixelSet& changes, const Region& region, Visit visit) {
   }
 }
 
-// Groups the changed pixels in `area` that lie near each other, and says what kind of change each group is. The more
-// scattered the changes, the looser the groups, so that there are never more than a few dozen.
+// Groups the changed pixels in `area` that lie near each other, and says what kind of change each group is, other than
+// a move. The more scattered the changes, the looser the groups, so that there are never more than `most`.
+std::vector<Region> GroupChanges(const ImagePair& pair, const PixelSet& changes, const cv::Rect& area, size_t most);
+
+// A few dozen such groups at most, with one moved region for each piece of content that moved.
 std::vector<Region> FindRegions(const ImagePair& pair, const PixelSet& changes, const cv::Rect& area);
 
 }  // namespace retake::diff

@@ -15,6 +15,8 @@ constexpr int kStripeStride = 12;
 // Grounds that differ by more are no stripes, and would hide too much.
 constexpr int kMaxStripeStep = 48;
 constexpr int kMinStripeSamples = 8;
+// No flat sample need lie this near a table's edge, as where a shadow falls on it.
+constexpr int kUnsampledRim = 4 * kStripeStride;
 
 // Where one flat colour became another.
 struct Recoloring {
@@ -46,7 +48,7 @@ Recolorings SampleRecolorings(const ImagePair& pair) {
 
 // The band, and as many rows above it as both images have, up to the height of a stripe.
 ImagePair WithStripeAbove(ImagePair band) {
-  int rows = 64;
+  int rows = kMaxStripeHeight;
   for (const Image& image : {band.expected, band.actual}) {
     cv::Size whole;
     cv::Point place;
@@ -72,7 +74,7 @@ void ForgetSwappedStripes(const ImagePair& band, PixelSet& changes) {
     return std::max(Distance(other.from, there.to), Distance(other.to, there.from)) <= 1;
   });
   if (step > kMaxStripeStep || back == found.end()) return;
-  const cv::Rect table = (Grown(there.box | (*back).box, 2 * kStripeStride) - origin) & Bounds(changes);
+  const cv::Rect table = (Grown(there.box | (*back).box, kUnsampledRim) - origin) & Bounds(changes);
   if (table.empty()) return;
   // Text lets some of its ground through, so no pixel moves further than the ground does.
   PixelSet within = changes(table);

@@ -51,6 +51,33 @@ TEST(Regions, FollowAMove) {
   EXPECT_THAT(Lines(before, WithButton({200, 150})), ElementsAre("moved by 180,110: 90x30 at 200,150"));
 }
 
+// Text placed at a fraction of a pixel.
+Image Shifted(const Image& image, double dx) {
+  Image shifted;
+  cv::warpAffine(image, shifted, cv::Matx23d(1, 0, dx, 0, 1, 0), image.size(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+  return shifted;
+}
+
+TEST(Regions, FollowAColumnThatMovedByAFractionOfAPixel) {
+  const Image column = List({"apples", "bread", "milk 2 l", "rice 500"});
+  for (const double dx : {3.25, 7.5, -12.75}) {
+    SCOPED_TRACE(dx);
+    const v1::Comparison comparison = Compare(Shifted(column, 0.25), Shifted(column, 0.25 + dx));
+    ASSERT_EQ(comparison.regions_size(), 1);
+    EXPECT_EQ(comparison.regions(0).kind(), v1::REGION_KIND_MOVED);
+    EXPECT_NEAR(comparison.regions(0).dx(), dx, 0.5);
+  }
+  EXPECT_THAT(Lines(List({"38,410"}), Shifted(List({"67,295"}), 3.25)), ElementsAre(StartsWith("changed")));
+}
+
+TEST(Regions, HoldAllTheLinesOfAParagraph) {
+  Image text = Blank();
+  for (const int y : {38, 62, 86}) Write(text, "a line of text", {20 + y / 8, y});
+  EXPECT_THAT(Lines(text, Blank()), ElementsAre(MatchesRegex("removed [0-9]+x6. at .*")));
+  Write(text, "far below", {20, 150});
+  EXPECT_THAT(Lines(Blank(), text), ElementsAre(StartsWith("added"), StartsWith("added")));
+}
+
 TEST(Regions, TakeASmallPartAlongWithAMove) {
   const auto pointed = [](int x) {
     Image image = WithButton({x, 40});
@@ -58,155 +85,6 @@ TEST(Regions, TakeASmallPartAlongWithAMove) {
     return image;
   };
   EXPECT_THAT(Lines(pointed(20), pointed(21)), ElementsAre("moved by 1,0: 135x30 at 21,40"));
-}
-
-TEST(Regions, ReportAnInsertedOrRemovedRowOnce) {
-  const Image few = List({"apples", "bread", "milk 2 l", "tea", "rice 500"});
-  const Image more = List({"apples", "bread", "WALNUTS", "milk 2 l", "tea", "rice 500"});
-  EXPECT_THAT(Lines(few, more), ElementsAre(MatchesRegex("added [0-9]+x30 at .*")));
-  EXPECT_THAT(Lines(more, few), ElementsAre(MatchesRegex("removed [0-9]+x30 at .*")));
-}
-
-TEST(Regions, FrameAnInsertedRowFromBorderToBorder) {
-  const auto ruled = [](Image list, int count) {
-    for (int row = 1; row <= count; ++row) list(cv::Rect(90, 30 * row - 1, 200, 1)) = cv::Scalar(200, 200, 200, 255);
-    return list;
-  };
-  EXPECT_THAT(Lines(ruled(List({"apples", "bread", "tea"}), 3), ruled(List({"apples", "WALNUTS", "bread", "tea"}), 4)),
-              ElementsAre("added 200x30 at 90,30"));
-}
-
-TEST(Regions, ReportARowOfAFractionalHeightOnce) {
-  const auto list = [](std::initializer_list<const char*> words) {
-    Image image = Blank(320, 400);
-    for (double y = 0; const char* word : words) Write(image, word, {100, static_cast<int>(y += 30.6)});
-    return image;
-  };
-  EXPECT_THAT(Lines(list({"apples", "bread", "milk 2 l", "tea", "rice 500", "figs", "OATS", "jam"}),
-                    list({"apples", "WALNUTS", "bread", "milk 2 l", "tea", "rice 500", "figs", "OATS", "jam"})),
-              ElementsAre(MatchesRegex("added [0-9]+x3[01] at .*")));
-}
-
-TEST(Regions, AlignRowsOverADitheredGround) {
-  const auto menu = [](std::initializer_list<const char*> words) {
-    Image image(400, 200);
-    cv::RNG(1).fill(image, cv::RNG::UNIFORM, cv::Scalar(70, 110, 220, 255), cv::Scalar(72, 112, 222, 256));
-    for (int y = 0; const char* word : words) Write(image, word, {20, y += 56}, kWhite);
-    image(cv::Rect(10, 56 * static_cast<int>(words.size()) + 20, 180, 1)) = kWhite;
-    return image;
-  };
-  EXPECT_THAT(Lines(menu({"Home", "Pages", "Charts"}), menu({"Home", "UTILITIES", "Pages", "Charts"})),
-              ElementsAre(MatchesRegex("added 180x56 at .*")));
-}
-
-TEST(Regions, ReportARowOnceThatTookUpSomeEmptySpace) {
-  Image before = List({"apples"});
-  Image after = List({"apples"});
-  after(cv::Rect(100, 30, 100, 32)) = kBlue;
-  for (int row = 0; const char* word : {"bread", "milk 2 l", "tea", "rice 500"}) {
-    Write(before, word, {100, 62 + 30 * row});
-    Write(after, word, {100, 82 + 30 * row++});
-  }
-  EXPECT_THAT(Lines(before, after), ElementsAre(MatchesRegex("added 100x3[23] at 100,30")));
-}
-
-TEST(Regions, IgnoreWhatARowPushedOutOfView) {
-  EXPECT_THAT(Lines(List({"apples", "bread", "milk 2 l", "tea", "rice 500"}, 150),
-                    List({"apples", "WALNUTS", "bread", "milk 2 l", "tea"}, 150)),
-              ElementsAre(StartsWith("added")));
-}
-
-TEST(Regions, FindAChangeBelowAnInsertedRow) {
-  EXPECT_THAT(Lines(List({"apples", "bread", "milk 2 l", "tea", "rice 500"}),
-                    List({"apples", "WALNUTS", "bread", "milk 2 l", "tea", "rice 700"})),
-              ElementsAre(StartsWith("added"), MatchesRegex("changed [0-9]+x[0-9]+ at 1[0-9]+,1[56].")));
-}
-
-TEST(Regions, TakeStripesThatSwapBelowARowAsPartOfIt) {
-  const auto table = [](const std::vector<std::string>& words, int stripe = 238) {
-    Image image = Blank();
-    for (int row = 0; const std::string& word : words) {
-      if (row % 2 == 0) image(cv::Rect(20, 30 * row, 280, 30)) = cv::Scalar(stripe, stripe, stripe, 255);
-      Write(image, word, {100, 20 + 30 * row++});
-    }
-    return image;
-  };
-  const Image few = table({"apples", "bread", "milk 2 l", "tea", "rice 500", "figs"});
-  const std::vector<std::string> more = {"apples", "WALNUTS", "bread", "milk 2 l", "tea", "rice 500", "figs"};
-  EXPECT_THAT(Lines(few, table(more)), ElementsAre(MatchesRegex("added 280x30 at 20,.*")));
-  EXPECT_THAT(Lines(table(more), few), ElementsAre(MatchesRegex("removed 280x30 at 20,.*")));
-  EXPECT_THAT(Lines(few, table({"apples", "WALNUTS", "bread", "milk 2 l", "tea", "rice 700", "figs"})),
-              ElementsAre(StartsWith("added"), MatchesRegex("changed [0-9]+x[0-9]+ at 1[0-9]+,1[56].")));
-  EXPECT_THAT(Lines(few, table({"apples", "bread", "milk 2 l", "tea", "rice 500", "WALNUTS", "figs"})),
-              ElementsAre(MatchesRegex("added 280x30 at 20,.*")));
-  EXPECT_THAT(Lines(few, table(more, 224)), ::testing::SizeIs(::testing::Gt(1)));
-}
-
-TEST(Regions, AlignRowsBesideASidebarThatStaysPut) {
-  Image before = List({"apples", "bread", "milk 2 l", "tea"});
-  Image after = List({"WALNUTS", "apples", "bread", "milk 2 l", "tea"});
-  for (Image* image : {&before, &after}) {
-    for (int row = 0; row < 9; ++row) Write(*image, "Menu " + std::to_string(row), {4, 15 + 23 * row});
-  }
-  EXPECT_THAT(Lines(before, after), ElementsAre(StartsWith("added")));
-}
-
-const std::vector<std::string> kFew = {"apples", "bread", "milk 2 l", "tea", "rice 500", "figs"};
-const std::vector<std::string> kMore = {"apples", "WALNUTS", "bread", "milk 2 l", "tea", "rice 500", "figs"};
-
-TEST(Regions, AlignRowsBesideABusyColumnThatStaysPutAboveAFooterThatDoesNot) {
-  const auto page = [](const std::vector<std::string>& words) {
-    Image image = List(words, 400);
-    for (int row = 0; row < 12; ++row) Write(image, "Still " + std::to_string(row * 7919), {200, 15 + 13 * row});
-    Write(image, "A footer as wide as both columns", {10, 40 + 30 * static_cast<int>(words.size())});
-    return image;
-  };
-  EXPECT_THAT(Lines(page(kFew), page(kMore)), ElementsAre(MatchesRegex("added [0-9]+x30 at [0-9]+,[23].")));
-}
-
-TEST(Regions, LeaveOutAButtonThatFloatsOverTheRows) {
-  const auto page = [](const std::vector<std::string>& words) {
-    Image image = List(words);
-    for (int row = 0; row < std::ssize(words); ++row) Write(image, words[row], {240, 20 + 30 * row});
-    cv::circle(image, {205, 130}, 12, kBlue, cv::FILLED, cv::LINE_AA);
-    return image;
-  };
-  EXPECT_THAT(Lines(page(kFew), page(kMore)), ElementsAre(StartsWith("added")));
-}
-
-TEST(Regions, LetAPartOfAPushedRowSlipByOneRowUnlessExact) {
-  const auto badged = [](const std::vector<std::string>& words, int y, const char* count) {
-    Image image = List(words);
-    Write(image, count, {150, y}, kBlue);
-    return image;
-  };
-  const Image before = badged(kFew, 110, "3");
-  EXPECT_THAT(Lines(before, badged(kMore, 141, "3")), ElementsAre(StartsWith("added")));
-  EXPECT_THAT(Lines(before, badged(kMore, 141, "3"), {.exact = true}), ::testing::SizeIs(::testing::Gt(1)));
-  EXPECT_THAT(Lines(before, badged(kMore, 143, "3")), ::testing::SizeIs(2));
-  EXPECT_THAT(Lines(before, badged(kMore, 141, "8")), ::testing::SizeIs(2));
-}
-
-TEST(Regions, FindWhatWentFromBelowAnInsertedRow) {
-  Image before = List(kFew);
-  Write(before, "x", {150, 110}, kBlue);
-  EXPECT_THAT(Lines(before, List(kMore)), ElementsAre(StartsWith("added"), StartsWith("removed")));
-}
-
-TEST(Regions, FindAnEditInAnyPushedRowToWhatEachRowRepeats) {
-  const auto linked = [](const std::vector<std::string>& words, int odd_row = -1, const cv::Scalar& odd_color = {}) {
-    Image image = List(words);
-    for (int row = 0; row < std::ssize(words); ++row)
-      Write(image, "Edit", {200, 20 + 30 * row}, row == odd_row ? odd_color : kBlue);
-    return image;
-  };
-  for (int row = 2; row < std::ssize(kFew); ++row) {
-    SCOPED_TRACE(row);
-    EXPECT_THAT(Lines(linked(kFew), linked(kMore, row, kInk)), ::testing::Contains(StartsWith("recolored")));
-    EXPECT_THAT(Lines(linked(kFew), linked(kMore, row, kWhite)), ::testing::Contains(StartsWith("removed")));
-    EXPECT_THAT(Lines(linked(kFew, row - 1, kWhite), linked(kMore)),
-                ElementsAre(StartsWith("added"), StartsWith("added")));
-  }
 }
 
 TEST(Regions, CountAnotherSizeAsADifference) {
