@@ -52,11 +52,11 @@ struct Icon {
   LevelRange range;
 };
 
-// A path that takes every step of coverage shows its ink, even in a single pixel.
+// A sampled path may show its ink, even in a single pixel.
 bool Outdoes(const Icon& other, const Icon& sampled, int channel) {
   const int excess = std::max(sampled.range.low[channel] - other.range.low[channel],
                               other.range.high[channel] - sampled.range.high[channel]);
-  return excess > kClearStep && CountSampledLevels(sampled.pixels, channel) > kSamples;
+  return excess > kClearStep && ShowsFullInk(sampled.pixels, channel);
 }
 
 }  // namespace

@@ -51,8 +51,8 @@ class Line {
 
     const int beside = std::max(std::abs(before), std::abs(after));
     if (length_ == kLongLine && !Exceeds(beside, kBleed) && Exceeds(kept, kMinStepShare) && !IsSmeared()) return true;
-    if (length_ >= kShortLine && beside <= kRounding && IsCrisp() && (balanced || !Exceeds(step, kUnderOneSample)))
-      return true;
+    const bool beyond_sampling = balanced || length_ >= 2 * kShortLine || !Exceeds(step, kUnderOneSample);
+    if (length_ >= kShortLine && beside <= kRounding && IsCrisp() && beyond_sampling) return true;
     return balanced && !IsSmeared() && Recurs(&Line::IsDash);
   }
 

@@ -20,8 +20,8 @@ bool IsVaried(const Spot& spot) {
 
 // A shape of few levels, such as a cross at 45 degrees, repeats one error. That looks like a proportion.
 bool HasFewLevels(const Spot& spot) {
-  return CountSampledLevels(spot.pair.expected(spot.box), spot.channel) > 0 ||
-         CountSampledLevels(spot.pair.actual(spot.box), spot.channel) > 0;
+  return HasSampledLevels(spot.pair.expected(spot.box), spot.channel) ||
+         HasSampledLevels(spot.pair.actual(spot.box), spot.channel);
 }
 
 // Whether a patch takes up such a share of its box, as a glyph or a word does. A lone stroke is thinner, or sparser.

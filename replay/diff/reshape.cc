@@ -76,7 +76,9 @@ bool IsNewGlyph(const Spot& spot) {
   const auto agree = [&](int needed) { return CountAgreeing(spot.pair, around) >= needed; };
   // A glyph fills much of its box, unlike the rounded corner of a border around the text.
   const bool compact = std::ssize(spot.patch) >= std::max(kMinInk, (2 * spot.box.area() + 4) / 5);
-  if (!spot.PeaksAbove(kBlurError, kClearPeak)) return compact && agree(kMinAgreeing + 2 * differing);
+  // Its neighbour may be only another dot.
+  const int witnesses = grown_mark ? kMinAgreeing / 2 : kMinAgreeing;
+  if (!spot.PeaksAbove(kBlurError, kClearPeak)) return compact && agree(witnesses + 2 * differing);
   // With nothing around it, a smaller spot may be a flickering corner.
   constexpr size_t kMinLoneSpot = 8;
   return (differing == 0 && spot.patch.size() >= kMinLoneSpot) || agree(kMinAgreeing + differing);

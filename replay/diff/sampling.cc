@@ -22,22 +22,29 @@ class SeenLevels {
   int count() const { return count_; }
   bool overflowed() const { return count_ > kSamples + 1; }
 
-  // What one sample adds, if the levels lie on even steps. Otherwise zero.
-  double Step() const {
+  // The fewest even steps that the levels lie on, or zero.
+  int Steps() const {
     // Smaller steps would fit any levels.
     constexpr int kMinStep = 8;
     if (overflowed() || count_ == 0) return 0;
-    const auto [low, high] = std::ranges::minmax(seen());
+    const int low = std::ranges::min(seen());
     for (int steps = 1; steps <= kSamples; ++steps) {
-      const double step = static_cast<double>(high - low) / steps;
-      const auto fits = [&, base = low](int level) { return std::abs(std::remainder(level - base, step)) < kRounding; };
-      if (step >= kMinStep && std::ranges::all_of(seen(), fits)) return step;
+      const double step = Span() / steps;
+      const auto fits = [&](int level) { return std::abs(std::remainder(level - low, step)) < kRounding; };
+      if (step >= kMinStep && std::ranges::all_of(seen(), fits)) return steps;
     }
     return 0;
   }
 
+  // What one sample adds, or zero.
+  double Step() const {
+    const int steps = Steps();
+    return steps > 0 ? Span() / steps : 0;
+  }
+
  private:
   std::span<const int> seen() const { return std::span(seen_).first(count_); }
+  double Span() const { return std::ranges::max(seen()) - std::ranges::min(seen()); }
 
   std::array<int, kSamples + 2> seen_{};
   int count_ = 0;
@@ -130,6 +137,14 @@ class Surroundings {
   double sample_ = 0;
 };
 
+SeenLevels LevelsOf(const Image& part, int channel) {
+  SeenLevels levels;
+  for (int y = 0; y < part.rows && !levels.overflowed(); ++y) {
+    for (int x = 0; x < part.cols; ++x) levels.Add(part(y, x)[channel]);
+  }
+  return levels;
+}
+
 int ChannelOfWidestGap(const ImagePair& pair, const cv::Rect& box) {
   Quad gaps = {};
   for (int y = box.y; y < box.br().y; ++y) {
@@ -141,12 +156,11 @@ int ChannelOfWidestGap(const ImagePair& pair, const cv::Rect& box) {
 
 }  // namespace
 
-int CountSampledLevels(const Image& part, int channel) {
-  SeenLevels levels;
-  for (int y = 0; y < part.rows && !levels.overflowed(); ++y) {
-    for (int x = 0; x < part.cols; ++x) levels.Add(part(y, x)[channel]);
-  }
-  return levels.Step() > 0 ? levels.count() : 0;
+bool HasSampledLevels(const Image& part, int channel) { return LevelsOf(part, channel).Steps() > 0; }
+
+bool ShowsFullInk(const Image& part, int channel) {
+  const SeenLevels levels = LevelsOf(part, channel);
+  return levels.count() >= kSamples && levels.Steps() == kSamples;
 }
 
 bool IsResampledPath(const ImagePair& pair, const cv::Rect& box) {

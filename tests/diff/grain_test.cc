@@ -232,7 +232,8 @@ TEST(Grain, HidesNoChangeToAPhotographsBorder) {
   };
   const Image grainy = Recompressed(Photograph(8), 75);
   EXPECT_TRUE(Compare(framed(Photograph(8), 220), framed(grainy, 220)).same());
-  EXPECT_FALSE(Compare(framed(Photograph(8), 220), framed(grainy, 204)).same());
+  for (const int shade : {204, 211, 212, 213})
+    EXPECT_FALSE(Compare(framed(Photograph(8), 220), framed(grainy, shade)).same()) << shade;
 }
 
 TEST(Grain, HidesNeitherAHairlineBorderNorAFaintShadowThatWent) {

@@ -111,6 +111,60 @@ TEST(Noise, AnIconsInkMayChangeInAnyChannel) {
               ::testing::ElementsAre(::testing::StartsWith("recolored")));
 }
 
+// Grey pixels, with so much white around them.
+Image Greys(const std::vector<std::vector<int>>& rows, int margin) {
+  Image image = Blank(static_cast<int>(rows[0].size()) + 2 * margin, static_cast<int>(rows.size()) + 2 * margin);
+  for (int y = margin; const std::vector<int>& row : rows) {
+    std::ranges::transform(row, &image(y++, margin), [](int level) { return Pixel(level, level, level, 255); });
+  }
+  return image;
+}
+
+// The levels in these three are Chromium's, by the CPU and by the GPU.
+TEST(Noise, ASampledIconShowsItsInkThoughItSkipsAStepOfCoverage) {
+  const auto arrow = [](int outer, int ink, int inner, int shaft) {
+    return Greys({{255, 255, 255, outer, inner, 255, 255},
+                  {255, 255, outer, ink, inner, 255, 255},
+                  {255, outer, ink, inner, 255, 255, 255},
+                  {outer, ink, inner, 255, 255, 255, 255},
+                  {ink, shaft, shaft, shaft, shaft, shaft, shaft},
+                  {outer, ink, inner, 255, 255, 255, 255},
+                  {255, outer, ink, inner, 255, 255, 255},
+                  {255, 255, outer, ink, inner, 255, 255},
+                  {255, 255, 255, outer, inner, 255, 255}},
+                 3);
+  };
+  EXPECT_TRUE(Compare(arrow(212, 18, 147, 0), arrow(192, 0, 128, 0)).same());
+  EXPECT_FALSE(Compare(arrow(212, 18, 147, 0), arrow(201, 40, 147, 40)).same());
+}
+
+TEST(Noise, APointBesideAnotherMayNotBecomeAComma) {
+  const Image points = Greys(
+      {{246, 175, 236, 255, 246, 175, 236}, {239, 115, 220, 255, 239, 115, 220}, {255, 255, 255, 255, 255, 255, 255}},
+      20);
+  const Image comma = Greys(
+      {{255, 118, 201, 255, 246, 175, 236}, {242, 118, 237, 255, 239, 115, 220}, {200, 169, 255, 255, 255, 255, 255}},
+      20);
+  EXPECT_FALSE(Compare(points, comma).same());
+}
+
+TEST(Noise, AShortBorderMayNotChangeShadeBesideANoisyCorner) {
+  const auto field = [](int border, const std::vector<std::vector<int>>& corner) {
+    Image image = Blank();
+    image(cv::Rect(40, 40, 22, 30)) = cv::Scalar(233, 233, 233, 255);
+    image(cv::Rect(40, 70, 20, 1)) = cv::Scalar(border, border, border, 255);
+    Greys(corner, 0).copyTo(image(cv::Rect(60, 67, 4, 4)));
+    return image;
+  };
+  const Image cpu =
+      field(206, {{233, 233, 228, 212}, {233, 233, 219, 227}, {228, 219, 213, 250}, {212, 227, 250, 255}});
+  std::vector<std::vector<int>> gpu = {
+      {233, 233, 232, 207}, {233, 233, 224, 219}, {231, 213, 211, 245}, {207, 219, 245, 255}};
+  EXPECT_TRUE(Compare(cpu, field(206, gpu)).same());
+  gpu[3] = {188, 205, 241, 255};
+  EXPECT_FALSE(Compare(cpu, field(186, gpu)).same());
+}
+
 // The corner's pixels are those of a radius of 2, and of 3.
 TEST(Noise, ASquareCornerMayNotBeRounded) {
   const auto box = [](double corner, double beside) {
