@@ -25,7 +25,10 @@ bool Undoes(const ImagePair& whole, const BandBoxes& later, const BandBoxes& gap
   if (later.growth() != -gap.growth()) return false;
   const auto are_alike = [&](int slide, int later_slide) {
     const ImagePair contents{ContentOf(whole, gap.Slid(slide)), ContentOf(whole, later.Slid(later_slide))};
-    return cv::countNonZero(FindChanges(contents, {})) == 0;
+    // Noise is slight on average, which is far quicker to tell.
+    const auto levels = static_cast<double>(contents.actual.total() * sizeof(Pixel));
+    return cv::norm(contents.expected, contents.actual, cv::NORM_L1) <= kRounding * levels &&
+           cv::countNonZero(FindChanges(contents, {})) == 0;
   };
   // The two may cut an item at different heights.
   return are_alike(0, 0) ||
