@@ -45,7 +45,10 @@ bool PassesBottom(const ImagePair& whole, const BandBoxes& gap) {
 bool ClosesSpace(const ImagePair& whole, const BandBoxes& gap) { return IsCounter(gap) && IsEmpty(whole, gap); }
 
 bool Recenters(const ImagePair& whole, const BandBoxes& gap, const BandBoxes& later) {
-  return std::abs(gap.growth()) > 1 && std::abs(2 * gap.growth() + later.growth()) <= 1 && IsEmpty(whole, gap);
+  // Either may have been rounded to whole rows.
+  constexpr int kSlack = 2;
+  return std::abs(gap.growth()) > kSlack && std::abs(2 * gap.growth() + later.growth()) <= kSlack &&
+         IsEmpty(whole, gap);
 }
 
 int SlideOf(const ImagePair& whole, const BandBoxes& gap) {

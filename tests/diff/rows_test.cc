@@ -192,12 +192,13 @@ int DrawCard(Image& image, cv::Point corner, const std::vector<std::string>& wor
 Image Grey() { return Image(400, 320, Pixel(230, 232, 236, 255)); }
 
 TEST(Rows, InACentredCardAreOneRegion) {
-  const auto dialog = [](const std::vector<std::string>& words) {
+  const auto dialog = [](const std::vector<std::string>& words, int rounding = 0) {
     Image image = Grey();
-    DrawCard(image, {90, 195 - 15 * static_cast<int>(words.size())}, words);
+    DrawCard(image, {90, 195 + rounding - 15 * static_cast<int>(words.size())}, words);
     return image;
   };
   EXPECT_THAT(Lines(dialog(kFew), dialog(kMore)), ElementsAre(MatchesRegex("added 140x30 at 90,12.")));
+  EXPECT_THAT(Lines(dialog(kFew), dialog(kMore, -1)), ElementsAre(MatchesRegex("added 140x30 at 90,12.")));
   EXPECT_THAT(Lines(dialog(kMore), dialog(kFew)), ElementsAre(MatchesRegex("removed 140x30 at 90,12.")));
 }
 
