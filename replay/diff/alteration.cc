@@ -95,7 +95,7 @@ struct Block {
 
 // Whether a tile is much more like what lay a pixel away than like what lay in its place.
 bool HasSlipped(const ImagePair& pair, const cv::Rect& tile) {
-  if ((Grown(tile, 1) & Bounds(pair.actual)) != Grown(tile, 1)) return false;
+  if (!Holds(Bounds(pair.actual), Grown(tile, 1))) return false;
   const auto error = [&](int dx, int dy) {
     int sum = 0;
     for (int y = tile.y; y < tile.br().y; ++y) {

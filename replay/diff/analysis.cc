@@ -35,14 +35,16 @@ Account SimplestAccount(const ImagePair& whole, const PixelSet& changes, int cha
   // The regions of the other account hold every changed pixel, or half of them if they moved.
   if (by_rows && (!same_height || changed_pixels >= 2 * AreaOf(by_rows->regions))) return *by_rows;
 
-  Account in_place{.marks = PixelSet::zeros(whole.actual.size())};
-  changes.copyTo(in_place.marks(Bounds(changes)));
+  Account in_place;
   if (changed_pixels > 0)
     in_place.regions = FindRegions({whole.expected(Bounds(changes)), whole.actual(Bounds(changes))}, changes, area);
   // Rows can match by chance, as in a digit that changed.
   const bool rows_are_simpler = by_rows && (by_rows->regions.size() < in_place.regions.size() ||
                                             AreaOf(by_rows->regions) < AreaOf(in_place.regions));
-  return rows_are_simpler ? *by_rows : in_place;
+  if (rows_are_simpler) return *by_rows;
+  in_place.marks = PixelSet::zeros(whole.actual.size());
+  changes.copyTo(in_place.marks(Bounds(changes)));
+  return in_place;
 }
 
 void AddUnsharedColumns(const ImagePair& whole, Account& account) {

@@ -47,8 +47,9 @@ class PixelJudge {
     const int limit = explained ? std::max(limit_, kClearStep) : limit_;
     if (tile.peak <= limit) return;
     const TileSet differing = FindDiffering(pair_, box, limit);
+    if (certain) return Mark(box, differing, kChanged);
     int changed = reach == 0 ? CountChangesEntering(box, differing) : 0;
-    if (certain || changed >= kContagious) return Mark(box, differing, kChanged);
+    if (changed >= kContagious) return Mark(box, differing, kChanged);
     const TileSet settled = differing & (reach > 0 ? FindNewLettering(pair_, tiles_, box) : FindCovered(pair_, box));
     Mark(box, settled, reach > 0 ? kChanged : kDoubtful);
 

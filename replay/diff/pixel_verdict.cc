@@ -76,7 +76,7 @@ Verdict JudgeDrawnPixel(const ImagePair& pair, int x, int y) {
 }
 
 TileSet FindCovered(const ImagePair& pair, const cv::Rect& box) {
-  if ((Grown(box, 1) & Bounds(pair.actual)) != Grown(box, 1)) return 0;
+  if (!Holds(Bounds(pair.actual), Grown(box, 1))) return 0;
   return SelectInTile([&](cv::Point place) {
     const cv::Point first = box.tl() + place;
     const QuadNumbers distance = LargestChannels(Gap(LoadQuad(&pair.expected(first)), LoadQuad(&pair.actual(first))));
