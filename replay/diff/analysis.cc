@@ -32,12 +32,11 @@ Account SimplestAccount(const ImagePair& whole, const PixelSet& changes, int cha
   const cv::Rect area = changed_pixels > 0 ? cv::boundingRect(changes) : cv::Rect(0, changes.rows, changes.cols, 0);
   std::optional<Account> by_rows;
   if (changed_pixels > 0 || !same_height) by_rows = AccountByRows(whole, changes, area, sensitivity);
-  // The regions of the other account hold every changed pixel, or half of them if they moved.
-  if (by_rows && (!same_height || changed_pixels >= 2 * AreaOf(by_rows->regions))) return *by_rows;
+  // So much does not line up by chance.
+  if (by_rows && (!same_height || 3 * by_rows->pushed_pixels > 2 * changed_pixels)) return *by_rows;
 
   Account in_place;
-  if (changed_pixels > 0)
-    in_place.regions = FindRegions({whole.expected(Bounds(changes)), whole.actual(Bounds(changes))}, changes, area);
+  if (changed_pixels > 0) in_place.regions = FindRegions(SharedPart(whole), changes, area);
   // Rows can match by chance, as in a digit that changed.
   const bool rows_are_simpler = by_rows && (by_rows->regions.size() < in_place.regions.size() ||
                                             AreaOf(by_rows->regions) < AreaOf(in_place.regions));
@@ -60,8 +59,7 @@ void AddUnsharedColumns(const ImagePair& whole, Account& account) {
 
 Analysis Analyze(const Image& expected, const Image& actual, const Sensitivity& sensitivity,
                  const std::vector<cv::Rect>& edited) {
-  const cv::Rect shared = Bounds(expected) & Bounds(actual);
-  const PixelSet changes = FindChangesAndEdits({expected(shared), actual(shared)}, sensitivity, edited);
+  const PixelSet changes = FindChangesAndEdits(SharedPart({expected, actual}), sensitivity, edited);
   const int changed_pixels = cv::countNonZero(changes);
   if (changed_pixels == 0 && expected.size() == actual.size()) return {};
 

@@ -5,6 +5,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "replay/diff/alignment.h"
+#include "replay/diff/cells.h"
+#include "replay/diff/clip.h"
 #include "replay/diff/gaps.h"
 #include "replay/diff/still.h"
 
@@ -21,13 +23,11 @@ void Append(const BandBoxes& next, std::vector<BandBoxes>& bands) {
   band.to.height += next.to.height;
 }
 
-std::vector<BandBoxes> AlignFrom(int top, cv::Range columns, const ImagePair& whole) {
-  const auto part = [&](const Image& image) { return image(cv::Range(top, image.rows), columns); };
-  const auto box = [&](cv::Range rows) {
-    return cv::Rect(columns.start, top + rows.start, columns.size(), rows.size());
-  };
+std::vector<BandBoxes> AlignFrom(int top, cv::Range span, const ImagePair& whole, Columns columns) {
+  const auto part = [&](const Image& image) { return image(cv::Range(top, image.rows), span); };
+  const auto box = [&](cv::Range rows) { return cv::Rect(span.start, top + rows.start, span.size(), rows.size()); };
   std::vector<BandBoxes> bands;
-  for (const Band& rows : AlignRows(part(whole.expected), part(whole.actual)))
+  for (const Band& rows : AlignRows(part(whole.expected), part(whole.actual), columns))
     Append({box(rows.expected), box(rows.actual)}, bands);
   return bands;
 }
@@ -37,14 +37,21 @@ void ExtendUp(BandBoxes& band, int rows) {
   for (cv::Rect* box : {&band.from, &band.to}) *box |= cv::Rect(box->x, box->y - rows, box->width, rows);
 }
 
+// A gap is cut straight, and what came or went need not be, as at the round corners of a card.
+bool IsFringe(const cv::Rect& box, const cv::Rect& gap) {
+  return box.width <= kLineHeight && Holds(Grown(gap, kLineHeight / 2), box) && !(box & Grown(gap, 1)).empty();
+}
+
 // Describes two images a band at a time.
 class BandReader {
  public:
-  BandReader(const ImagePair& whole, const PixelSet& unaligned, const Sensitivity& sensitivity)
+  BandReader(const ImagePair& whole, const PixelSet& unaligned, const Sensitivity& sensitivity, Columns columns)
       : account{.marks = PixelSet::zeros(whole.actual.size())},
         whole_(whole),
         unaligned_(unaligned),
-        sensitivity_(sensitivity) {}
+        sensitivity_(sensitivity),
+        shifted_(columns == Columns::kShifted),
+        unshifted_(shifted_ ? unaligned.clone() : unaligned) {}
 
   void Read(std::vector<BandBoxes> bands) {
     std::vector<BandBoxes> gaps;
@@ -67,12 +74,13 @@ class BandReader {
       }
     }
     for (const BandBoxes& gap : gaps) AddGap(BesideStillColumns(gap, still_things_, unaligned_));
+    std::ranges::move(JoinIntoColumns(cells_), std::back_inserter(account.regions));
   }
 
   // Whether the rows that were taken to be pushed stood still, but for edits that the push does not account for.
   bool PushedInVain() const {
     constexpr int64_t kWord = 64;
-    return !still_things_.empty() && (pushed_.explained < kWord || 2 * pushed_.explained < pushed_.changed);
+    return !still_things_.empty() && account.pushed_pixels < std::max(kWord, changed_where_pushed_ / 2);
   }
 
   Account account;
@@ -86,7 +94,7 @@ class BandReader {
     const cv::Rect reach = Grown(rows.*place, kLineHeight);
     std::erase_if(account.regions, [&](const Region& other) {
       const cv::Rect& bounds = other.kind == kind ? reach : gap.to.empty() ? gap.from : gap.to;
-      if (!Holds(bounds, other.*place)) return false;
+      if (!Holds(bounds, other.*place)) return IsFringe(other.*place, gap.to.empty() ? gap.from : gap.to);
       rows.*place |= other.*place;
       rows.pixels += other.pixels;
       return true;
@@ -108,44 +116,48 @@ class BandReader {
 
   void ReadShared(const BandBoxes& band) {
     if (band.offset() != 0) return ReadPushed(band);
-    const ImagePair shared{whole_.expected(Bounds(unaligned_)), whole_.actual(Bounds(unaligned_))};
-    std::ranges::move(FindRegions(shared, unaligned_, band.to), std::back_inserter(account.regions));
+    const ImagePair shared = SharedPart(whole_);
+    if (shifted_) std::ranges::move(TakeOutShiftedCells(shared, unshifted_, band.to), std::back_inserter(cells_));
+    std::ranges::move(FindRegions(shared, unshifted_, band.to), std::back_inserter(account.regions));
     unaligned_(band.to).copyTo(account.marks(band.to));
   }
 
   void ReadPushed(const BandBoxes& boxes) {
-    const PushedBand band(whole_, boxes, sensitivity_);
+    PushedBand band(whole_, boxes, sensitivity_);
     const cv::Point origin(0, band.top());
-    if (const cv::Rect shared = boxes.to & Bounds(unaligned_); !shared.empty()) {
-      pushed_.changed += cv::countNonZero(unaligned_(shared));
-      pushed_.explained += cv::countNonZero(unaligned_(shared) > band.changes()(shared - origin));
+    const cv::Rect area = boxes.to - origin;
+    if (shifted_) {
+      const PixelSet changes = band.changes().clone();
+      AddPushed(band, changes, TakeOutShiftedCells(band.pair(), band.changes(), area), cells_);
     }
-    // Loose groups would mix edits with what stood still or slipped.
-    constexpr size_t kMaxPieces = 500;
-    std::vector<Region> pieces = GroupChanges(band.pair(), band.changes(), boxes.to - origin, kMaxPieces);
-    std::ranges::move(TakeOutStillThings(band, unaligned_, pieces), std::back_inserter(still_things_));
-    if (!sensitivity_.exact) std::erase_if(pieces, [&](const Region& piece) { return band.SlippedByRow(piece); });
-    if (pieces.empty()) return;
+    if (const cv::Rect shared = boxes.to & Bounds(unaligned_); !shared.empty()) {
+      changed_where_pushed_ += cv::countNonZero(unaligned_(shared));
+      account.pushed_pixels += cv::countNonZero(unaligned_(shared) > band.changes()(shared - origin));
+    }
+    std::ranges::move(TakeOutStillThings(band, unaligned_, area), std::back_inserter(still_things_));
+    AddPushed(band, band.changes(), FindRegions(band.pair(), band.changes(), area), account.regions);
+  }
 
-    PixelSet edits = PixelSet::zeros(band.changes().size());
-    for (const Region& piece : pieces) band.changes()(piece.box).copyTo(edits(piece.box));
-    for (const Region& region : FindRegions(band.pair(), edits, boxes.to - origin)) {
+  void AddPushed(const PushedBand& band, const PixelSet& changes, const std::vector<Region>& found,
+                 std::vector<Region>& regions) {
+    for (const Region& region : found) {
       const Region placed = band.Placed(region);
       // What moved back by the push stood still as well.
       if (placed.kind == v1::REGION_KIND_MOVED && placed.shift == cv::Point()) continue;
-      edits(region.box).copyTo(account.marks(placed.box));
-      account.regions.push_back(placed);
+      changes(region.box).copyTo(account.marks(placed.box));
+      regions.push_back(placed);
     }
   }
 
   const ImagePair& whole_;
   const PixelSet& unaligned_;
   const Sensitivity& sensitivity_;
-  // Of all pushed bands: the pixels that differ in place, and those of them that agree once aligned.
-  struct {
-    int64_t changed = 0;
-    int64_t explained = 0;
-  } pushed_;
+  bool shifted_;
+  // The changes in place that no shifted cell accounts for.
+  PixelSet unshifted_;
+  std::vector<Region> cells_;
+  // The pixels of all pushed bands that differ in place.
+  int64_t changed_where_pushed_ = 0;
   std::vector<cv::Rect> still_things_;
 };
 
@@ -155,10 +167,13 @@ std::optional<Account> AccountByRows(const ImagePair& whole, const PixelSet& una
                                      const Sensitivity& sensitivity) {
   const bool same_height = whole.expected.rows == whole.actual.rows;
   // Leaving out the columns that did not change keeps a sidebar from hiding what moved beside it.
-  const cv::Range columns = same_height ? cv::Range(area.x, area.br().x) : cv::Range(0, unaligned.cols);
-  std::vector<BandBoxes> bands = AlignFrom(std::max(area.y - 1, 0), columns, whole);
-  if (std::ranges::none_of(bands, &BandBoxes::IsGap)) return std::nullopt;
-  BandReader reader(whole, unaligned, sensitivity);
+  const cv::Range span = same_height ? cv::Range(area.x, area.br().x) : cv::Range(0, unaligned.cols);
+  const Columns columns =
+      StartsWithShiftedCell(SharedPart(whole), unaligned, area) ? Columns::kShifted : Columns::kInPlace;
+  std::vector<BandBoxes> bands = AlignFrom(std::max(area.y - 1, 0), span, whole, columns);
+  if (columns == Columns::kInPlace && std::ranges::none_of(bands, &BandBoxes::IsGap)) return std::nullopt;
+  DropClippedGaps(whole, unaligned, bands);
+  BandReader reader(whole, unaligned, sensitivity, columns);
   reader.Read(std::move(bands));
   if (reader.account.regions.empty() || (same_height && reader.PushedInVain())) return std::nullopt;
   return std::move(reader.account);

@@ -77,10 +77,10 @@ void ForEachInParallel(int count, Work work) {
 
 inline cv::Rect Bounds(const cv::Mat& image) { return {0, 0, image.cols, image.rows}; }
 
-// Whether each row is like the one above it.
-inline bool IsEmptySpace(const Image& rows, int tolerance) {
-  return rows.rows == 1 ||
-         cv::norm(rows.rowRange(1, rows.rows), rows.rowRange(0, rows.rows - 1), cv::NORM_INF) <= tolerance;
+// The top left part that two images of any sizes share.
+inline ImagePair SharedPart(const ImagePair& whole) {
+  const cv::Rect shared = Bounds(whole.expected) & Bounds(whole.actual);
+  return {whole.expected(shared), whole.actual(shared)};
 }
 
 inline bool Holds(const cv::Rect& outer, const cv::Rect& inner) { return (outer & inner) == inner; }

@@ -2,13 +2,15 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <tuple>
 #include <utility>
 
 #include <opencv2/imgproc.hpp>
 
-#include "replay/diff/contrast.h"
 #include "replay/diff/noise.h"
+#include "replay/diff/norms.h"
+#include "replay/diff/subpixel.h"
 
 namespace retake::diff {
 namespace {
@@ -23,33 +25,28 @@ constexpr int kMaxSearches = 10;
 // Smaller changes match by chance, so they can only have moved along with a larger one.
 constexpr int kMinPixels = 12;
 
-// A pixel blended with those beside it. Sharper levels depend on the fraction of a pixel at which text is placed.
-Quad Smoothed(const Image& image, cv::Point point) {
-  const auto at = [&](int dx) { return LoadOne(&Nearest(image, point.x + dx, point.y)); };
-  return Mean(at(0), Mean(at(-1), at(1)));
-}
-
-// Whether a pixel is found at a place, or up to half a pixel to its side.
-bool IsFoundNear(const Image& from, cv::Point point, const Image& to, cv::Point place) {
-  constexpr int kTolerance = 3 * kRounding;
-  if (Distance(from(point), to(place)) <= kTolerance) return true;
-  const Quad middle = Smoothed(to, place);
-  const auto halfway = [&](int dx) { return Mean(middle, Smoothed(to, place + cv::Point(dx, 0))); };
-  // A stem that straddles two pixels stays a little paler.
-  const int paling = Contrast(to, place.x, place.y, 1) / 32;
-  return LargestChannels(GapToSpan(Smoothed(from, point), halfway(-1), middle, halfway(1)))[0] <= kTolerance + paling;
-}
-
-// Whether nearly all of a region's changed pixels in `from` are found `shift` away in `to`.
+// Whether nearly all of a region's changed pixels in `from` are found `shift` away in `to`, or a fraction to one side.
 bool IsFoundAt(const Image& from, const Image& to, const PixelSet& changes, const Region& region, cv::Point shift) {
+  // One new glyph in a word loses more.
+  constexpr int kRarity = 64;
+  const cv::Rect inner(2 * kSubpixelMargin, 0, to.cols - 4 * kSubpixelMargin - kQuadPixels, to.rows);
+  const int hopeless = std::min(region.pixels, 2 * kSampleSize) / kRarity;
   int tried = 0;
-  int lost = 0;
+  int lost_left = 0;
+  int lost_right = 0;
   SampleChanges(changes, region, [&](cv::Point point) {
-    if (!Bounds(to).contains(point + shift)) return;
+    const cv::Point place = point + shift;
+    if (!Bounds(to).contains(place) || std::min(lost_left, lost_right) > hopeless) return;
     ++tried;
-    lost += static_cast<int>(!IsFoundNear(from, point, to, point + shift));
+    if (Distance(from(point), to(place)) <= kClearStep) return;
+    const auto is_lost = [&](int side) {
+      return !inner.contains(point) || !inner.contains(place) ||
+             SubpixelErrors(&from(point), &to(place) + side)[0] > kClearStep;
+    };
+    lost_left += static_cast<int>(is_lost(-1));
+    lost_right += static_cast<int>(is_lost(0));
   });
-  return tried >= std::min(region.pixels / 2 + 1, kMinPixels) && lost * 8 <= tried;
+  return tried >= std::min(region.pixels / 2 + 1, kMinPixels) && std::min(lost_left, lost_right) * kRarity <= tried;
 }
 
 bool HasSlid(const ImagePair& pair, const PixelSet& changes, const Region& region, cv::Point shift) {
@@ -111,6 +108,33 @@ void PairJumps(const ImagePair& pair, const PixelSet& changes, std::vector<Regio
   }
 }
 
+// Two things that traded places leave two changed regions, one above the other and of one size.
+void PairTrades(const ImagePair& pair, const PixelSet& changes, std::vector<Region>& regions) {
+  // How far the content of a region went to reach another. Rows of a fractional height may miss it by one.
+  const auto way = [&](const Region& from, const Region& to) -> std::optional<cv::Point> {
+    for (const int slip : {0, -1, 1}) {
+      const cv::Point shift(0, to.box.y - from.box.y + slip);
+      if (IsFoundAt(pair.expected, pair.actual, changes, from, shift)) return shift;
+    }
+    return std::nullopt;
+  };
+  for (Region& upper : regions) {
+    // Small shapes, such as corners and rules, resemble each other.
+    if (upper.pixels < 4 * kMinPixels || upper.box.height <= kLineHeight / 4) continue;
+    for (Region& lower : regions) {
+      if (upper.kind != v1::REGION_KIND_CHANGED || lower.kind != upper.kind || upper.box.br().y > lower.box.y ||
+          upper.box.x != lower.box.x || upper.box.width != lower.box.width) {
+        continue;
+      }
+      const std::optional<cv::Point> down = way(upper, lower);
+      const std::optional<cv::Point> up = down ? way(lower, upper) : std::nullopt;
+      if (!down || !up) continue;
+      upper = {v1::REGION_KIND_MOVED, upper.box, upper.box - *up, upper.pixels, *up};
+      lower = {v1::REGION_KIND_MOVED, lower.box, lower.box - *down, lower.pixels, *down};
+    }
+  }
+}
+
 // What slides uncovers as much as it covers. Edges that all took ink on, or all gave it up, are of things that grew or
 // shrank.
 void UnmarkGrowth(const ImagePair& pair, cv::Point shift, std::vector<Region>& regions) {
@@ -119,7 +143,7 @@ void UnmarkGrowth(const ImagePair& pair, cv::Point shift, std::vector<Region>& r
   for (const Region& region : regions) {
     if (region.shift != shift) continue;
     net += cv::sum(pair.actual(region.box)) - cv::sum(pair.expected(region.box));
-    gross += cv::norm(pair.actual(region.box), pair.expected(region.box), cv::NORM_L1);
+    gross += static_cast<double>(SumOfGaps(pair.actual(region.box), pair.expected(region.box)));
   }
   if (cv::norm(net, cv::NORM_L1) < 0.9 * gross) return;
   for (Region& region : regions) {
@@ -174,6 +198,7 @@ void JoinSlides(std::vector<Region>& regions) {
 void FindMoves(const ImagePair& pair, const PixelSet& changes, std::vector<Region>& regions) {
   std::ranges::stable_sort(regions, std::greater(), &Region::pixels);
   MarkSlides(pair, changes, regions);
+  PairTrades(pair, changes, regions);
   JoinSlides(regions);
   PairJumps(pair, changes, regions);
   std::erase_if(regions, [](const Region& region) { return region.pixels == 0; });

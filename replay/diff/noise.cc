@@ -2,12 +2,14 @@
 
 #include <bit>
 
+#include "replay/diff/contrast.h"
 #include "replay/diff/frame.h"
 #include "replay/diff/grain.h"
 #include "replay/diff/lettering.h"
 #include "replay/diff/overlay.h"
 #include "replay/diff/patches.h"
 #include "replay/diff/pixel_verdict.h"
+#include "replay/diff/rasteriser.h"
 #include "replay/diff/sampling.h"
 
 namespace retake::diff {
@@ -19,12 +21,13 @@ constexpr int kContagious = 4;
 // Judges each pixel alone.
 class PixelJudge {
  public:
-  PixelJudge(const ImagePair& pair, const Sensitivity& sensitivity)
+  PixelJudge(const ImagePair& pair, const Sensitivity& sensitivity, bool one_rasteriser)
       : verdicts(BlankVerdicts(pair.actual.size())),
         pair_(pair),
         tiles_(pair),
         grain_(MeasureGrain(pair, tiles_)),
         exact_(sensitivity.exact),
+        one_rasteriser_(one_rasteriser),
         limit_(std::max(sensitivity.color_limit, exact_ ? 0 : kRounding)) {
     ForEachInParallel(tiles_.size().height, [&](int row) {
       for (int column = 0; column < tiles_.size().width; ++column) JudgeTile(row, column);
@@ -45,7 +48,7 @@ class PixelJudge {
     // Where grain explains the whole tile, only a clear step in something drawn on it can count.
     const bool explained = !certain && tile.photo_peak < std::min(reach, kFaintStep);
     const int limit = explained ? std::max(limit_, kClearStep) : limit_;
-    if (tile.peak <= limit) return;
+    if (tile.peak <= limit || (!certain && IsBlurredGradient(tile, box))) return;
     const TileSet differing = FindDiffering(pair_, box, limit);
     if (certain) return Mark(box, differing, kChanged);
     int changed = reach == 0 ? CountChangesEntering(box, differing) : 0;
@@ -59,6 +62,16 @@ class PixelJudge {
       verdicts(y, x) = verdict;
       if (verdict == kChanged && reach == 0 && ++changed == kContagious) return Mark(box, differing, kChanged);
     }
+  }
+
+  // No later test would object to such a tile, and a page can be full of them.
+  bool IsBlurredGradient(const Tile& tile, const cv::Rect& box) const {
+    const auto is_shaded = [&](const Image& image) {
+      const int contrast = Contrast(image, Grown(box, 1));
+      return contrast > 0 && contrast <= kClearStep + kRounding;
+    };
+    return !one_rasteriser_ && tile.peak <= kBlurError && tile.least > 0 && is_shaded(pair_.expected) &&
+           is_shaded(pair_.actual);
   }
 
   // The rows in which a change to the left of a tile goes on into it.
@@ -96,14 +109,16 @@ class PixelJudge {
   Tiles tiles_;
   Grain grain_;
   bool exact_;
+  bool one_rasteriser_;
   int limit_;
 };
 
 }  // namespace
 
 PixelSet FindChanges(const ImagePair& pair, const Sensitivity& sensitivity) {
-  PixelJudge judge(pair, sensitivity);
-  JudgePatches(pair, judge.grain(), judge.verdicts);
+  const bool one_rasteriser = !sensitivity.exact && ShareRasteriser(pair);
+  PixelJudge judge(pair, sensitivity, one_rasteriser);
+  JudgePatches(pair, judge.grain(), one_rasteriser, judge.verdicts);
   return judge.verdicts;
 }
 

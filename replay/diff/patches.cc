@@ -13,7 +13,6 @@
 #include "replay/diff/outline.h"
 #include "replay/diff/overlay.h"
 #include "replay/diff/radius.h"
-#include "replay/diff/rasteriser.h"
 #include "replay/diff/repaint.h"
 #include "replay/diff/reshape.h"
 #include "replay/diff/sampling.h"
@@ -85,8 +84,7 @@ bool IsChange(const ImagePair& pair, const Verdicts& verdicts, const Patch& patc
 
 }  // namespace
 
-void JudgePatches(const ImagePair& pair, const Grain& grain, Verdicts& verdicts) {
-  const bool one_rasteriser = ShareRasteriser(pair);
+void JudgePatches(const ImagePair& pair, const Grain& grain, bool one_rasteriser, Verdicts& verdicts) {
   DecideByPatch(verdicts, [&](const Patch& patch, int suspects) {
     const bool grainy = grain.reach(patch[0].y / kTileSize, patch[0].x / kTileSize) > 0;
     return IsChange(pair, verdicts, patch, suspects, grainy, one_rasteriser && !grainy);

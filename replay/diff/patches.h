@@ -6,6 +6,6 @@
 namespace retake::diff {
 
 // Decides the undecided pixels, a connected patch at a time.
-void JudgePatches(const ImagePair& pair, const Grain& grain, Verdicts& verdicts);
+void JudgePatches(const ImagePair& pair, const Grain& grain, bool one_rasteriser, Verdicts& verdicts);
 
 }  // namespace retake::diff

@@ -1,7 +1,12 @@
 #include "replay/diff/push.h"
 
+#include <array>
+#include <span>
+
+#include <opencv2/imgproc.hpp>
+
 #include "replay/diff/alignment.h"
-#include "replay/diff/stripes.h"
+#include "replay/diff/grounds.h"
 
 namespace retake::diff {
 namespace {
@@ -26,10 +31,26 @@ Image Gathered(const Image& image, const std::vector<int>& rows) {
   return gathered.rowRange(above, gathered.rows);
 }
 
-// How far a colour lies outside those of a pixel and the ones above and below it.
-int DistanceFromColumn(const Pixel& color, const Image& image, cv::Point point) {
-  const auto at = [&](int dy) { return LoadOne(&Nearest(image, point.x, point.y + dy)); };
-  return LargestChannels(GapToSpan(LoadOne(&color), at(-1), at(0), at(1)))[0];
+// What lies above a box, below it, and on its two sides, within `area`.
+std::array<cv::Rect, 4> PartsAround(const cv::Rect& box, const cv::Rect& area) {
+  if (box.empty()) return {area};
+  const cv::Point end = box.br();
+  return {{{area.tl(), cv::Point(area.br().x, box.y)},
+           {cv::Point(area.x, end.y), area.br()},
+           {cv::Point(area.x, box.y), cv::Point(box.x, end.y)},
+           {cv::Point(end.x, box.y), cv::Point(area.br().x, end.y)}}};
+}
+
+// Marks the pixels of a row that differ by more than `limit`.
+void MarkBeyond(int limit, const Pixel* expected, const Pixel* actual, std::span<uint8_t> marks) {
+  std::vector<uint32_t> excess(marks.size());
+  const auto* before = reinterpret_cast<const uint8_t*>(expected);
+  const auto* after = reinterpret_cast<const uint8_t*>(actual);
+  auto* levels = reinterpret_cast<uint8_t*>(excess.data());
+  const auto most = cv::saturate_cast<uint8_t>(limit);
+  for (size_t index = 0; index < marks.size() * sizeof(Pixel); ++index)
+    levels[index] = std::max(Gap(before[index], after[index]), most) - most;
+  std::ranges::transform(excess, marks.begin(), [](uint32_t pixel) { return pixel != 0 ? 255 : 0; });
 }
 
 }  // namespace
@@ -43,23 +64,42 @@ PushedBand::PushedBand(const ImagePair& whole, const BandBoxes& band, const Sens
   for (const auto& [y, rows] : band.slips) {
     if (rows > 0) pair_.actual.row(y - top_).copyTo(pair_.expected.row(y - top_));
   }
-  changes_ = FindChanges(pair_, sensitivity);
-  if (!sensitivity.exact && cv::countNonZero(changes_) > 0) ForgetSwappedStripes(pair_, changes_);
+  changes_ = PixelSet::zeros(pair_.actual.size());
+  // A pixel is judged by its neighbours.
+  const cv::Rect area = Grown(band.to - cv::Point(0, top_), kLineHeight) & Bounds(changes_);
+  NewGround ground;
+  if (!sensitivity.exact) ground = FindNewGround({pair_.expected(area), pair_.actual(area)}, band.offset());
+  ground.box += area.tl();
+  const int limit = std::max(sensitivity.color_limit, ground.step + kRounding);
+  const auto judge = [&](const cv::Rect& part, const Sensitivity& within) {
+    if (!part.empty()) FindChanges({pair_.expected(part), pair_.actual(part)}, within).copyTo(changes_(part));
+  };
+  judge(ground.box, {.color_limit = limit});
+  for (const cv::Rect& part : PartsAround(ground.box, area)) judge(part, sensitivity);
+  if (!sensitivity.exact && IsRounding(1, band.offset())) ForgetSlips(limit);
 }
 
-bool PushedBand::SlippedByRow(const Region& region) const {
-  // The slip must account for all but this part of the difference.
-  constexpr int kRest = 8;
-  if (!IsRounding(1, PushAt(0))) return false;
-  int explained = 0;
-  SampleChanges(changes_, region, [&](cv::Point point) {
-    const cv::Point to(point.x, top_ + point.y);
-    const cv::Point from(point.x, sources_[point.y]);
-    const int left = std::max(DistanceFromColumn(whole_.actual(to), whole_.expected, from),
-                              DistanceFromColumn(whole_.expected(from), whole_.actual, to));
-    explained += Distance(whole_.expected(from), whole_.actual(to)) - kRest * left;
-  });
-  return explained > 0;
+void PushedBand::ForgetSlips(int limit) {
+  const cv::Rect changed = cv::boundingRect(changes_);
+  if (changed.empty()) return;
+  const cv::Rect box = Grown(changed, 2) & Bounds(changes_);
+  const auto differing = [&](auto source_of) {
+    PixelSet pixels = PixelSet::zeros(box.size());
+    ForEachInParallel(box.height, [&](int row) {
+      const int y = box.y + row;
+      if (CountIn(changes_, {box.x, y - 1, box.width, 3}) > 0)
+        MarkBeyond(limit, source_of(y) + box.x, pair_.actual[y] + box.x, std::span(pixels[row], box.width));
+    });
+    return pixels;
+  };
+  PixelSet slipped = PixelSet::zeros(box.size());
+  for (const int slip : {-1, 0, 1}) {
+    PixelSet near = differing([&](int y) { return &Nearest(whole_.expected, 0, sources_[0] + y + slip); });
+    // Each thing slips as a whole, so all must be alike around a pixel.
+    cv::dilate(near, near, cv::Mat::ones(3, 5, CV_8U));
+    slipped |= ~near;
+  }
+  changes_(box).setTo(0, slipped & differing([&](int y) { return pair_.expected[y]; }));
 }
 
 Region PushedBand::Placed(Region region) const {

@@ -15,19 +15,20 @@ class PushedBand {
   int top() const { return top_; }
   // How far down a row went.
   int PushAt(int y) const { return top_ + y - sources_[y]; }
-  // Whole rows, since a pixel is judged by its neighbours.
+  // Whole rows.
   const ImagePair& pair() const { return pair_; }
-  // What still differs.
+  // What still differs, in and near the band's own columns.
   const PixelSet& changes() const { return changes_; }
-
-  // A push by a fraction of a pixel is rounded up for some things and down for others. Says whether a region differs
-  // only by that one row.
-  bool SlippedByRow(const Region& region) const;
+  PixelSet& changes() { return changes_; }
 
   // A region's places in the whole images.
   Region Placed(Region region) const;
 
  private:
+  // A push by a fraction of a pixel is rounded up for some things and down for others. Clears the changes of more than
+  // `limit` levels that this one row accounts for.
+  void ForgetSlips(int limit);
+
   const ImagePair& whole_;
   int top_;
   std::vector<int> sources_;

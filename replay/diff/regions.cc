@@ -1,13 +1,14 @@
 #include "replay/diff/regions.h"
 
 #include <bit>
-#include <span>
 #include <utility>
 
 #include <opencv2/imgproc.hpp>
 
 #include "replay/diff/kinds.h"
 #include "replay/diff/motion.h"
+#include "replay/diff/noise.h"
+#include "replay/diff/norms.h"
 
 namespace retake::diff {
 namespace {
@@ -73,15 +74,28 @@ std::vector<Region> Group(Cells cells, size_t most) {
   return regions.size() > most ? Group(std::move(coarser), most) : regions;
 }
 
-// The lines of a paragraph came or went together.
-void JoinLines(std::vector<Region>& regions) {
+bool HasUprightEdge(const Image& part) {
+  return part.cols > 1 && !AreWithin(part.colRange(1, part.cols), part.colRange(0, part.cols - 1), kClearStep);
+}
+
+// Whether two regions that came or went are cells of one row: in line, where the other image has nothing.
+bool AreInOneRow(const ImagePair& pair, const Region& a, const Region& b) {
+  const cv::Rect both = a.box | b.box;
+  return 2 * both.height <= a.box.height + b.box.height + std::max(a.box.height, b.box.height) &&
+         !HasUprightEdge((a.kind == v1::REGION_KIND_ADDED ? pair.expected : pair.actual)(both));
+}
+
+// The lines of a paragraph came or went together, and so did the cells of a row.
+void JoinLines(const ImagePair& pair, std::vector<Region>& regions) {
   std::ranges::stable_sort(regions, {}, [](const Region& region) { return region.box.y; });
   for (auto line = regions.begin(); line != regions.end(); ++line) {
     if (line->kind != v1::REGION_KIND_ADDED && line->kind != v1::REGION_KIND_REMOVED) continue;
-    for (Region& next : std::span(line + 1, regions.end())) {
-      if (line->pixels == 0 || next.kind != line->kind || (next.box & Grown(line->box, kLineHeight)).empty()) continue;
-      line->expected_box = line->box |= next.box;
-      line->pixels += std::exchange(next.pixels, 0);
+    const auto belongs = [&](const Region& next) {
+      return line->pixels > 0 && next.pixels > 0 && next.kind == line->kind &&
+             (!(next.box & Grown(line->box, kLineHeight)).empty() || AreInOneRow(pair, *line, next));
+    };
+    for (auto next = line; (next = std::find_if(line + 1, regions.end(), belongs)) != regions.end();) {
+      line->Absorb(std::exchange(*next, {}));
     }
   }
   std::erase_if(regions, [](const Region& region) { return region.pixels == 0; });
@@ -100,7 +114,7 @@ std::vector<Region> FindRegions(const ImagePair& pair, const PixelSet& changes, 
   constexpr size_t kMaxRegions = 40;
   std::vector<Region> regions = GroupChanges(pair, changes, area, kMaxRegions);
   FindMoves(pair, changes, regions);
-  JoinLines(regions);
+  JoinLines(pair, regions);
   return regions;
 }
 

@@ -14,12 +14,19 @@ struct Region {
   cv::Rect expected_box;
   int pixels = 0;
   cv::Point shift;
+
+  void Absorb(const Region& other) {
+    box |= other.box;
+    expected_box |= other.expected_box;
+    pixels += other.pixels;
+  }
 };
+
+inline constexpr int kSampleSize = 2'000;
 
 // Calls `visit` with each of a region's changed pixels, or with an even sample of them if they are many.
 template <typename Visit>
 void SampleChanges(const PixelSet& changes, const Region& region, Visit visit) {
-  constexpr int kSampleSize = 2'000;
   const int stride = region.pixels / kSampleSize + 1;
   for (int row = 0; row < region.box.height; ++row) {
     // Each row starts one further along, so that upright lines are met too.

@@ -81,8 +81,9 @@ bool IsNewShadow(const ImagePair& pair, const Patch& patch, bool one_rasteriser)
       const cv::Point other = point + distance * along;
       return AreAlike(pair, point, other) && Distance(pair.expected(other), pair.actual(other)) > kRounding;
     };
-    return std::ranges::all_of(std::views::iota(-kHalfSide, kHalfSide + 1), is_alike) &&
-           CrossesNewShadow(pair, point, {along.y, along.x}, one_rasteriser);
+    // The first is quick to fail on text, and the second on a gradient.
+    return is_alike(kHalfSide) && CrossesNewShadow(pair, point, {along.y, along.x}, one_rasteriser) &&
+           std::ranges::all_of(std::views::iota(-kHalfSide, kHalfSide), is_alike);
   };
   // A patch lists its pixels as they were reached, so every few of them stand for the rest.
   constexpr size_t kStride = 5;

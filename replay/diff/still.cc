@@ -2,6 +2,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "replay/diff/norms.h"
+
 namespace retake::diff {
 namespace {
 
@@ -48,7 +50,33 @@ class Stillness {
            IsEmptySpace((push_.y > 0 ? band_.pair().actual : band_.pair().expected)(space), kClearStep);
   }
 
+  // The pixels of a still region that are an edit beside it. A still thing's shadow and its rim are not still either,
+  // since the ground passes under them. But the one is faint, and the other lines something solid.
+  PixelSet EditIn(const Region& region) const {
+    constexpr int kStrongStep = 64;
+    constexpr int kMinEdit = 12;
+    constexpr int kRim = 9;
+    PixelSet strong = PixelSet::zeros(region.box.size());
+    PixelSet edit = strong.clone();
+    for (cv::Point point = region.box.tl(); point.y < region.box.br().y; ++point.y) {
+      const cv::Point push(0, band_.PushAt(point.y));
+      for (point.x = region.box.x; point.x < region.box.br().x; ++point.x) {
+        if (band_.changes()(point) == 0 || StepOf(point) <= kStrongStep) continue;
+        strong(point - region.box.tl()) = 255;
+        if (!IsStill(point) && !IsStill(point - push)) edit(point - region.box.tl()) = 255;
+      }
+    }
+    PixelSet solid;
+    cv::erode(strong & ~edit, solid, cv::Mat());
+    cv::dilate(solid, solid, cv::Mat::ones(kRim, kRim, CV_8U));
+    edit.setTo(0, solid);
+    if (cv::countNonZero(edit) < kMinEdit) edit = 0;
+    return edit;
+  }
+
  private:
+  int StepOf(cv::Point point) const { return Distance(band_.pair().expected(point), band_.pair().actual(point)); }
+
   bool IsStill(cv::Point point) const {
     return Bounds(unaligned_).contains(point + origin_) && unaligned_(point + origin_) == 0;
   }
@@ -64,9 +92,8 @@ class Stillness {
   bool HoldsMostly(const Region& region, Test test) const {
     constexpr int kRarity = 3;
     int votes = 0;
-    SampleChanges(band_.changes(), region, [&](cv::Point point) {
-      votes += (test(point) ? 1 : -kRarity) * Distance(band_.pair().expected(point), band_.pair().actual(point));
-    });
+    SampleChanges(band_.changes(), region,
+                  [&](cv::Point point) { votes += (test(point) ? 1 : -kRarity) * StepOf(point); });
     return votes > 0;
   }
 
@@ -78,25 +105,33 @@ class Stillness {
 
 }  // namespace
 
-std::vector<cv::Rect> TakeOutStillThings(const PushedBand& band, const PixelSet& unaligned,
-                                         std::vector<Region>& regions) {
+std::vector<cv::Rect> TakeOutStillThings(PushedBand& band, const PixelSet& unaligned, const cv::Rect& area) {
+  // Loose groups would mix edits with what stood still.
+  constexpr size_t kMaxPieces = 500;
+  std::vector<Region> pieces = GroupChanges(band.pair(), band.changes(), area, kMaxPieces);
   const Stillness stillness(band, unaligned);
   std::vector<cv::Rect> things;
-  std::erase_if(regions, [&](const Region& region) {
+  PixelSet edits = PixelSet::zeros(band.changes().size());
+  const auto keep = [&](const Region& piece, const PixelSet& pixels) { edits(piece.box).setTo(255, pixels); };
+  std::erase_if(pieces, [&](const Region& piece) {
     // One edge of a thing that grew by these few rows is still too.
     constexpr int kFewRows = 4;
     const int push = std::abs(band.PushAt(0));
-    if (region.box.height <= push && push <= kFewRows) return false;
-    const bool still = stillness.DiffersTwice(region) || stillness.IsInStillColumn(region);
-    if (still) things.push_back(region.box);
-    return still;
+    if (piece.box.height <= push && push <= kFewRows) return false;
+    if (!stillness.DiffersTwice(piece) && !stillness.IsInStillColumn(piece)) return false;
+    things.push_back(piece.box);
+    keep(piece, stillness.EditIn(piece));
+    return true;
   });
-  std::erase_if(regions, [&](const Region& region) {
+  if (things.empty()) return {};
+  for (const Region& piece : pieces) {
     const auto is_above = [&](const cv::Rect& thing) {
-      return thing.y <= region.box.y && thing.br().x > region.box.x && thing.x < region.box.br().x;
+      return thing.y <= piece.box.y && thing.br().x > piece.box.x && thing.x < piece.box.br().x;
     };
-    return std::ranges::any_of(things, is_above) && stillness.EndsStillColumn(region);
-  });
+    if (std::ranges::none_of(things, is_above) || !stillness.EndsStillColumn(piece))
+      keep(piece, band.changes()(piece.box));
+  }
+  band.changes() = edits;
   for (cv::Rect& thing : things) thing.y += band.top();
   return things;
 }

@@ -70,6 +70,20 @@ TEST(Regions, FollowAColumnThatMovedByAFractionOfAPixel) {
   EXPECT_THAT(Lines(List({"38,410"}), Shifted(List({"67,295"}), 3.25)), ElementsAre(StartsWith("changed")));
 }
 
+TEST(Regions, DoNotTakeANewGlyphAlongWithAMove) {
+  EXPECT_THAT(Lines(List({"38,410"}), Shifted(List({"38,470"}), 3.25)), ::testing::Contains(StartsWith("changed")));
+}
+
+TEST(Regions, HoldAllTheCellsOfARow) {
+  Image row = Blank();
+  for (const int x : {20, 130, 260}) Write(row, "cell", {x, 100});
+  EXPECT_THAT(Lines(Blank(), row), ElementsAre(MatchesRegex("added 26.x1. at 2.,.*")));
+
+  Image divided = Blank();
+  for (Image* image : {&divided, &row}) image->col(220) = kInk;
+  EXPECT_THAT(Lines(divided, row), ::testing::SizeIs(2));
+}
+
 TEST(Regions, HoldAllTheLinesOfAParagraph) {
   Image text = Blank();
   for (const int y : {38, 62, 86}) Write(text, "a line of text", {20 + y / 8, y});

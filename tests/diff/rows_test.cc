@@ -202,6 +202,20 @@ TEST(Rows, InACentredCardAreOneRegion) {
   EXPECT_THAT(Lines(dialog(kMore), dialog(kFew)), ElementsAre(MatchesRegex("removed 140x30 at 90,12.")));
 }
 
+TEST(Rows, AtTheEndOfARoundedCardTakeInItsCorners) {
+  const auto page = [](const std::vector<std::string>& words) {
+    Image image = Grey();
+    const int end = DrawCard(image, {90, 10}, words);
+    for (int row = 1; row <= 4; ++row) {
+      for (const int x : {90, 225 + row}) image(cv::Rect(x, end - row, 5 - row, 1)) = Grey()(0, 0);
+    }
+    return image;
+  };
+  std::vector<std::string> more = kFew;
+  more.emplace_back("WALNUTS");
+  EXPECT_THAT(Lines(page(kFew), page(more)), ElementsAre(StartsWith("added")));
+}
+
 TEST(Rows, InTheTallerOfTwoCardsLeaveTheOtherOut) {
   const auto page = [](const std::vector<std::string>& words) {
     Image image = Grey();
@@ -225,11 +239,15 @@ TEST(Rows, ThatTradedPlacesHaveMoved) {
   };
   // Their first and last lines of pixels are at different heights.
   const std::vector<std::string> words = {"apples", "Jam", "ux", "grapes", "OATS"};
-  for (size_t first = 0; first + 2 < words.size(); ++first) {
+  const auto are_moves =
+      ::testing::AllOf(::testing::Not(::testing::IsEmpty()), ::testing::Each(MatchesRegex("moved by 0,-?40: .*")));
+  for (size_t first = 0; first + 1 < words.size(); ++first) {
     std::vector<std::string> traded = words;
     std::swap(traded[first], traded[first + 1]);
-    EXPECT_THAT(Lines(ruled(words), ruled(traded)), ElementsAre(MatchesRegex("moved by 0,-?40: .*"))) << first;
+    EXPECT_THAT(Lines(ruled(words), ruled(traded)), are_moves) << first;
   }
+  EXPECT_THAT(Lines(ruled(words), ruled({"apples", "grapes", "ux", "Jam", "OATS"})),
+              ElementsAre(StartsWith("moved by 0,-80"), StartsWith("moved by 0,80")));
 }
 
 }  // namespace

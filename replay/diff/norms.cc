@@ -1,0 +1,35 @@
+#include "replay/diff/norms.h"
+
+namespace retake::diff {
+
+bool AreWithin(const Image& a, const Image& b, int tolerance) {
+  for (int y = 0; y < a.rows; ++y) {
+    const uint8_t* own = a.ptr(y);
+    const uint8_t* other = b.ptr(y);
+    uint8_t widest = 0;
+    for (size_t index = 0, end = a.cols * sizeof(Pixel); index < end; ++index)
+      widest = std::max(widest, Gap(own[index], other[index]));
+    if (widest > tolerance) return false;
+  }
+  return true;
+}
+
+int64_t SumOfGaps(const Image& a, const Image& b) {
+  // Only a sum of 32 bits vectorises well.
+  constexpr size_t kStretch = 1 << 20;
+  const size_t length = a.cols * sizeof(Pixel);
+  int64_t total = 0;
+  for (int y = 0; y < a.rows; ++y) {
+    const uint8_t* own = a.ptr(y);
+    const uint8_t* other = b.ptr(y);
+    for (size_t first = 0; first < length; first += kStretch) {
+      int sum = 0;
+      for (size_t index = first; index < std::min(first + kStretch, length); ++index)
+        sum += std::abs(own[index] - other[index]);
+      total += sum;
+    }
+  }
+  return total;
+}
+
+}  // namespace retake::diff

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "replay/diff/image.h"
+
+namespace retake::diff {
+
+// The runs of a line's columns that hold upright edges, each with a column of ground on both sides. A blank of less
+// than `gap` columns does not end one.
+std::vector<cv::Range> InkedRuns(const Image& line, int gap);
+
+// How far to the right a cell of the actual line went, to the nearest pixel other than zero. It came from the start of
+// one of `sources`. Of the shifts that fit, this is the one nearest to `likely`.
+std::optional<int> FindShift(const ImagePair& line, cv::Range cell, const std::vector<cv::Range>& sources, int likely);
+
+}  // namespace retake::diff
