@@ -30,10 +30,14 @@ std::vector<int> LikelyOffsets(const std::vector<Signature>& expected, const std
   std::vector<int> probes;
   for (size_t index = 0; index < changed.size(); index += changed.size() / kProbes + 1)
     probes.push_back(changed[index]);
+  std::vector<int> sources;
+  for (int y = 0; y < std::ssize(expected); ++y) {
+    if (y == 0 || expected[y].strips != expected[y - 1].strips) sources.push_back(y);
+  }
   std::vector<std::vector<std::pair<int, float>>> ballots(probes.size());
   ForEachInParallel(static_cast<int>(probes.size()), [&](int probe) {
     const int y = probes[probe];
-    for (int source = 0; source < std::ssize(expected); ++source) {
+    for (const int source : sources) {
       const float mismatch = Mismatch(expected[source], actual[y]);
       if (mismatch < 0.4F) ballots[probe].emplace_back(y - source, 1 - 2 * mismatch);
     }

@@ -134,6 +134,7 @@ class BandReader {
       changed_where_pushed_ += cv::countNonZero(unaligned_(shared));
       account.pushed_pixels += cv::countNonZero(unaligned_(shared) > band.changes()(shared - origin));
     }
+    if (cv::countNonZero(band.changes()) == 0) return;
     std::ranges::move(TakeOutStillThings(band, unaligned_, area), std::back_inserter(still_things_));
     AddPushed(band, band.changes(), FindRegions(band.pair(), band.changes(), area), account.regions);
   }

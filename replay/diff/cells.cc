@@ -11,8 +11,6 @@
 namespace retake::diff {
 namespace {
 
-// A wider blank parts two cells, or two words.
-constexpr int kLetterGap = 4;
 // Taller content is no line of cells.
 constexpr int kMaxLineHeight = 128;
 
@@ -24,8 +22,8 @@ std::vector<cv::Rect> ChangedLines(const ImagePair& pair, const PixelSet& change
   std::vector<uint8_t> repeats(area.height + kMinBlank, 1);
   ForEachInParallel(area.height - 1, [&](int row) {
     const cv::Rect two(area.x, area.y + row, area.width, 2);
-    repeats[row] = static_cast<uint8_t>(IsEmptySpace(pair.expected(two), kRounding) &&
-                                        IsEmptySpace(pair.actual(two), kRounding));
+    repeats[row] =
+        static_cast<uint8_t>(IsEmptySpace(pair.expected(two), kRounding) && IsEmptySpace(pair.actual(two), kRounding));
   });
   // Whether so many rows are alike, from this one on.
   const auto alike = [&](int y, int rows) {
@@ -44,18 +42,34 @@ std::vector<cv::Rect> ChangedLines(const ImagePair& pair, const PixelSet& change
   return lines;
 }
 
+std::vector<cv::Range> JoinLetters(const std::vector<cv::Range>& runs) {
+  constexpr int kLetterGap = 4;
+  std::vector<cv::Range> words;
+  for (const cv::Range& run : runs) {
+    if (words.empty() || run.start - words.back().end >= kLetterGap) words.push_back(run);
+    words.back().end = run.end;
+  }
+  return words;
+}
+
 // The cells of one line that shifted.
 class ShiftedLine {
  public:
   ShiftedLine(const ImagePair& pair, const PixelSet& changes, const cv::Rect& box)
       : left_(box.x), changes_(changes(box)), unexplained_(PixelSet::zeros(1, box.width)) {
     const ImagePair line{pair.expected(box), pair.actual(box)};
-    const std::vector<cv::Range> sources = InkedRuns(line.expected, 0);
+    const std::vector<cv::Range> sources = InkedRuns(line.expected);
     PixelSet gone = unexplained_.clone();
     for (const cv::Range& source : sources) gone.colRange(source) = 255;
-    for (const cv::Range& cell : InkedRuns(line.actual, kLetterGap)) {
+    const std::vector<cv::Range> before = JoinLetters(sources);
+    const std::vector<cv::Range> after = JoinLetters(InkedRuns(line.actual));
+    for (size_t index = 0; index < after.size(); ++index) {
+      const cv::Range& cell = after[index];
       const int pixels = cv::countNonZero(changes_.colRange(cell));
-      const int likely = cells.empty() ? 0 : cells.back().shift.x;
+      // Borders look alike, and so may cells.
+      const int likely = before.size() == after.size() ? cell.start - before[index].start
+                         : cells.empty()               ? 0
+                                                       : cells.back().shift.x;
       const std::optional<int> shift = pixels == 0 ? 0 : FindShift(line, cell, sources, likely);
       if (!shift) {
         unexplained_.colRange(cell) = 255;

@@ -22,7 +22,11 @@ class PushEnd {
   // The first row that the pushed content does not reach.
   std::optional<int> FindClip() const {
     for (int y = std::max(y_ - push_, push_ + 2); y < std::min(y_ + push_, lower_.rows - 1); ++y) {
-      if (!HasChanges(y, 1) && HasChanges(y - push_, push_) && IsClip(y)) return y;
+      if (!HasChanges(y, 1) && HasChanges(y - push_, push_) && IsClip(y)) {
+        // A footer may start with a margin in the page's own colour.
+        while (!HasChanges(y - 1, 1)) --y;
+        return y;
+      }
     }
     return std::nullopt;
   }

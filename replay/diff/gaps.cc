@@ -64,9 +64,11 @@ bool PassesBottom(const ImagePair& whole, const BandBoxes& gap) {
 bool ClosesSpace(const ImagePair& whole, const BandBoxes& gap) { return IsCounter(gap) && IsEmpty(whole, gap); }
 
 bool Recenters(const ImagePair& whole, const BandBoxes& gap, const BandBoxes& later) {
-  // It is half of the later one, whose own blank rows are uncertain.
-  return std::abs(gap.growth()) > 2 && 3 * std::abs(2 * gap.growth() + later.growth()) <= std::abs(later.growth()) &&
-         IsEmpty(whole, gap);
+  // It is half of the later one, but for the blank rows that this may have lost or gained.
+  const int rows = std::abs(gap.growth());
+  const int later_rows = std::abs(later.growth());
+  return gap.growth() * later.growth() < 0 && rows > 2 && rows <= later_rows && later_rows <= 3 * rows &&
+         IsEmpty(whole, gap) && !IsEmpty(whole, later);
 }
 
 int SlideOf(const ImagePair& whole, const BandBoxes& gap) {

@@ -61,9 +61,6 @@ PushedBand::PushedBand(const ImagePair& whole, const BandBoxes& band, const Sens
   const Image expected = whole.expected.colRange(columns);
   pair_ = {band.slips.empty() ? Image(expected.rowRange(band.from.y, band.from.br().y)) : Gathered(expected, sources_),
            whole.actual(cv::Range(top_, band.to.br().y), columns)};
-  for (const auto& [y, rows] : band.slips) {
-    if (rows > 0) pair_.actual.row(y - top_).copyTo(pair_.expected.row(y - top_));
-  }
   changes_ = PixelSet::zeros(pair_.actual.size());
   // A pixel is judged by its neighbours.
   const cv::Rect area = Grown(band.to - cv::Point(0, top_), kLineHeight) & Bounds(changes_);

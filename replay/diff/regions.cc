@@ -92,7 +92,7 @@ void JoinLines(const ImagePair& pair, std::vector<Region>& regions) {
     if (line->kind != v1::REGION_KIND_ADDED && line->kind != v1::REGION_KIND_REMOVED) continue;
     const auto belongs = [&](const Region& next) {
       return line->pixels > 0 && next.pixels > 0 && next.kind == line->kind &&
-             (!(next.box & Grown(line->box, kLineHeight)).empty() || AreInOneRow(pair, *line, next));
+             (!(next.box & Grown(line->box, 3 * kLineHeight / 2)).empty() || AreInOneRow(pair, *line, next));
     };
     for (auto next = line; (next = std::find_if(line + 1, regions.end(), belongs)) != regions.end();) {
       line->Absorb(std::exchange(*next, {}));

@@ -47,7 +47,7 @@ std::optional<int> RoundedShift(const ImagePair& line, cv::Range cell, int most)
 
 }  // namespace
 
-std::vector<cv::Range> InkedRuns(const Image& line, int gap) {
+std::vector<cv::Range> InkedRuns(const Image& line) {
   const int steps = std::max(line.cols - 1, 0);
   std::vector<uint8_t> strongest(steps * sizeof(Pixel));
   for (int y = 0; y < line.rows; ++y) {
@@ -59,7 +59,7 @@ std::vector<cv::Range> InkedRuns(const Image& line, int gap) {
   std::vector<cv::Range> runs;
   for (int x = 0; x < steps; ++x) {
     if (LargestChannels(LoadOne(&strongest[x * sizeof(Pixel)]))[0] <= kBlurError) continue;
-    if (runs.empty() || x - runs.back().end >= gap) runs.emplace_back(x, x);
+    if (runs.empty() || x >= runs.back().end) runs.emplace_back(x, x);
     runs.back().end = x + 2;
   }
   return runs;

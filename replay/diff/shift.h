@@ -7,9 +7,8 @@
 
 namespace retake::diff {
 
-// The runs of a line's columns that hold upright edges, each with a column of ground on both sides. A blank of less
-// than `gap` columns does not end one.
-std::vector<cv::Range> InkedRuns(const Image& line, int gap);
+// The runs of a line's columns that hold upright edges, each with a column of ground on both sides.
+std::vector<cv::Range> InkedRuns(const Image& line);
 
 // How far to the right a cell of the actual line went, to the nearest pixel other than zero. It came from the start of
 // one of `sources`. Of the shifts that fit, this is the one nearest to `likely`.

@@ -43,9 +43,21 @@ int SumOfFalls(const Pixel* from, const Pixel* to, int count) {
 template <typename Sign>
 std::vector<Signature> SignRows(const Image& image, Sign sign) {
   std::vector<Signature> rows(image.rows);
-  ForEachInParallel(image.rows, [&](int y) {
-    rows[y].loose.fill(-1);
-    sign(image[y] + 1, image[std::max(y - 1, 0)] + 1, rows[y]);
+  const auto repeats = [&](int y) {
+    return y > 0 && std::memcmp(image[y], image[y - 1], image.cols * sizeof(Pixel)) == 0;
+  };
+  constexpr int kRowsPerShare = 32;
+  ForEachInParallel((image.rows + kRowsPerShare - 1) / kRowsPerShare, [&](int share) {
+    int alike = 0;
+    for (int y = share * kRowsPerShare; y < std::min((share + 1) * kRowsPerShare, image.rows); ++y) {
+      alike = repeats(y) ? alike + 1 : 0;
+      if (alike > 1) {
+        rows[y] = rows[y - 1];
+        continue;
+      }
+      rows[y].loose.fill(-1);
+      sign(image[y] + 1, image[std::max(y - 1, 0)] + 1, rows[y]);
+    }
   });
   return rows;
 }
