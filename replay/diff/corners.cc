@@ -56,14 +56,14 @@ bool StartsSide(const Spot& spot, cv::Point end, cv::Point along) {
                              [&](int distance) { return AreAlike(pair, start, start + distance * along); });
 }
 
+}  // namespace
+
 bool IsOnBoxCorner(const Spot& spot) {
   return std::max(spot.box.width, spot.box.height) <= kLongSide && std::ranges::any_of(spot.patch, [&](cv::Point end) {
            return StartsSide(spot, end, {1, 0}) || StartsSide(spot, end, {-1, 0}) || StartsSide(spot, end, {0, 1}) ||
                   StartsSide(spot, end, {0, -1});
          });
 }
-
-}  // namespace
 
 bool HasCutCorner(const Spot& spot) {
   return std::ranges::any_of(spot.patch, [&](cv::Point point) { return IsCutCorner(spot.pair, point); });

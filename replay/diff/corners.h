@@ -10,4 +10,7 @@ bool HasCutCorner(const Spot& spot);
 // Whether it is the sliver between two radii of a round corner.
 bool IsCrescent(const Spot& spot);
 
+// Whether the spot is a small curve, at an end of a long side that both images draw alike.
+bool IsOnBoxCorner(const Spot& spot);
+
 }  // namespace retake::diff

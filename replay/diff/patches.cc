@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "replay/diff/corners.h"
+#include "replay/diff/diagonal.h"
 #include "replay/diff/gathering.h"
 #include "replay/diff/hue.h"
 #include "replay/diff/ink.h"
@@ -75,11 +76,13 @@ bool IsChange(const ImagePair& pair, const Verdicts& verdicts, const Patch& patc
   const Spot spot = MeasureSpot(pair, verdicts, patch);
   if (IsAmidChange(spot) || (one_rasteriser && IsBeyondWavering(spot))) return true;
   const bool whole = !(grainy && IsRemnant(spot));
+  const auto is_no_diagonal = [&] { return one_rasteriser || !IsDiagonalError(spot); };
   const bool redrawn = HasLoneSuspects(spot, suspects) ||
-                       (whole && (IsRepainted(spot) || IsReshaped(spot) || IsCrescent(spot))) || IsRedrawnBox(spot);
+                       (whole && ((IsRepainted(spot) && is_no_diagonal()) || IsReshaped(spot) || IsCrescent(spot))) ||
+                       IsRedrawnBox(spot);
   if (redrawn && is_unsampled()) return true;
   // Sampling explains no new colour.
-  return (whole && HasNewHue(spot)) || HasNewInk(spot);
+  return (whole && HasNewHue(spot)) || (HasNewInk(spot) && is_no_diagonal());
 }
 
 }  // namespace

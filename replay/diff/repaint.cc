@@ -1,5 +1,6 @@
 #include "replay/diff/repaint.h"
 
+#include "replay/diff/corners.h"
 #include "replay/diff/sampling.h"
 
 namespace retake::diff {
@@ -89,7 +90,8 @@ bool IsRedrawnGlyph(const Spot& spot) {
   const bool compact = std::max(spot.box.width, spot.box.height) <= 16 && FillsBox(spot, 0.4F);
   if (!compact || spot.peak <= kFaintStep || spot.balance <= 0.8F) return false;
   const bool unanimous = spot.balance >= 0.98F;
-  return spot.Gain() > (unanimous ? 0.11F : 0.12F) && spot.Distinct() >= (unanimous ? 8 : 24) && !HasFewLevels(spot);
+  return spot.Gain() > (unanimous ? 0.11F : 0.12F) && spot.Distinct() >= (unanimous ? 8 : 24) && !HasFewLevels(spot) &&
+         !IsOnBoxCorner(spot);
 }
 
 // A CPU draws a hairline fainter the more it slants. So a curved one, such as the end of a pill, gains a little in most

@@ -120,7 +120,47 @@ Image Greys(const std::vector<std::vector<int>>& rows, int margin) {
   return image;
 }
 
-// The levels in these three are Chromium's, by the CPU and by the GPU.
+// The levels in these tests are Chromium's, by the CPU and by the GPU.
+TEST(Noise, AThinChevronMayErrAllAlongButNotDoubleItsInk) {
+  const auto chevron = [](int fringe, int ink) {
+    std::vector<std::vector<int>> rows(8, std::vector(16, 255));
+    for (int y = 0; y < 7; ++y) {
+      for (int x = 0; const int level : {fringe, ink, ink, fringe}) {
+        const int left = 5 - y + x++;
+        if (left >= 0 && left < 8) rows[y][left] = rows[y][15 - left] = level;
+      }
+    }
+    return Greys(rows, 20);
+  };
+  EXPECT_TRUE(Compare(chevron(238, 90), chevron(255, 113)).same());
+  EXPECT_TRUE(Compare(chevron(248, 189), chevron(255, 198)).same());
+  EXPECT_FALSE(Compare(chevron(238, 90), chevron(255, 180)).same());
+  EXPECT_FALSE(Compare(chevron(238, 90), chevron(160, 66)).same());
+}
+
+TEST(Noise, ABorderedCornerOnADarkGroundIsNoGlyph) {
+  const auto field = [](const std::vector<std::vector<int>>& corner) {
+    Image image(80, 120, Pixel(37, 37, 37, 255));
+    image(cv::Rect(20, 10, 100, 36)) = cv::Scalar(212, 212, 212, 255);
+    image(cv::Rect(21, 10, 99, 35)) = kWhite;
+    Greys(corner, 0).copyTo(image(cv::Rect(20, 40, 6, 6)));
+    return image;
+  };
+  const Image cpu = field({{196, 232, 255, 255, 255, 255},
+                           {163, 198, 255, 255, 255, 255},
+                           {94, 166, 255, 255, 255, 255},
+                           {37, 136, 186, 255, 255, 255},
+                           {37, 37, 137, 156, 181, 226},
+                           {37, 37, 37, 94, 162, 195}});
+  const Image gpu = field({{212, 255, 255, 255, 255, 255},
+                           {188, 199, 255, 255, 255, 255},
+                           {144, 181, 255, 255, 255, 255},
+                           {75, 192, 193, 255, 255, 255},
+                           {37, 84, 192, 182, 199, 255},
+                           {37, 37, 76, 142, 189, 212}});
+  EXPECT_TRUE(Compare(cpu, gpu).same());
+}
+
 TEST(Noise, ASampledIconShowsItsInkThoughItSkipsAStepOfCoverage) {
   const auto arrow = [](int outer, int ink, int inner, int shaft) {
     return Greys({{255, 255, 255, outer, inner, 255, 255},
