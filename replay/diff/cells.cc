@@ -14,8 +14,8 @@ namespace {
 // Taller content is no line of cells.
 constexpr int kMaxLineHeight = 128;
 
-// Cuts `area` where blank rows start and end, and gives the parts that hold changes. Upright lines may
-// run through blank rows.
+// Cuts `area` where blank rows start and end, and gives the parts that hold changes. Upright lines may run through
+// blank rows.
 std::vector<cv::Rect> ChangedLines(const ImagePair& pair, const PixelSet& changes, const cv::Rect& area) {
   // Fewer rows can be alike in a word too.
   constexpr int kMinBlank = 5;

@@ -32,4 +32,15 @@ int64_t SumOfGaps(const Image& a, const Image& b) {
   return total;
 }
 
+void MarkBeyond(int limit, const Pixel* expected, const Pixel* actual, std::span<uint8_t> marks) {
+  std::vector<uint32_t> excess(marks.size());
+  const auto* before = reinterpret_cast<const uint8_t*>(expected);
+  const auto* after = reinterpret_cast<const uint8_t*>(actual);
+  auto* levels = reinterpret_cast<uint8_t*>(excess.data());
+  const auto most = cv::saturate_cast<uint8_t>(limit);
+  for (size_t index = 0; index < marks.size() * sizeof(Pixel); ++index)
+    levels[index] = std::max(Gap(before[index], after[index]), most) - most;
+  std::ranges::transform(excess, marks.begin(), [](uint32_t pixel) { return pixel != 0 ? 255 : 0; });
+}
+
 }  // namespace retake::diff

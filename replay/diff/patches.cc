@@ -77,9 +77,8 @@ bool IsChange(const ImagePair& pair, const Verdicts& verdicts, const Patch& patc
   if (IsAmidChange(spot) || (one_rasteriser && IsBeyondWavering(spot))) return true;
   const bool whole = !(grainy && IsRemnant(spot));
   const auto is_no_diagonal = [&] { return one_rasteriser || !IsDiagonalError(spot); };
-  const bool redrawn = HasLoneSuspects(spot, suspects) ||
-                       (whole && ((IsRepainted(spot) && is_no_diagonal()) || IsReshaped(spot) || IsCrescent(spot))) ||
-                       IsRedrawnBox(spot);
+  const bool restroked = HasLoneSuspects(spot, suspects) || (whole && (IsRepainted(spot) || IsReshaped(spot)));
+  const bool redrawn = (restroked && is_no_diagonal()) || (whole && IsCrescent(spot)) || IsRedrawnBox(spot);
   if (redrawn && is_unsampled()) return true;
   // Sampling explains no new colour.
   return (whole && HasNewHue(spot)) || (HasNewInk(spot) && is_no_diagonal());

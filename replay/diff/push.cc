@@ -7,6 +7,7 @@
 
 #include "replay/diff/alignment.h"
 #include "replay/diff/grounds.h"
+#include "replay/diff/norms.h"
 
 namespace retake::diff {
 namespace {
@@ -41,18 +42,6 @@ std::array<cv::Rect, 4> PartsAround(const cv::Rect& box, const cv::Rect& area) {
            {cv::Point(end.x, box.y), cv::Point(area.br().x, end.y)}}};
 }
 
-// Marks the pixels of a row that differ by more than `limit`.
-void MarkBeyond(int limit, const Pixel* expected, const Pixel* actual, std::span<uint8_t> marks) {
-  std::vector<uint32_t> excess(marks.size());
-  const auto* before = reinterpret_cast<const uint8_t*>(expected);
-  const auto* after = reinterpret_cast<const uint8_t*>(actual);
-  auto* levels = reinterpret_cast<uint8_t*>(excess.data());
-  const auto most = cv::saturate_cast<uint8_t>(limit);
-  for (size_t index = 0; index < marks.size() * sizeof(Pixel); ++index)
-    levels[index] = std::max(Gap(before[index], after[index]), most) - most;
-  std::ranges::transform(excess, marks.begin(), [](uint32_t pixel) { return pixel != 0 ? 255 : 0; });
-}
-
 }  // namespace
 
 PushedBand::PushedBand(const ImagePair& whole, const BandBoxes& band, const Sensitivity& sensitivity)
@@ -63,9 +52,12 @@ PushedBand::PushedBand(const ImagePair& whole, const BandBoxes& band, const Sens
            whole.actual(cv::Range(top_, band.to.br().y), columns)};
   changes_ = PixelSet::zeros(pair_.actual.size());
   // A pixel is judged by its neighbours.
-  const cv::Rect area = Grown(band.to - cv::Point(0, top_), kLineHeight) & Bounds(changes_);
+  Judge(Grown(band.to - cv::Point(0, top_), kLineHeight) & Bounds(changes_), sensitivity);
+}
+
+void PushedBand::Judge(const cv::Rect& area, const Sensitivity& sensitivity) {
   NewGround ground;
-  if (!sensitivity.exact) ground = FindNewGround({pair_.expected(area), pair_.actual(area)}, band.offset());
+  if (!sensitivity.exact) ground = FindNewGround({pair_.expected(area), pair_.actual(area)}, PushAt(0));
   ground.box += area.tl();
   const int limit = std::max(sensitivity.color_limit, ground.step + kRounding);
   const auto judge = [&](const cv::Rect& part, const Sensitivity& within) {
@@ -73,7 +65,7 @@ PushedBand::PushedBand(const ImagePair& whole, const BandBoxes& band, const Sens
   };
   judge(ground.box, {.color_limit = limit});
   for (const cv::Rect& part : PartsAround(ground.box, area)) judge(part, sensitivity);
-  if (!sensitivity.exact && IsRounding(1, band.offset())) ForgetSlips(limit);
+  if (!sensitivity.exact && IsRounding(1, PushAt(0))) ForgetSlips(limit);
 }
 
 void PushedBand::ForgetSlips(int limit) {

@@ -25,6 +25,8 @@ class PushedBand {
   Region Placed(Region region) const;
 
  private:
+  void Judge(const cv::Rect& area, const Sensitivity& sensitivity);
+
   // A push by a fraction of a pixel is rounded up for some things and down for others. Clears the changes of more than
   // `limit` levels that this one row accounts for.
   void ForgetSlips(int limit);
