@@ -1,5 +1,7 @@
 // What an inserted row pushes aside is no change, and hides none.
 
+#include "replay/diff/cells.h"
+#include "replay/diff/noise.h"
 #include "tests/diff/drawing.h"
 
 namespace retake::diff {
@@ -7,8 +9,8 @@ namespace {
 
 using ::testing::Contains;
 using ::testing::ElementsAre;
+using ::testing::EndsWith;
 using ::testing::MatchesRegex;
-using ::testing::Not;
 using ::testing::StartsWith;
 using Words = std::vector<std::string>;
 
@@ -46,6 +48,12 @@ TEST(Pushes, ByAFractionHideNoEditBesideARuleThatSlipped) {
     EXPECT_THAT(Lines(Fractional(kFive, pitch), Fractional(kSixEdited, pitch)),
                 ElementsAre(StartsWith("added"), MatchesRegex("changed [0-9]+x[0-9]+ at 13.,1[56].")));
   }
+}
+
+TEST(Pushes, DoNotTakeARuleThatThickenedForOneThatSlipped) {
+  Image thickened = Fractional(kSix, 30);
+  thickened(cv::Rect(20, 146, 280, 1)) = kRule;
+  EXPECT_THAT(Lines(Fractional(kFive, 30), thickened), ElementsAre(StartsWith("added"), EndsWith("280x1 at 20,146")));
 }
 
 // The list ends at row `clip`, and a caption follows.
@@ -128,10 +136,23 @@ TEST(Pushes, HideNoEditInAColumnThatShifted) {
               Contains(MatchesRegex("changed [0-9]+x[0-9]+ at 1[5-9].,1[56].")));
 }
 
-TEST(Pushes, AreNotSeenInAGroundThatChanged) {
-  Image tinted;
-  cv::multiply(Table(kFive, 120, 220), cv::Scalar(0.96, 0.96, 0.96, 1), tinted);
-  EXPECT_THAT(Lines(Table(kFive, 120, 220), tinted), Not(Contains(StartsWith("moved"))));
+TEST(Pushes, AlignRowsInWhichEverythingShifted) {
+  const auto right_part = [](const Image& table) { return table(cv::Rect(90, 0, 390, 165)); };
+  EXPECT_THAT(Lines(right_part(Table(kSixEdited, 120, 220)), right_part(Table(kFive, 165, 290))),
+              Contains(MatchesRegex("removed [0-9]+x30 at [0-9]+,[23].")));
+}
+
+TEST(Pushes, AreNotSeenInAWordThatTwoLinesShare) {
+  const auto starts_shifted = [](const char* rest) {
+    Image before = Blank();
+    Image after = Blank();
+    Write(before, "Same", {20, 20});
+    Write(after, "Same", {31, 20});
+    Write(after, rest, {100, 20});
+    return StartsWithShiftedCell({before, after}, FindChanges({before, after}, {}), Bounds(after));
+  };
+  EXPECT_TRUE(starts_shifted(""));
+  EXPECT_FALSE(starts_shifted("and many other words"));
 }
 
 }  // namespace

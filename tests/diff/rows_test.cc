@@ -204,11 +204,12 @@ TEST(Rows, InACentredCardAreOneRegion) {
 
 TEST(Rows, AtTheEndOfARoundedCardTakeInItsCorners) {
   const auto page = [](const std::vector<std::string>& words) {
-    Image image = Grey();
+    const Pixel ground(251, 251, 251, 255);
+    Image image(400, 320, ground);
     const int end = DrawCard(image, {90, 10}, words);
-    for (int row = 1; row <= 4; ++row) {
-      for (const int x : {90, 225 + row}) image(cv::Rect(x, end - row, 5 - row, 1)) = Grey()(0, 0);
-    }
+    for (int y = end; y > 30; y -= 30) image(cv::Rect(90, y, 140, 1)) = kInk;
+    for (const int x : {90, 229}) image(cv::Rect(x, end - 7, 1, 7)) = ground;
+    Write(image, "Below the card", {100, end + 40});
     return image;
   };
   std::vector<std::string> more = kFew;
@@ -226,6 +227,21 @@ TEST(Rows, InTheTallerOfTwoCardsLeaveTheOtherOut) {
   };
   EXPECT_THAT(Lines(page(kFew), page(kMore)), ElementsAre(MatchesRegex("added [0-9]+x30 at 1[78].,4.")));
   EXPECT_THAT(Lines(page(kMore), page(kFew)), ElementsAre(MatchesRegex("removed [0-9]+x30 at 1[78].,4.")));
+}
+
+TEST(Rows, ThatTradedStripesHaveMoved) {
+  const auto striped = [](const std::vector<std::string>& words) {
+    Image image = Blank(320, 280);
+    for (int y = 0; const std::string& word : words) {
+      if (y % 80 == 0) image.rowRange(y, y + 40) = cv::Scalar(244, 244, 244, 255);
+      Write(image, word, {100, y + 24});
+      y += 40;
+    }
+    return image;
+  };
+  EXPECT_THAT(Lines(striped({"apples", "some grapes", "BILLS to pay", "OATS"}),
+                    striped({"apples", "BILLS to pay", "some grapes", "OATS"})),
+              ElementsAre(MatchesRegex("moved by 0,-?40: .*")));
 }
 
 TEST(Rows, ThatTradedPlacesHaveMoved) {
