@@ -58,6 +58,7 @@ struct Block {
   Block(const Tiles& tiles, cv::Point middle)
       : box(tiles.Around(middle, 1).tl() * kTileSize, tiles.Around(middle, 1).size() * kTileSize),
         steps(tiles.SumAround(middle, 1, [](const Tile& tile) { return cv::Vec3i(tile.steps); })),
+        gross(tiles.SumAround(middle, 1, [](const Tile& tile) { return int{tile.gross}; })),
         detail(tiles.SumAround(middle, 1, [](const Tile& tile) { return cv::Vec2i(tile.detail); })),
         sharpness(tiles.SumAround(middle, 1, [](const Tile& tile) { return tile.sharpness; })) {}
 
@@ -87,8 +88,15 @@ struct Block {
     return fell(detail, 3, 2.2) || (2 * middle.photo_peak > middle.peak && fell(sharpness, 120, 2.8));
   }
 
+  // Such as a fine texture that moved. Compression that errs by as much as the detail does not leave as much of it.
+  bool IsUnrelated() const {
+    const auto [less, more] = std::minmax(detail[0], detail[1]);
+    return gross > 5 * box.area() && gross > more && 16 * less > 15 * more;
+  }
+
   cv::Rect box;
   cv::Vec3i steps;
+  int gross;
   cv::Vec2i detail;
   cv::Vec2i sharpness;
 };
@@ -144,7 +152,8 @@ bool IsAltered(const ImagePair& pair, const Tiles& tiles, int row, int column, i
   const Tile& tile = tiles(row, column);
   if (IsCovered(tile, static_cast<float>(peak))) return true;
   const Block block(tiles, {column, row});
-  if (block.IsTinted(pair, static_cast<float>(peak)) || block.IsColored(pair, tile) || block.IsBlurred(tile))
+  if (block.IsTinted(pair, static_cast<float>(peak)) || block.IsColored(pair, tile) || block.IsBlurred(tile) ||
+      block.IsUnrelated())
     return true;
   const cv::Rect box(column * kTileSize, row * kTileSize, kTileSize, kTileSize);
   return (tile.speckled && tile.photo_peak > kFaintStep && HasSlipped(pair, box)) ||

@@ -50,6 +50,7 @@ TileSet FindNewGlyph(const ImagePair& pair, const Tiles& tiles, cv::Point tile, 
 
 // Whether a word's worth of pixels in an area stepped one way in a channel, and the rest did not pay for it.
 bool IsRecolored(const ImagePair& pair, const cv::Rect& area, int channel, int sign) {
+  constexpr int kRarity = 50;
   // The level past which the ground could not go the other way.
   const int end = sign > 0 ? 0 : UINT8_MAX;
   int inked = 0;
@@ -57,7 +58,7 @@ bool IsRecolored(const ImagePair& pair, const cv::Rect& area, int channel, int s
   int clipped = 0;
   int ink = 0;
   int gross = 0;
-  for (int y = area.y; y < area.br().y; ++y) {
+  for (int y = area.y; y < area.br().y && kRarity * opposed < area.area(); ++y) {
     const uint8_t* before = &pair.expected(y, area.x)[channel];
     const uint8_t* after = &pair.actual(y, area.x)[channel];
     for (int index = 0; index < area.width * Pixel::channels; index += Pixel::channels) {
@@ -71,7 +72,7 @@ bool IsRecolored(const ImagePair& pair, const cv::Rect& area, int channel, int s
     }
   }
   // What compression takes from a stroke it gives to the ground, unless that is already full or empty.
-  return inked >= kWordInk && 50 * opposed < inked && 5 * ink > 2 * gross && 10 * clipped < area.area() - inked;
+  return inked >= kWordInk && kRarity * opposed < inked && 5 * ink > 2 * gross && 10 * clipped < area.area() - inked;
 }
 
 TileSet FindNewColor(const ImagePair& pair, const Tiles& tiles, cv::Point tile, const cv::Rect& box) {

@@ -9,7 +9,6 @@
 #include <opencv2/imgproc.hpp>
 
 #include "replay/diff/noise.h"
-#include "replay/diff/norms.h"
 #include "replay/diff/subpixel.h"
 
 namespace retake::diff {
@@ -137,13 +136,16 @@ void PairTrades(const ImagePair& pair, const PixelSet& changes, std::vector<Regi
 
 // What slides uncovers as much as it covers. Edges that all took ink on, or all gave it up, are of things that grew or
 // shrank.
-void UnmarkGrowth(const ImagePair& pair, cv::Point shift, std::vector<Region>& regions) {
-  cv::Scalar net;
+void UnmarkGrowth(const ImagePair& pair, const PixelSet& changes, cv::Point shift, std::vector<Region>& regions) {
+  cv::Vec4d net;
   double gross = 0;
   for (const Region& region : regions) {
     if (region.shift != shift) continue;
-    net += cv::sum(pair.actual(region.box)) - cv::sum(pair.expected(region.box));
-    gross += static_cast<double>(SumOfGaps(pair.actual(region.box), pair.expected(region.box)));
+    SampleChanges(changes, region, [&](cv::Point point) {
+      const cv::Vec4d step = cv::Vec4d(pair.actual(point)) - cv::Vec4d(pair.expected(point));
+      net += step;
+      for (const double levels : step.val) gross += std::abs(levels);
+    });
   }
   if (cv::norm(net, cv::NORM_L1) < 0.9 * gross) return;
   for (Region& region : regions) {
@@ -167,7 +169,7 @@ void MarkSlides(const ImagePair& pair, const PixelSet& changes, std::vector<Regi
     region.kind = v1::REGION_KIND_MOVED;
     region.shift = *shift;
   }
-  for (const cv::Point& shift : shifts) UnmarkGrowth(pair, shift, regions);
+  for (const cv::Point& shift : shifts) UnmarkGrowth(pair, changes, shift, regions);
 }
 
 // A plain box that slides changes only at its ends and its label, which are separate regions in line with each other.

@@ -58,7 +58,7 @@ class PixelJudge {
 
     for (TileSet left = differing & ~settled; left != 0; left &= left - 1) {
       const auto [x, y] = box.tl() + PlaceInTile(std::countr_zero(left));
-      const Verdict verdict = JudgePixel(x, y, reach, explained);
+      const Verdict verdict = JudgePixel(x, y, reach, explained, changed > 0);
       verdicts(y, x) = verdict;
       if (verdict == kChanged && reach == 0 && ++changed == kContagious) return Mark(box, differing, kChanged);
     }
@@ -82,7 +82,7 @@ class PixelJudge {
     return rows;
   }
 
-  Verdict JudgePixel(int x, int y, int reach, bool explained) const {
+  Verdict JudgePixel(int x, int y, int reach, bool explained, bool near_change) const {
     if (reach > 0 && IsOnNewFrame(pair_, {x, y})) return kChanged;
     if (reach > 0 && !IsOverlay(pair_, {x, y})) {
       if (explained) return kUnchanged;
@@ -91,7 +91,7 @@ class PixelJudge {
     // A pixel beside a change is a part of it.
     if (x > 0 && verdicts(y, x - 1) == kChanged) return kChanged;
     const Verdict verdict = JudgeDrawnPixel(pair_, x, y);
-    return verdict == kChanged && IsResampledPath(pair_, {x, y, 1, 1}) ? kSuspect : verdict;
+    return verdict == kChanged && !near_change && IsResampledPath(pair_, {x, y, 1, 1}) ? kSuspect : verdict;
   }
 
   // The rest of the box becomes kUnchanged.

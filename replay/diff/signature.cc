@@ -34,8 +34,10 @@ int SumOfFalls(const Pixel* from, const Pixel* to, int count) {
   const auto* high = reinterpret_cast<const uint8_t*>(from);
   const auto* low = reinterpret_cast<const uint8_t*>(to);
   int sum = 0;
-  for (size_t index = 0; index < count * sizeof(Pixel); ++index)
-    sum += PastDithering(std::max(high[index], low[index]) - low[index]);
+  for (size_t index = 0; index < count * sizeof(Pixel); ++index) {
+    const uint8_t floor = low[index] < high[index] ? low[index] : high[index];
+    sum += PastDithering(Gap(high[index], floor));
+  }
   return sum;
 }
 

@@ -109,6 +109,7 @@ Tile Survey(const Samples& expected, const Samples& actual, bool thorough) {
   int16_t reds = 0;
   int16_t greens = 0;
   int16_t blues = 0;
+  int16_t gross = 0;
   int16_t differing = 0;
   int16_t lighter = 0;
   int16_t darker = 0;
@@ -125,6 +126,7 @@ Tile Survey(const Samples& expected, const Samples& actual, bool thorough) {
     add(reds, step(0));
     add(greens, step(1));
     add(blues, step(2));
+    add(gross, BrightnessGap(step(0), step(1), step(2)));
     const auto sum = static_cast<int16_t>(step(0) + step(1) + step(2));
     add(differing, static_cast<int16_t>(sum != 0));
     add(lighter, static_cast<int16_t>(sum > dither && distance > 1));
@@ -133,7 +135,8 @@ Tile Survey(const Samples& expected, const Samples& actual, bool thorough) {
   Tile tile{.least = static_cast<uint8_t>(least),
             .peak = peak,
             .photo_peak = static_cast<uint8_t>(photo_peak),
-            .steps = {reds, greens, blues}};
+            .steps = {reds, greens, blues},
+            .gross = gross};
 
   const Texture before = TextureOf(expected);
   const Texture after = TextureOf(actual);

@@ -24,6 +24,8 @@ struct Tile {
   bool grounded = false;
   // The sum of the steps in red, green and blue.
   cv::Vec3s steps;
+  // The sum of the sizes of those in brightness.
+  int16_t gross = 0;
   // For each image, the sum of the steps between neighbouring pixels.
   cv::Vec2s detail;
   // And of their squares. A blur spreads a step out, which lowers only this.
@@ -87,12 +89,18 @@ TileSet SelectInTile(Test test) {
 // The pixels of `box`, which is a tile or its top left part, whose Distance is more than `limit`.
 TileSet FindDiffering(const ImagePair& pair, const cv::Rect& box, int limit);
 
-// The size of a step in red, green and blue. Lossy formats keep brightness better than hue, so hue counts for a third.
+// The size of a step in red, green and blue, as a step in brightness.
+template <typename Number>
+Number BrightnessGap(Number red, Number green, Number blue) {
+  return static_cast<Number>(static_cast<Number>(std::abs(static_cast<Number>(5 * red + 9 * green + 2 * blue))) / 16);
+}
+
+// And as a whole. Lossy formats keep brightness better than hue, so hue counts for a third.
 template <typename Number>
 Number PhotoDistance(Number red, Number green, Number blue) {
   const auto size = [](auto step) { return static_cast<Number>(std::abs(static_cast<Number>(step))); };
-  const auto brightness = static_cast<Number>(size(5 * red + 9 * green + 2 * blue) / 16);
-  return std::max(brightness, static_cast<Number>(std::max(size(red), std::max(size(green), size(blue))) / 3));
+  return std::max(BrightnessGap(red, green, blue),
+                  static_cast<Number>(std::max(size(red), std::max(size(green), size(blue))) / 3));
 }
 
 }  // namespace retake::diff

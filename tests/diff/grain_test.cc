@@ -52,6 +52,15 @@ TEST(Grain, ARecompressedPhotographIsTheSame) {
     EXPECT_TRUE(Compare(Photograph(quality), Recompressed(Photograph(quality), quality)).same()) << quality;
 }
 
+TEST(Grain, AFineTextureThatMovedIsNoGrain) {
+  cv::Mat_<uint8_t> levels(240, 330);
+  cv::RNG(1).fill(levels, cv::RNG::UNIFORM, 108, 132);
+  Image texture;
+  cv::cvtColor(levels, texture, cv::COLOR_GRAY2RGBA);
+  EXPECT_FALSE(Compare(texture.colRange(0, 320), texture.colRange(7, 327)).same());
+  EXPECT_TRUE(Compare(texture, Recompressed(texture, 75)).same());
+}
+
 TEST(Grain, AChangeShowsThroughAPhotographsGrain) {
   const Image photograph = Photograph(1);
   const Image grainy = Recompressed(photograph, 75);
