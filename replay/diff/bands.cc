@@ -37,9 +37,10 @@ void ExtendUp(BandBoxes& band, int rows) {
   for (cv::Rect* box : {&band.from, &band.to}) *box |= cv::Rect(box->x, box->y - rows, box->width, rows);
 }
 
-// A gap is cut straight, and what came or went need not be, as at the round corners of a card.
+// A gap is cut straight, and what came or went need not be, as at the round corners of a card. A border may lie
+// between.
 bool IsFringe(const cv::Rect& box, const cv::Rect& gap) {
-  return box.width <= kLineHeight && Holds(Grown(gap, kLineHeight / 2), box) && !(box & Grown(gap, 1)).empty();
+  return box.width <= kLineHeight && Holds(Grown(gap, kLineHeight / 2), box) && !(box & Grown(gap, 2)).empty();
 }
 
 // Describes two images a band at a time.

@@ -17,6 +17,17 @@ def page(names, style):
     </style><div><table>{"".join(rows)}</table></div><footer>That is all.</footer>"""
 
 
+def kinds_and_causes(project, before, after):
+    project.write("cart.yaml", "viewport: 900x380\nsteps:\n  - launch: /index.html\n")
+    project.write("site/index.html", before)
+    project.accept()
+    project.write("site/index.html", after)
+    project.check(status=1)
+    regions = project.results()["runs"][0]["steps"][0]["comparison"]["regions"]
+    return ([region["kind"].removeprefix("REGION_KIND_") for region in regions],
+            {line for region in regions for line in region["explanations"]})
+
+
 @pytest.mark.parametrize("style, kinds", [
     ("table { table-layout: auto }", ["MOVED", "MOVED", "MOVED", "ADDED"]),
     ("html { height: 100%; background: linear-gradient(#fde68a, #67e8f9) }", ["ADDED"]),
@@ -26,13 +37,13 @@ def page(names, style):
     ("div { height: 231px; overflow: hidden }", ["ADDED", "REMOVED"]),
 ])
 def test_only_the_row_is_named(project, style, kinds):
-    project.write("cart.yaml", "viewport: 900x380\nsteps:\n  - launch: /index.html\n")
-    project.write("site/index.html", page(NAMES, style))
-    project.accept()
-    project.write("site/index.html", page([*NAMES[:2], NEW, *NAMES[2:]], style))
+    found, [cause] = kinds_and_causes(project, page(NAMES, style), page([*NAMES[:2], NEW, *NAMES[2:]], style))
+    assert found == kinds
+    assert f'added "{NEW}' in cause
 
-    project.check(status=1)
-    regions = project.results()["runs"][0]["steps"][0]["comparison"]["regions"]
-    assert [region["kind"].removeprefix("REGION_KIND_") for region in regions] == kinds
-    [named] = {line for region in regions for line in region["explanations"]}
-    assert f'added "{NEW}' in named
+
+def test_a_last_row_takes_in_the_corners_of_its_card(project):
+    style = """body { background: #14161c; color: #e6e8ee; margin: 20px; font: 16px/1.4 serif } td { padding: 4px; border-color: #3a4050 }
+      div { background: #20242e; border-radius: 8px; box-shadow: 0 2px 8px #0003 }
+      tr:nth-child(odd) { background: #8881 }"""
+    assert kinds_and_causes(project, page(NAMES[:5], style), page([*NAMES[:5], NEW], style))[0] == ["ADDED"]

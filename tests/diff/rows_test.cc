@@ -202,21 +202,6 @@ TEST(Rows, InACentredCardAreOneRegion) {
   EXPECT_THAT(Lines(dialog(kMore), dialog(kFew)), ElementsAre(MatchesRegex("removed 140x30 at 90,12.")));
 }
 
-TEST(Rows, AtTheEndOfARoundedCardTakeInItsCorners) {
-  const auto page = [](const std::vector<std::string>& words) {
-    const Pixel ground(251, 251, 251, 255);
-    Image image(400, 320, ground);
-    const int end = DrawCard(image, {90, 10}, words);
-    for (int y = end; y > 30; y -= 30) image(cv::Rect(90, y, 140, 1)) = kInk;
-    for (const int x : {90, 229}) image(cv::Rect(x, end - 7, 1, 7)) = ground;
-    Write(image, "Below the card", {100, end + 40});
-    return image;
-  };
-  std::vector<std::string> more = kFew;
-  more.emplace_back("WALNUTS");
-  EXPECT_THAT(Lines(page(kFew), page(more)), ElementsAre(StartsWith("added")));
-}
-
 TEST(Rows, InTheTallerOfTwoCardsLeaveTheOtherOut) {
   const auto page = [](const std::vector<std::string>& words) {
     Image image = Grey();
