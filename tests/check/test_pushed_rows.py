@@ -43,7 +43,8 @@ def test_only_the_row_is_named(project, style, kinds):
 
 
 def test_a_last_row_takes_in_the_corners_of_its_card(project):
-    style = """body { background: #14161c; color: #e6e8ee; margin: 20px; font: 16px/1.4 serif } td { padding: 4px; border-color: #3a4050 }
+    style = """body { background: #14161c; color: #e6e8ee; margin: 20px; font: 16px/1.4 serif }
+      td { padding: 4px; border-color: #3a4050 }
       div { background: #20242e; border-radius: 8px; box-shadow: 0 2px 8px #0003 }
       tr:nth-child(odd) { background: #8881 }"""
     assert kinds_and_causes(project, page(NAMES[:5], style), page([*NAMES[:5], NEW], style))[0] == ["ADDED"]
