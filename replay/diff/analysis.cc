@@ -33,7 +33,7 @@ Account SimplestAccount(const ImagePair& whole, const PixelSet& changes, int cha
   std::optional<Account> by_rows;
   if (changed_pixels > 0 || !same_height) by_rows = AccountByRows(whole, changes, area, sensitivity);
   // So much does not line up by chance.
-  if (by_rows && (!same_height || 3 * by_rows->pushed_pixels > 2 * changed_pixels)) return *by_rows;
+  if (by_rows && (!same_height || 3 * by_rows->pushed_pixels > 2 * int64_t{changed_pixels})) return *by_rows;
 
   Account in_place;
   if (changed_pixels > 0) in_place.regions = FindRegions(SharedPart(whole), changes, area);

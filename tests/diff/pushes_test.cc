@@ -36,7 +36,7 @@ Image Fractional(const Words& words, double pitch) {
   Image image = Blank();
   for (int row = 0; const std::string& word : words) {
     Write(image, word, {100, 20 + static_cast<int>(row * pitch)});
-    image(cv::Rect(20, 25 + static_cast<int>(row++ * pitch + 0.5), 280, 1)) = kRule;
+    image(cv::Rect(20, 25 + cvRound(row++ * pitch), 280, 1)) = kRule;
   }
   return image;
 }
