@@ -108,10 +108,29 @@ bool IsNewAmidText(const Spot& spot) {
   return CountUnlike(spot.pair, left) == 0 && CountUnlike(spot.pair, right) == 0 && agrees(left) && agrees(right);
 }
 
+// A digit in a badge has no text around it, and the badge's rim may waver. So its own ink must have gone elsewhere:
+// from some pixels, and to others.
+bool IsNewOnItsOwn(const Spot& spot) {
+  constexpr int kMoat = 2;
+  constexpr int kMinMoved = 4;
+  constexpr float kShare = 0.42F;
+  constexpr int kDigitInk = 16;
+  if (!FitsGlyph(spot.box) || std::ssize(spot.patch) < std::max(kDigitInk, spot.box.area() / 2)) return false;
+  const auto count = [&](int sign) {
+    return std::ranges::count_if(spot.patch, [&](cv::Point point) {
+      return static_cast<float>(sign * spot.Step(point) - kBlurError) >
+             kShare * SharedContrast(spot.pair, point.x, point.y, 1);
+    });
+  };
+  const auto [fewer, more] = std::minmax({count(1), count(-1)});
+  return fewer > 0 && fewer + more >= kMinMoved &&
+         CountUnlike(spot.pair, Grown(spot.box, kMoat)) == CountUnlike(spot.pair, spot.box);
+}
+
 }  // namespace
 
 bool IsReshaped(const Spot& spot) {
-  return spot.peak > kFaintStep && (IsNewGlyph(spot) || IsNewMark(spot) || IsNewAmidText(spot));
+  return spot.peak > kFaintStep && (IsNewGlyph(spot) || IsNewMark(spot) || IsNewAmidText(spot) || IsNewOnItsOwn(spot));
 }
 
 }  // namespace retake::diff

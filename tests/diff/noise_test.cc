@@ -83,6 +83,12 @@ TEST(Noise, IntricateIconsMayBeSampledButHideNoEditOnOrBesideThem) {
   EXPECT_THAT(ChangedCells(plain, Contents("tests/diff/paths/edited.png"), {4, 3}), ::testing::Each("####"));
 }
 
+TEST(Noise, ABadgesRimMayWaverButHidesNoNewDigit) {
+  const std::string plain = Contents("tests/diff/badge/plain.png");
+  EXPECT_TRUE(Must(CompareImages(plain, Contents("tests/diff/badge/gpu.png"))).same());
+  EXPECT_FALSE(Must(CompareImages(plain, Contents("tests/diff/badge/edited.png"))).same());
+}
+
 TEST(Noise, TheJointOfTwoRulesIsNoCorner) {
   const auto cross = [](int joint) {
     Image image = Blank();
