@@ -92,10 +92,10 @@ class BandReader {
     Region rows{kind, gap.to, gap.from, gap.from.area() + gap.to.area()};
     // A row that took up some empty space reaches past the gap that it opened.
     const auto place = gap.to.empty() ? &Region::expected_box : &Region::box;
-    const cv::Rect reach = Grown(rows.*place, kLineHeight);
+    const cv::Rect own = rows.*place;
+    const cv::Rect reach = Grown(own, kLineHeight);
     std::erase_if(account.regions, [&](const Region& other) {
-      const cv::Rect& bounds = other.kind == kind ? reach : gap.to.empty() ? gap.from : gap.to;
-      if (!Holds(bounds, other.*place)) return IsFringe(other.*place, gap.to.empty() ? gap.from : gap.to);
+      if (!Holds(other.kind == kind ? reach : own, other.*place)) return IsFringe(other.*place, own);
       rows.*place |= other.*place;
       rows.pixels += other.pixels;
       return true;

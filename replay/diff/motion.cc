@@ -182,8 +182,7 @@ void JoinSlides(std::vector<Region>& regions) {
         const bool in_line =
             span.width < region.box.width + other.box.width || span.height < region.box.height + other.box.height;
         if (&other == &region || other.pixels == 0 || other.shift != region.shift || !in_line) continue;
-        region.box |= other.box;
-        region.pixels += std::exchange(other.pixels, 0);
+        region.Absorb(std::exchange(other, {}));
         grew = true;
       }
     }

@@ -42,10 +42,8 @@ inline Quad Gap(Quad a, Quad b) { return Max(a, b) - Min(a, b); }
 inline uint8_t Gap(uint8_t a, uint8_t b) { return std::max(a, b) - std::min(a, b); }
 inline Quad Mean(Quad a, Quad b) { return Min(a, b) + Gap(a, b) / 2; }
 
-// How far each level lies outside those of three others.
-inline Quad GapToSpan(Quad own, Quad a, Quad b, Quad c) {
-  return Gap(own, Max(Min(a, Min(b, c)), Min(own, Max(a, Max(b, c)))));
-}
+// How far each level lies outside those of two others.
+inline Quad GapToSpan(Quad own, Quad a, Quad b) { return Gap(own, Max(Min(a, b), Min(own, Max(a, b)))); }
 
 // The last three pixels, followed by the first.
 inline Quad Rotated(Quad quad) {

@@ -11,7 +11,7 @@ inline constexpr int kSubpixelMargin = 2;
 // next. Sharp levels depend on the fraction of a pixel at which text is placed, so both are smoothed first.
 inline QuadNumbers SubpixelErrors(const Pixel* own, const Pixel* other) {
   const auto smoothed = [](const Pixel* at) { return Mean(LoadQuad(at), Mean(LoadQuad(at - 1), LoadQuad(at + 1))); };
-  const Quad error = GapToSpan(smoothed(own), smoothed(other), smoothed(other), smoothed(other + 1));
+  const Quad error = GapToSpan(smoothed(own), smoothed(other), smoothed(other + 1));
   // A stem that straddles two pixels stays paler.
   const Quad paling = Max(Gap(LoadQuad(other - 1), LoadQuad(other)), Gap(LoadQuad(other + 1), LoadQuad(other + 2))) / 4;
   return LargestChannels(error - Min(error, paling));
