@@ -1,4 +1,5 @@
 add_subdirectory(diff)
+add_subdirectory(elements)
 add_subdirectory(flow)
 add_subdirectory(report)
 add_subdirectory(baseline)

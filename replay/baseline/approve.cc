@@ -12,7 +12,7 @@
 #include "replay/baseline/suite.h"
 #include "replay/baseline/summary.h"
 #include "replay/baseline/transaction.h"
-#include "replay/diff/element_map.h"
+#include "replay/elements/map.h"
 
 namespace retake {
 namespace {

@@ -15,7 +15,7 @@
 #include "replay/baseline/results_folder.h"
 #include "replay/baseline/summary.h"
 #include "replay/baseline/tape.h"
-#include "replay/diff/element_map.h"
+#include "replay/elements/map.h"
 
 namespace retake {
 namespace {

@@ -8,10 +8,10 @@
 #include "replay/baseline/page_errors.h"
 #include "replay/baseline/summary.h"
 #include "replay/diff/compare.h"
-#include "replay/diff/edits.h"
-#include "replay/diff/element_map.h"
-#include "replay/diff/explain.h"
 #include "replay/diff/wording.h"
+#include "replay/elements/edits.h"
+#include "replay/elements/explain.h"
+#include "replay/elements/map.h"
 
 namespace retake {
 namespace {
@@ -143,7 +143,7 @@ class Judge {
   }
 
   absl::Status Compare(const Shot& expected, const v1::ElementMap& map, const v1::Screenshot& screenshot,
-                       const PictureRules& rules, v1::StepResult& result, Evidence& evidence) const {
+                       const PictureRules& rules, v1::StepResult& result, Evidence& evidence) {
     if (expected.png == screenshot.data()) return absl::OkStatus();
     const absl::StatusOr<v1::ElementMap> expected_map = ParseElementMap(expected.elements);
     CompareOptions options{.exact = rules.exact.value_or(expectation_.exact),
@@ -160,7 +160,12 @@ class Judge {
     v1::Comparison& comparison = *result.mutable_comparison();
     ASSIGN_OR_RETURN(comparison, CompareImages(expected.png, screenshot.data(), options));
     if (comparison.same()) return absl::OkStatus();
-    if (expected_map.ok()) Explain(*expected_map, map, comparison);
+    if (expected_map.ok()) {
+      Explain(*expected_map, map, comparison);
+    } else {
+      attempt_.result.add_warnings(absl::StrCat(options.expected_name, ": its ", kElementMapExtension,
+                                                " file is missing or damaged, so no cause can be named"));
+    }
     AddDifference(result, v1::OUTCOME_DIFFERENT, v1::ASPECT_PIXELS, SummarizeComparison(comparison));
     evidence.expected_png = expected.png;
     ASSIGN_OR_RETURN(evidence.difference_png, DrawDifference(expected.png, screenshot.data(), options));

@@ -1,10 +1,10 @@
-#include "replay/diff/edits.h"
+#include "replay/elements/edits.h"
 
 #include <algorithm>
 #include <array>
 #include <span>
 
-#include "replay/diff/element_tree.h"
+#include "replay/elements/match.h"
 
 namespace retake {
 namespace {
@@ -18,15 +18,15 @@ constexpr auto kTextPaint = std::to_array<absl::string_view>(
     {"color", "font-weight", "text-decoration-line", "text-decoration-color", "text-decoration-style", "text-shadow"});
 constexpr auto kShapePaint = std::to_array<absl::string_view>({"fill", "stroke", "stroke-width"});
 
-bool IsOneOf(const diff::Node& node, std::initializer_list<absl::string_view> tags) {
+bool IsOneOf(const elements::Node& node, std::initializer_list<absl::string_view> tags) {
   return std::ranges::count(tags, node.element->tag()) > 0;
 }
 
-bool IsShape(const diff::Node& node) {
+bool IsShape(const elements::Node& node) {
   return IsOneOf(node, {"circle", "ellipse", "line", "path", "polygon", "polyline", "rect", "text", "tspan", "use"});
 }
 
-bool HasText(const diff::ElementTree& tree, const diff::Node& node) {
+bool HasText(const elements::ElementTree& tree, const elements::Node& node) {
   if (IsOneOf(node, {"::before", "::after"})) return tree.Value(node, "content") != R"("")";
   return !node.element->text().empty() || IsOneOf(node, {"input", "select", "textarea", "::placeholder"});
 }
@@ -40,8 +40,8 @@ class EditFinder {
   std::vector<v1::Rect> boxes;
 
  private:
-  void VisitChildren(const diff::Node& old_parent, const diff::Node& new_parent) {
-    for (const auto& [before, after] : MatchChildren(old_parent, new_parent)) {
+  void VisitChildren(const elements::Node& old_parent, const elements::Node& new_parent) {
+    for (const auto& [before, after, reordered] : MatchChildren(old_parent, new_parent).children) {
       if (before == nullptr || after == nullptr || before->element->out_of_view() || after->element->out_of_view())
         continue;
       if (before->box() == after->box() && IsEdited(*before, *after)) boxes.push_back(after->element->box());
@@ -49,7 +49,7 @@ class EditFinder {
     }
   }
 
-  bool IsEdited(const diff::Node& before, const diff::Node& after) const {
+  bool IsEdited(const elements::Node& before, const elements::Node& after) const {
     const auto any_differs = [&](std::span<const absl::string_view> properties) {
       return std::ranges::any_of(properties, [&](absl::string_view property) {
         const absl::string_view old_value = expected_.Value(before, property);
@@ -61,8 +61,8 @@ class EditFinder {
            (HasText(actual_, after) && any_differs(kTextPaint)) || (IsShape(after) && any_differs(kShapePaint));
   }
 
-  diff::ElementTree expected_;
-  diff::ElementTree actual_;
+  elements::ElementTree expected_;
+  elements::ElementTree actual_;
 };
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <deque>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
@@ -11,7 +10,7 @@
 
 #include "retake/v1/element_map.pb.h"
 
-namespace retake::diff {
+namespace retake::elements {
 
 inline cv::Rect2d ToBox(const v1::Rect& rect) { return {rect.x(), rect.y(), rect.width(), rect.height()}; }
 
@@ -22,10 +21,11 @@ struct Node {
   std::vector<const Node*> children;
   // The start of its text and its descendants'.
   std::string content;
-  // Bounds it and its descendants.
+  // Bounds it and its descendants in view.
   cv::Rect2d extent;
 
   cv::Rect2d box() const { return ToBox(element->box()); }
+  bool IsPseudo() const { return element->tag().starts_with("::"); }
   // Such as "button#buy", ".total" or ".orders tr".
   std::string Name() const;
 };
@@ -38,6 +38,8 @@ class ElementTree {
   const Node& root() const { return nodes_.front(); }
   const std::deque<Node>& nodes() const { return nodes_; }
 
+  const google::protobuf::RepeatedPtrField<std::string>& properties() const { return map_.properties(); }
+
   // Empty if the property was not read.
   absl::string_view Value(const Node& node, absl::string_view property) const;
 
@@ -47,7 +49,4 @@ class ElementTree {
   absl::flat_hash_map<absl::string_view, int> places_;
 };
 
-// Pairs the children of two nodes, in order. A child that has no counterpart is paired with null.
-std::vector<std::pair<const Node*, const Node*>> MatchChildren(const Node& before, const Node& after);
-
-}  // namespace retake::diff
+}  // namespace retake::elements

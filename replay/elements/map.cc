@@ -1,4 +1,4 @@
-#include "replay/diff/element_map.h"
+#include "replay/elements/map.h"
 
 #include <zstd.h>
 

@@ -1,12 +1,12 @@
-// The half of element_map.h that reads a page.
+// The half of map.h that reads a page.
 
 #include <absl/strings/str_cat.h>
 
 #include "base/protobuf.h"
 #include "harness/cdp/json.h"
 #include "harness/session/session.h"
-#include "replay/diff/element_map.h"
-#include "replay/diff/js/map_elements.js.h"
+#include "replay/elements/js/map_elements.js.h"
+#include "replay/elements/map.h"
 
 namespace retake {
 namespace {

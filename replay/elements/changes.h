@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "replay/elements/consequences.h"
+
+namespace retake::elements {
+
+struct ElementChange {
+  // Such as "background-color #0d6efd → #3d5afe".
+  std::string text;
+  // It can change where things are, and not only how they look.
+  bool affects_layout = false;
+  // It can show outside the element's box.
+  bool spills = false;
+  // It may follow from another change.
+  bool tentative = false;
+};
+
+// How an element's text, state and style differ. What follows from another change is left out.
+std::vector<ElementChange> ListChanges(const ElementPair& pair);
+
+}  // namespace retake::elements
