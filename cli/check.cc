@@ -51,16 +51,17 @@ class CheckFlows : public Command {
     if (!shard_.empty()) {
       ASSIGN_OR_RETURN(options_.shard, ParseShard(shard_));
     }
-    if (options_.out.empty()) {
-      options_.out = kDefaultResultsFolder;
-      if (options_.shard) options_.out /= absl::StrCat("shard-", options_.shard->index());
-    }
+    const bool in_subfolder = options_.out.empty() && options_.shard;
+    if (options_.out.empty()) options_.out = kDefaultResultsFolder;
+    if (in_subfolder) options_.out /= absl::StrCat("shard-", options_.shard->index());
     options_.session = browser_.Options();
     options_.session.network.allow_local_schemes = true;
     if (!json_) options_.on_run = PrintProgress;
     const Interruption interruption;
     options_.stop = interruption.token();
     ASSIGN_OR_RETURN(const v1::Results results, Check(options_));
+    // An earlier check must not be approved in place of this one.
+    if (in_subfolder) RemoveResults(kDefaultResultsFolder);
     return ReportCheck(results, options_.out, json_);
   }
 

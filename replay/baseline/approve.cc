@@ -56,9 +56,10 @@ class Approval {
     }
     const v1::GoldenSet* found = FindSet(manifests_[folder], proposal.variant());
     const v1::GoldenSet before = found == nullptr ? v1::GoldenSet() : *found;
-    const bool new_rule =
-        before.clock() != proposal.clock() || before.settling_version() != proposal.settling_version();
-    if (result.outcome() == v1::OUTCOME_PASSED && (!new_rule || found == nullptr)) return absl::OkStatus();
+    const bool outdated = before.clock() != proposal.clock() ||
+                          before.settling_version() != proposal.settling_version() ||
+                          CountMendedErrors(before, proposal) > 0;
+    if (result.outcome() == v1::OUTCOME_PASSED && (!outdated || found == nullptr)) return absl::OkStatus();
     ASSIGN_OR_RETURN(const SuiteRun run, UnchangedRun(result, flow));
 
     // The rest of a partly approved run keeps its old browser and fonts, which may be why it differs.

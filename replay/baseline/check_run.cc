@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "base/protobuf.h"
+#include "base/text.h"
 #include "harness/network/url.h"
 #include "recorder/format.h"
 #include "replay/baseline/environment.h"
@@ -91,6 +92,11 @@ class RunChecker {
     }
     if (!result.error().empty()) result.set_outcome(v1::OUTCOME_ERROR);
     if (!result.steps().empty() && !result.flow().flaky()) WarnOfEnvironment(goldens_, result);
+    const size_t mended = CountMendedErrors(goldens_, result.flow().proposal());
+    if (mended > 0 && result.outcome() == v1::OUTCOME_PASSED) {
+      result.add_warnings(absl::StrCat(run_.name(), ": ", CountOf(mended, "known error"),
+                                       " did not occur; approve it, so that a return fails the check"));
+    }
     return KeepFiles(attempt.evidence, result);
   }
 

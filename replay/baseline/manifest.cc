@@ -64,6 +64,11 @@ const v1::Golden* FindGolden(const v1::GoldenSet& set, absl::string_view picture
   return golden == set.goldens().end() ? nullptr : &*golden;
 }
 
+size_t CountMendedErrors(const v1::GoldenSet& set, const v1::GoldenSet& proposal) {
+  const std::set<std::string> seen(proposal.known_errors().begin(), proposal.known_errors().end());
+  return std::ranges::count_if(set.known_errors(), [&](const std::string& line) { return !seen.contains(line); });
+}
+
 std::set<std::string> ListedFiles(const v1::GoldenManifest& manifest) {
   std::set<std::string> names;
   for (const v1::GoldenSet& set : manifest.sets()) {

@@ -25,6 +25,9 @@ std::string ManifestText(v1::GoldenManifest manifest);
 const v1::GoldenSet* FindSet(const v1::GoldenManifest& manifest, absl::string_view variant);
 const v1::Golden* FindGolden(const v1::GoldenSet& set, absl::string_view picture);
 
+// How many of a set's known errors a later run no longer had.
+size_t CountMendedErrors(const v1::GoldenSet& set, const v1::GoldenSet& proposal);
+
 // The names of all the files that it lists.
 std::set<std::string> ListedFiles(const v1::GoldenManifest& manifest);
 

@@ -6,7 +6,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "replay/flow/reader.h"
+#include "replay/baseline/find.h"
 
 namespace retake {
 namespace {

@@ -38,8 +38,13 @@ absl::StatusOr<Descriptor> TakeResultsFolder(const std::filesystem::path& folder
   if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     return absl::FailedPreconditionError(folder.string() + ": another check is writing there; give each its own --out");
   }
+  RemoveResults(folder);
+  return lock;
+}
+
+void RemoveResults(const std::filesystem::path& folder) {
   const absl::StatusOr<v1::Results> earlier = ReadResults(folder);
-  if (!earlier.ok()) return lock;
+  if (!earlier.ok()) return;
   std::error_code ignored;
   for (const char* name : {kResultsName, kJunitName, kReportFileName}) std::filesystem::remove(folder / name, ignored);
   for (const v1::RunResult& run : earlier->runs()) {
@@ -48,7 +53,6 @@ absl::StatusOr<Descriptor> TakeResultsFolder(const std::filesystem::path& folder
       if (name.has_parent_path()) std::filesystem::remove(folder / name.parent_path(), ignored);  // Once it is empty.
     }
   }
-  return lock;
 }
 
 absl::Status WriteResults(const v1::Results& results, const std::filesystem::path& folder) {
@@ -61,8 +65,9 @@ absl::StatusOr<v1::Results> ReadResults(const std::filesystem::path& folder) {
   const std::filesystem::path path = folder / kResultsName;
   const absl::StatusOr<std::string> json = ReadFile(path, kMaxResultsSize);
   if (absl::IsNotFound(json.status())) {
-    return absl::NotFoundError(absl::StrCat(folder.string(), ": no ", kResultsName,
-                                            " there; run `retake check` first, or name the folder that it left"));
+    return absl::NotFoundError(
+        absl::StrCat(folder.string(), ": no ", kResultsName,
+                     " there; run `retake check` first, merge its shards, or name the folder that it left"));
   }
   RETURN_IF_ERROR(json.status());
   v1::Results results;

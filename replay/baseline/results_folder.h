@@ -22,9 +22,11 @@ struct RunFiles {
   std::string folder;
 };
 
-// Makes the folder, and removes the files of the results that it holds, and no others. Nobody else can take it while
-// the descriptor is open.
+// Makes the folder, and removes its results. Nobody else can take it while the descriptor is open.
 absl::StatusOr<Descriptor> TakeResultsFolder(const std::filesystem::path& folder);
+
+// Removes the files of the results that the folder holds, and no others.
+void RemoveResults(const std::filesystem::path& folder);
 
 // Writes results.json, junit.xml and report.html.
 absl::Status WriteResults(const v1::Results& results, const std::filesystem::path& folder);

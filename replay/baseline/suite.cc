@@ -10,6 +10,7 @@
 #include <absl/strings/str_split.h>
 
 #include "recorder/format.h"
+#include "replay/baseline/find.h"
 #include "replay/baseline/manifest.h"
 #include "replay/flow/reader.h"
 #include "replay/flow/resolve.h"

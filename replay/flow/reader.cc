@@ -1,5 +1,7 @@
 #include "replay/flow/reader.h"
 
+#include <functional>
+
 #include <absl/strings/str_cat.h>
 
 #include "base/files.h"
@@ -37,6 +39,8 @@ class FlowReader {
     RETURN_IF_ERROR(ReadSteps(*steps));
     if (flow_.steps.empty()) return steps->Error("there are no steps; a flow begins with launch");
 
+    RETURN_IF_ERROR(YieldToLaunches(root, "viewports", flow_.viewports, &v1::Settings::has_viewport));
+    RETURN_IF_ERROR(YieldToLaunches(root, "color_schemes", flow_.color_schemes, &v1::Settings::color_scheme));
     RETURN_IF_ERROR(Validate(first_viewport_));
     for (const v1::Size& viewport : flow_.viewports) RETURN_IF_ERROR(Validate(viewport));
     return std::move(flow_);
@@ -56,6 +60,21 @@ class FlowReader {
       flow_.steps.push_back(std::move(step));
     }
     return absl::OkStatus();
+  }
+
+  // Where every launch has a setting of its own, the variants of that setting would all look alike.
+  template <typename Variant, typename Setting>
+  absl::Status YieldToLaunches(const Node& root, absl::string_view key, std::vector<Variant>& variants,
+                               Setting setting) {
+    const auto follows_flow = [&](const FlowStep& step) {
+      return step.action.has_launch() && !std::invoke(setting, step.action.launch().settings());
+    };
+    if (variants.empty() || std::ranges::any_of(flow_.steps, follows_flow)) return absl::OkStatus();
+    variants.clear();
+    const Node* own = root.Find(key);
+    if (own == nullptr || !flow_.steps.front().action.has_launch()) return absl::OkStatus();
+    return own->Error(absl::StrCat(key, " would have no effect, since the launch on line ", flow_.steps.front().line,
+                                   " sets its own; remove one of them"));
   }
 
   absl::Status Validate(const v1::Size& launch_viewport) const {

@@ -18,8 +18,4 @@ absl::StatusOr<Flow> ReadFlow(const std::filesystem::path& path);
 // The same for text in memory, which gets no defaults. `path` names it in errors, and paths in it are relative to that.
 absl::StatusOr<Flow> ParseFlow(absl::string_view text, const std::filesystem::path& path);
 
-// The flows that `paths` name, sorted, and each once. A file stands for itself, and a folder for the YAML files in it
-// and below it that have a top-level `steps`. A path with no flow is an error.
-absl::StatusOr<std::vector<std::filesystem::path>> FindFlows(const std::vector<std::filesystem::path>& paths);
-
 }  // namespace retake

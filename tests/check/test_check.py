@@ -3,6 +3,8 @@ import shlex
 import shutil
 from xml.etree import ElementTree
 
+import pytest
+
 
 def test_a_new_flow_fails_until_it_is_approved(project, retake):
     output = project.check(status=1)
@@ -53,6 +55,17 @@ def test_new_errors_fail_unless_excused_or_approved(approved, retake):
     approved.check()
 
 
+def test_a_mended_error_is_new_again_once_approved(project, retake):
+    project.append("site/index.html", "<script>console.error('boom')</script>")
+    project.accept()
+    project.edit("site/index.html", "console.error", "console.info")
+    assert "cart.yaml: 1 known error did not occur" in retake("check", ".").stderr
+    retake("approve")
+    assert retake("check", ".").stderr == ""
+    project.edit("site/index.html", "console.info", "console.error")
+    assert "boom" in project.check(status=1)
+
+
 def test_a_missing_target_is_a_difference_that_cannot_be_approved(approved, retake):
     before = approved.files()
     approved.edit("site/index.html", "id=buy", "id=sell")
@@ -66,6 +79,16 @@ def test_a_broken_flow_is_an_error_and_the_rest_still_run(approved, retake):
     done = retake("check", ".", status=2)
     assert "broken.yaml:3: " in done.stderr and "1 passed, 1 error" in done.stdout
     assert ElementTree.parse(approved.folder / "retake-results/junit.xml").getroot().get("errors") == "1"
+
+
+@pytest.mark.parametrize("name, text", [("cart.yaml", ""), ("new.yaml", "stpes: [launch: /]")],
+                         ids=["emptied", "misspelt"])
+def test_a_flow_without_steps_does_not_drop_out(approved, retake, name, text):
+    approved.write("other.yaml", "steps: [launch: /]")
+    approved.append("retake.yaml", "x-start: [launch: /]\n")
+    approved.write(name, text)
+    errors = retake("check", ".", status=2).stderr
+    assert errors.startswith(f"retake: {name}") and errors.count("\n") == 1
 
 
 def test_a_damaged_golden_is_named_and_a_missing_one_is_new(approved, retake):
@@ -105,6 +128,18 @@ def test_each_variant_has_its_own_goldens(project, retake):
     assert [name for name in project.files() if name.endswith(".png")] == ["001@200x200-dark.png"]
     retake("approve", ".")
     assert len({data for name, data in project.files().items() if name.endswith(".png")}) == 4
+
+
+@pytest.mark.parametrize("variants, setting", [("viewports: [320x200, 200x200]", "viewport: 300x200"),
+                                               ("color_schemes: [light, dark]", "color_scheme: light")])
+def test_a_launch_does_not_make_the_variants_alike(project, retake, variants, setting):
+    steps = f"steps:\n  - launch: /\n    {setting}\n"
+    project.write("cart.yaml", f"{variants}\n{steps}")
+    assert "cart.yaml:1: " in (error := retake("check", ".", status=2).stderr) and "the launch on line 3" in error
+
+    project.write("cart.yaml", steps)
+    project.write("retake.yaml", f"serve: site\n{variants}\n")
+    assert "1 new" in project.check(status=1)
 
 
 def test_repeat_exposes_a_flaky_flow(project, retake):

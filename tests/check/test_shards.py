@@ -41,3 +41,11 @@ def test_shards_of_different_suites_do_not_merge(project, retake):
 ])
 def test_a_bad_shard_is_refused(project, retake, shard, env, message):
     assert message in retake("check", ".", "--shard", shard, env=env, status=2).stderr
+
+
+def test_the_check_before_a_sharded_one_cannot_be_approved(project, retake):
+    project.check(status=1)
+    project.check("--shard", "1/1", status=1)
+    assert "merge its shards" in retake("approve", status=2).stderr
+    retake("merge", status=1)
+    assert "Approved 2 pictures" in retake("approve").stdout

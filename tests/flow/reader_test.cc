@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 
+#include "replay/baseline/find.h"
 #include "replay/flow/writer.h"
 #include "tests/support/support.h"
 

@@ -1,3 +1,5 @@
+#include "replay/baseline/find.h"
+
 #include <algorithm>
 #include <set>
 
@@ -6,20 +8,28 @@
 #include <absl/strings/str_cat.h>
 
 #include "base/files.h"
+#include "replay/baseline/manifest.h"
 #include "replay/flow/node.h"
 #include "replay/flow/reader.h"
 
 namespace retake {
 namespace {
 
-// A file that does not parse is a flow if it seems to have steps, so that a typing slip cannot drop it from a check.
+// Whether an entry holds steps, under whatever key. One that begins with "x-" holds them for others to use.
+bool HoldsSteps(const yaml::Node& entry) {
+  return !entry.key.starts_with("x-") && entry.is_list() && !entry.children.empty() &&
+         entry.children.front().Find("launch") != nullptr;
+}
+
+// A typing slip must not drop a flow from a check. So a file counts if it has goldens, or seems to have steps.
 bool IsFlowFile(const std::filesystem::path& path) {
   const std::string extension = absl::AsciiStrToLower(path.extension().string());
   if (extension != ".yaml" && extension != ".yml") return false;
   const absl::StatusOr<std::string> text = ReadFile(path, kMaxFlowSize);
-  if (!text.ok()) return true;
+  std::error_code ignored;
+  if (!text.ok() || std::filesystem::exists(GoldenFolder(path) / kManifestName, ignored)) return true;
   const absl::StatusOr<yaml::Node> root = yaml::Parse(*text, path);
-  if (root.ok()) return root->Find("steps") != nullptr;
+  if (root.ok()) return root->Find("steps") != nullptr || std::ranges::any_of(root->children, HoldsSteps);
   const std::string lines = absl::StrCat("\n", absl::AsciiStrToLower(*text));
   return absl::StrContains(lines, "\nsteps") || absl::StrContains(lines, "\uFEFFsteps") ||
          absl::StrContains(lines, "\"steps\"");
