@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <regex>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
@@ -41,6 +42,12 @@ std::string MoveOrigin(absl::string_view url, absl::string_view from, absl::stri
   if (origin == from) return absl::StrCat(to, rest);
   const auto as_socket = [](absl::string_view web) { return absl::StrCat("ws", absl::StripPrefix(web, "http")); };
   return origin == as_socket(from) ? absl::StrCat(as_socket(to), rest) : std::string(url);
+}
+
+std::string WithoutLoopbackPorts(const std::string& text) {
+  static const std::regex kPort(R"(((localhost|127\.0\.0\.1|0\.0\.0\.0|::1\]|%3A1%5D)(:|%3A|%253A))\d{1,5})",
+                                std::regex::icase);
+  return std::regex_replace(text, kPort, "$1*");
 }
 
 bool MatchesAnyUrl(absl::string_view url, const std::vector<std::string>& globs) {

@@ -23,6 +23,9 @@ absl::string_view WithoutQuery(absl::string_view url);
 // The URL on the origin `to` if it is on `from`, and otherwise as it is. A WebSocket's URL moves too.
 std::string MoveOrigin(absl::string_view url, absl::string_view from, absl::string_view to);
 
+// Any text, with "*" for each port of a loopback address in it, percent-encoded or not.
+std::string WithoutLoopbackPorts(const std::string& text);
+
 // Whether a glob matches the whole URL, or the URL from its path on, with or without its query.
 bool MatchesAnyUrl(absl::string_view url, const std::vector<std::string>& globs);
 

@@ -1,5 +1,8 @@
 #include "replay/baseline/check_run.h"
 
+#include <unistd.h>
+
+#include <absl/cleanup/cleanup.h>
 #include <absl/strings/escaping.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
@@ -78,13 +81,19 @@ class RunChecker {
     plan_.stop = options_.stop;
     plan_.session.pool = pool;
     plan_.session.transcript = options_.out / files_.transcript;
-    RETURN_IF_ERROR(UseTape());
+    RETURN_IF_ERROR(ClaimRunFiles(options_.out, files_));
+    const absl::Cleanup remove_if_empty = [this] { rmdir((options_.out / files_.folder).c_str()); };
+    if (HasGoldenTape(*run_.flow)) {
+      records_tape_ = options_.live || !IsCurrent(goldens_.tape(), *run_.flow);
+      if (!records_tape_) RETURN_IF_ERROR(PlayTape(goldens_.tape(), *run_.flow, plan_));
+    }
 
     Attempt attempt = JudgeRun(run_, plan_, ExpectGoldens(), /*keep_all=*/options_.repeat > 1);
     for (int number = 2; number <= options_.repeat && attempt.result.error().empty(); ++number) {
       if (!Repeat(number, attempt)) break;
     }
     result = std::move(attempt.result);
+    if (const absl::Status alive = plan_.check_server(); !alive.ok()) result.set_error(std::string(alive.message()));
     result.mutable_flow()->set_fonts_folder(ShownPath(plan_.session.browser.fonts_folder));
     for (const v1::StepResult& step : result.steps()) {
       result.set_outcome(Worse(result.outcome(), step.outcome()));
@@ -111,27 +120,6 @@ class RunChecker {
     if (settings.clock() == v1::CLOCK_UNSPECIFIED) settings.set_clock(goldens_.clock());
     if (settings.settling().version() == 0) settings.mutable_settling()->set_version(goldens_.settling_version());
     return flow;
-  }
-
-  absl::Status UseTape() {
-    const std::vector<std::string>& urls = run_.flow->taped_urls;
-    if (urls.empty() || !run_.flow->responses.empty()) return absl::OkStatus();
-    const v1::GoldenTape& tape = goldens_.tape();
-    std::error_code ignored;
-    records_tape_ = options_.live || !std::ranges::is_permutation(tape.urls(), urls) ||
-                    !std::filesystem::is_regular_file(golden_folder_ / tape.file(), ignored);
-    if (records_tape_) return absl::OkStatus();
-
-    NetworkOptions& network = plan_.session.network;
-    ASSIGN_OR_RETURN(network.tape, Recording::Open(golden_folder_ / tape.file()));
-    RETURN_IF_ERROR(network.tape->fault());
-    network.taped_globs = urls;
-    const std::string origin(OriginOf(plan_.base_url));
-    if (!origin.empty() && !tape.origin().empty() && origin != tape.origin()) {
-      network.tape_origin = tape.origin();
-      network.moved_origin = origin;
-    }
-    return absl::OkStatus();
   }
 
   Expectation ExpectGoldens() const {
@@ -205,7 +193,6 @@ class RunChecker {
   absl::Status KeepTape(const Recording& recording, v1::RunResult& result) const {
     const std::vector<std::string>& urls = run_.flow->taped_urls;
     const std::string path = files_.folder + "/tape";
-    RETURN_IF_ERROR(MakeFolders(options_.out / files_.folder));
     ASSIGN_OR_RETURN(const size_t count, ExtractTape(recording, urls, options_.out / path));
     result.mutable_flow()->set_tape_path(path);
     v1::GoldenTape& tape = *result.mutable_flow()->mutable_proposal()->mutable_tape();

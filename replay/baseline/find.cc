@@ -21,10 +21,20 @@ bool HoldsSteps(const yaml::Node& entry) {
          entry.children.front().Find("launch") != nullptr;
 }
 
+std::string EndingOf(const std::filesystem::path& path) { return absl::AsciiStrToLower(path.extension().string()); }
+
+// Many tools write JSON with steps. So it counts only if it has goldens, and they are not those of a YAML file.
+bool IsJsonFlow(const std::filesystem::path& path) {
+  const std::string folder = GoldenFolder(path);
+  std::error_code ignored;
+  const auto has = [&](const std::string& rest) { return std::filesystem::exists(folder + rest, ignored); };
+  return has(absl::StrCat("/", kManifestName)) && !has(".yaml") && !has(".yml");
+}
+
 // A typing slip must not drop a flow from a check. So a file counts if it has goldens, or seems to have steps.
 bool IsFlowFile(const std::filesystem::path& path) {
-  const std::string extension = absl::AsciiStrToLower(path.extension().string());
-  if (extension != ".yaml" && extension != ".yml") return false;
+  if (!HasFlowEnding(path)) return false;
+  if (EndingOf(path) == ".json") return IsJsonFlow(path);
   const absl::StatusOr<std::string> text = ReadFile(path, kMaxFlowSize);
   std::error_code ignored;
   if (!text.ok() || std::filesystem::exists(GoldenFolder(path) / kManifestName, ignored)) return true;
@@ -51,6 +61,11 @@ absl::Status FindInFolder(const std::filesystem::path& folder, std::vector<std::
 }
 
 }  // namespace
+
+bool HasFlowEnding(const std::filesystem::path& path) {
+  const std::string ending = EndingOf(path);
+  return ending == ".yaml" || ending == ".yml" || ending == ".json";
+}
 
 absl::StatusOr<std::vector<std::filesystem::path>> FindFlows(const std::vector<std::filesystem::path>& paths) {
   std::vector<std::filesystem::path> flows;

@@ -7,23 +7,37 @@
 #include "recorder/format.h"
 #include "replay/baseline/page_errors.h"
 #include "replay/baseline/summary.h"
+#include "replay/baseline/tape.h"
 #include "replay/diff/compare.h"
 #include "replay/diff/wording.h"
 #include "replay/elements/edits.h"
 #include "replay/elements/explain.h"
 #include "replay/elements/map.h"
+#include "replay/elements/tree.h"
 
 namespace retake {
 namespace {
+
+using elements::ToBox;
 
 PictureRules RulesOf(const Flow& flow, const FlowStep& step) {
   PictureRules rules = flow.pictures;
   std::ranges::copy(step.pictures.masked_selectors, std::back_inserter(rules.masked_selectors));
   std::ranges::copy(step.pictures.masked_rectangles, std::back_inserter(rules.masked_rectangles));
   if (step.pictures.exact) rules.exact = step.pictures.exact;
+  if (step.pictures.exact == true) rules.color_limit = rules.area_limit = 0;
   if (step.pictures.color_limit) rules.color_limit = step.pictures.color_limit;
   if (step.pictures.area_limit) rules.area_limit = step.pictures.area_limit;
   return rules;
+}
+
+bool MeetsAny(const v1::Rect& box, const google::protobuf::RepeatedPtrField<v1::Rect>& others) {
+  return std::ranges::any_of(others, [&](const v1::Rect& other) { return !(ToBox(box) & ToBox(other)).empty(); });
+}
+
+bool IsNearlyCovered(const v1::Size& picture, const v1::Rect& mask) {
+  const cv::Rect2d whole(0, 0, picture.width(), picture.height());
+  return (whole & ToBox(mask)).area() > 0.9 * whole.area();
 }
 
 v1::Difference& AddDifference(v1::StepResult& result, v1::Outcome outcome, v1::Aspect aspect, std::string summary) {
@@ -65,6 +79,7 @@ class Judge {
       if (!judged.ok()) Fail(judged.message(), plan_.places[position], result);
     }
     JudgeLogs(step, result);
+    if (HasGoldenTape(*run_.flow)) JudgeTape(step, result);
     if (result.golden().empty() && step.has_screenshot() && result.outcome() == v1::OUTCOME_PASSED) {
       result.set_outcome(v1::OUTCOME_SKIPPED);
     }
@@ -82,6 +97,10 @@ class Judge {
   void Fail(absl::string_view message, const std::string& place, v1::StepResult& result) {
     AddDifference(result, v1::OUTCOME_ERROR, v1::ASPECT_ERROR, std::string(message));
     if (attempt_.result.error().empty()) attempt_.result.set_error(absl::StrCat(place, ": ", message));
+  }
+
+  void Warn(const v1::Step& step, absl::string_view message) {
+    attempt_.result.add_warnings(absl::StrCat(run_.name(), ", step ", step.index(), ": ", message));
   }
 
   // A page that does not allow the action is a difference. Anything else kept the check from doing its job.
@@ -104,10 +123,14 @@ class Judge {
           .mutable_unexpected()
           ->Assign(unknown.begin(), unknown.end());
     }
+  }
+
+  void JudgeTape(const v1::Step& step, v1::StepResult& result) {
     for (const v1::Event& event : step.events()) {
-      if (event.kind() != v1::EVENT_KIND_TAPE_MISS || !run_.flow->responses.empty()) continue;
-      AddDifference(result, v1::OUTCOME_DIFFERENT, v1::ASPECT_NETWORK,
-                    absl::StrCat(event.text(), " (check with --live to record the tape again)"));
+      const std::string line = absl::StrCat(event.text(), " (check with --live to record the tape again)");
+      if (event.kind() == v1::EVENT_KIND_TAPE_MISS)
+        AddDifference(result, v1::OUTCOME_DIFFERENT, v1::ASPECT_NETWORK, line);
+      if (event.kind() == v1::EVENT_KIND_TAPE_NEAREST && !std::exchange(warned_of_tape_, true)) Warn(step, line);
     }
   }
 
@@ -151,17 +174,23 @@ class Judge {
                            .color_limit = rules.color_limit.value_or(0),
                            .area_limit = rules.area_limit.value_or(0),
                            .expected_name = expectation_.folder / result.golden()};
-    if (expected_map.ok() && expected.masks_hold) {
-      std::ranges::copy(expected_map->masks(), std::back_inserter(options.masks));
-    }
     for (const v1::Rect& rectangle : rules.masked_rectangles) options.masks.push_back(ToPixels(rectangle, screenshot));
-    if (expected_map.ok()) options.edited = FindEdits(*expected_map, map);
+    if (expected_map.ok()) {
+      // Where a selector has been dropped, only a present mask shows which of the old ones are still meant.
+      std::ranges::copy_if(expected_map->masks(), std::back_inserter(options.masks),
+                           [&](const v1::Rect& old) { return expected.masks_hold || MeetsAny(old, map.masks()); });
+      Edits edits = FindEdits(*expected_map, map);
+      std::ranges::copy(edits.ports, std::back_inserter(options.masks));
+      options.edited = std::move(edits.paint);
+    }
 
     v1::Comparison& comparison = *result.mutable_comparison();
     ASSIGN_OR_RETURN(comparison, CompareImages(expected.png, screenshot.data(), options));
+    if (std::ranges::any_of(options.masks, std::bind_front(IsNearlyCovered, comparison.actual_size())))
+      Warn(result.step(), "a mask hides nearly all of the picture");
     if (comparison.same()) return absl::OkStatus();
     if (expected_map.ok()) {
-      Explain(*expected_map, map, comparison);
+      Explain(*expected_map, map, options.masks, comparison);
     } else {
       attempt_.result.add_warnings(absl::StrCat(options.expected_name, ": its ", kElementMapExtension,
                                                 " file is missing or damaged, so no cause can be named"));
@@ -177,6 +206,7 @@ class Judge {
   const Expectation& expectation_;
   const bool keep_all_;
   Attempt attempt_;
+  bool warned_of_tape_ = false;
 };
 
 }  // namespace

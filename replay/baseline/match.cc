@@ -44,11 +44,14 @@ bool AreNeighbors(const fs::path& recorded, const fs::path& local) {
 }
 
 // Above the working folder, or else above the results. A flow that is not found keeps its recorded path.
-fs::path Locate(const fs::path& recorded, const fs::path& results_folder) {
-  for (const fs::path& start : {Whole("x"), Whole(results_folder)}) {
-    if (const fs::path folder = FolderWith(recorded, start); !folder.empty()) return folder / recorded;
-  }
-  return recorded;
+absl::StatusOr<fs::path> Locate(const fs::path& recorded, const fs::path& results_folder) {
+  const fs::path here = FolderWith(recorded, Whole("x"));
+  const fs::path there = FolderWith(recorded, Whole(results_folder));
+  if (here.empty() || there.empty()) return (here.empty() ? there : here) / recorded;
+  if (std::error_code ignored; fs::equivalent(here / recorded, there / recorded, ignored)) return here / recorded;
+  return absl::InvalidArgumentError(absl::StrCat("the check in ", results_folder.string(), " could be of ",
+                                                 (here / recorded).string(), " or of ", (there / recorded).string(),
+                                                 "; name the flows to approve"));
 }
 
 // The one of `candidates` whose end is most like that of `path`. Null if none is, or if two are.
@@ -73,7 +76,9 @@ absl::StatusOr<std::map<std::string, fs::path>> MatchFlows(const v1::Results& re
   for (const v1::RunResult& run : results.runs()) recorded.insert(run.flow().path());
   std::map<std::string, fs::path> matches;
   if (paths.empty()) {
-    for (const fs::path& flow : recorded) matches[flow] = Locate(flow, results_folder);
+    for (const fs::path& flow : recorded) {
+      ASSIGN_OR_RETURN(matches[flow], Locate(flow, results_folder));
+    }
     return matches;
   }
 

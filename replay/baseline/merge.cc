@@ -93,6 +93,12 @@ absl::StatusOr<v1::Results> MergeResults(const std::vector<std::filesystem::path
   }
   for (auto& [place, run] : runs) *merged.add_runs() = std::move(run);
   RETURN_IF_ERROR(WriteResults(merged, out));
+  for (const auto& [index, shard] : shards) {
+    if (std::error_code ignored; equivalent(shard.folder / "..", out, ignored)) {
+      RemoveResults(shard.folder);
+      remove(shard.folder, ignored);  // Once it is empty.
+    }
+  }
   return merged;
 }
 

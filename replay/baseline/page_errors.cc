@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 
@@ -18,14 +17,7 @@ std::string WithoutAddress(std::string line, absl::string_view base_url) {
   if (!origin.empty()) {
     absl::StrReplaceAll({{origin + "/", "/"}, {"ws" + origin.substr(4) + "/", "/"}}, &line);
   }
-  for (const absl::string_view host : {"localhost:", "127.0.0.1:", "[::1]:", "0.0.0.0:"}) {
-    for (size_t at = 0; (at = line.find(host.data(), at)) != std::string::npos;) {
-      at += host.size();
-      const size_t digits = std::min(line.find_first_not_of("0123456789", at), line.size()) - at;
-      if (digits > 0) line.replace(at, digits, "*");
-    }
-  }
-  return line;
+  return WithoutLoopbackPorts(line);
 }
 
 }  // namespace

@@ -42,6 +42,15 @@ absl::StatusOr<Descriptor> TakeResultsFolder(const std::filesystem::path& folder
   return lock;
 }
 
+absl::Status ClaimRunFiles(const std::filesystem::path& folder, const RunFiles& files) {
+  std::error_code ignored;
+  if (exists(folder / files.transcript, ignored) && !exists(folder / files.folder, ignored)) {
+    return absl::AlreadyExistsError((folder / files.transcript).string() +
+                                    " is in the way, and no check left it; move it, or name another folder with --out");
+  }
+  return MakeFolders(folder / files.folder);
+}
+
 void RemoveResults(const std::filesystem::path& folder) {
   const absl::StatusOr<v1::Results> earlier = ReadResults(folder);
   if (!earlier.ok()) return;

@@ -25,6 +25,9 @@ struct RunFiles {
 // Makes the folder, and removes its results. Nobody else can take it while the descriptor is open.
 absl::StatusOr<Descriptor> TakeResultsFolder(const std::filesystem::path& folder);
 
+// Makes the run's own folder, which marks the transcript beside it as a check's. Refuses to replace any other.
+absl::Status ClaimRunFiles(const std::filesystem::path& folder, const RunFiles& files);
+
 // Removes the files of the results that the folder holds, and no others.
 void RemoveResults(const std::filesystem::path& folder);
 

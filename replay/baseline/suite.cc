@@ -77,10 +77,8 @@ std::vector<std::pair<std::string, v1::Settings>> Variants(const Flow& flow) {
 }
 
 absl::StatusOr<std::vector<SuiteRun>> ReadRuns(const std::filesystem::path& path) {
-  if (!path.has_extension()) {
-    return absl::InvalidArgumentError(path.string() +
-                                      ": a flow needs an ending such as .yaml, to name its goldens' folder");
-  }
+  if (!HasFlowEnding(path))
+    return absl::InvalidArgumentError(path.string() + ": to have goldens, a flow must end in .yaml, .yml or .json");
   ASSIGN_OR_RETURN(Flow flow, ReadFlow(path));
   ASSIGN_OR_RETURN(const std::vector<std::string> stems, GoldenStems(flow));
   const SuiteRun common{.path = path,

@@ -76,6 +76,7 @@ std::vector<std::string> DescribeFailure(const v1::RunResult& run) {
     uint32_t earlier = 0;
     size_t fresh = 0;
     for (const std::string& cause : CausesOf(step)) {
+      if (run.error().ends_with(cause)) continue;
       const auto [entry, first] = named_at.emplace(cause, step.index());
       if (!first) earlier = entry->second;
       if (first && ++fresh <= kMaxCausesShown) lines.push_back("  " + cause);

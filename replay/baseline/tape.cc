@@ -1,11 +1,43 @@
 #include "replay/baseline/tape.h"
 
+#include <algorithm>
 #include <set>
 
 #include "harness/network/url.h"
 #include "recorder/transcript_writer.h"
+#include "replay/baseline/manifest.h"
 
 namespace retake {
+
+bool HasGoldenTape(const Flow& flow) { return !flow.taped_urls.empty() && flow.responses.empty(); }
+
+bool IsCurrent(const v1::GoldenTape& tape, const Flow& flow) {
+  std::error_code ignored;
+  return std::ranges::is_permutation(tape.urls(), flow.taped_urls) &&
+         std::filesystem::is_regular_file(GoldenFolder(flow.path) / tape.file(), ignored);
+}
+
+absl::Status PlayTape(const v1::GoldenTape& tape, const Flow& flow, FlowPlan& plan) {
+  NetworkOptions& network = plan.session.network;
+  ASSIGN_OR_RETURN(network.tape, Recording::Open(GoldenFolder(flow.path) / tape.file()));
+  RETURN_IF_ERROR(network.tape->fault());
+  network.taped_globs = flow.taped_urls;
+  const std::string origin(OriginOf(plan.base_url));
+  if (!origin.empty() && !tape.origin().empty() && origin != tape.origin()) {
+    network.tape_origin = tape.origin();
+    network.moved_origin = origin;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status PlayAnyTape(const Flow& flow, FlowPlan& plan) {
+  if (!HasGoldenTape(flow)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const v1::GoldenManifest manifest, ReadManifest(GoldenFolder(flow.path)));
+  for (const v1::GoldenSet& set : manifest.sets()) {
+    if (IsCurrent(set.tape(), flow)) return PlayTape(set.tape(), flow, plan);
+  }
+  return absl::OkStatus();
+}
 
 absl::StatusOr<size_t> ExtractTape(const Recording& recording, const std::vector<std::string>& globs,
                                    const std::filesystem::path& path) {

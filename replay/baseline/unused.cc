@@ -3,7 +3,9 @@
 #include <map>
 
 #include "base/files.h"
+#include "replay/baseline/find.h"
 #include "replay/baseline/manifest.h"
+#include "replay/baseline/tape.h"
 
 namespace retake {
 namespace {
@@ -27,7 +29,7 @@ void AddOrphans(const std::filesystem::path& folder, RunsByFolder& folders) {
     const std::string name = entry->path().filename();
     std::error_code ignored;
     if (!entry->is_directory(ignored)) {
-      owned.insert(GoldenFolder(entry->path()));
+      if (HasFlowEnding(entry->path())) owned.insert(GoldenFolder(entry->path()));
     } else if (!entry->is_symlink(ignored) && !name.starts_with('.') && name != "node_modules") {
       children.push_back(entry->path());
     }
@@ -45,7 +47,7 @@ v1::GoldenManifest UsedPart(const v1::GoldenManifest& manifest, const std::vecto
     const v1::GoldenSet* set = FindSet(manifest, run->variant);
     if (set == nullptr) continue;
     v1::GoldenSet& kept = *used.add_sets() = *set;
-    if (run->flow->taped_urls.empty() || !run->flow->responses.empty()) kept.clear_tape();
+    if (!HasGoldenTape(*run->flow)) kept.clear_tape();
     kept.clear_goldens();
     const std::set<std::string> names(run->goldens.begin(), run->goldens.end());
     for (const v1::Golden& golden : set->goldens()) {

@@ -54,6 +54,18 @@ std::vector<cv::Rect> PixelBoxes(const std::vector<v1::Rect>& rectangles, int ma
   return boxes;
 }
 
+// Where rows were pushed, what lies under a mask in one image is set against what lies beside it in the other.
+void DropMasked(const std::vector<cv::Rect>& masks, std::vector<diff::Region>& regions) {
+  const auto is_masked = [&](const cv::Rect& box) {
+    return std::ranges::any_of(masks, [&](const cv::Rect& mask) { return (box & mask) == box; });
+  };
+  const auto is_hidden = [&](const diff::Region& region) {
+    return !region.box.empty() && !region.expected_box.empty() &&
+           (is_masked(region.box) || is_masked(region.expected_box));
+  };
+  if (!std::ranges::all_of(regions, is_hidden)) std::erase_if(regions, is_hidden);
+}
+
 struct Examined {
   Image expected;
   Image actual;
@@ -80,6 +92,7 @@ absl::StatusOr<Examined> Examine(absl::string_view expected, absl::string_view a
     return std::ranges::any_of(examined.masks, [&](const cv::Rect& mask) { return !(box & mask).empty(); });
   });
   examined.analysis = diff::Analyze(examined.expected, examined.actual, {options.exact, options.color_limit}, edited);
+  DropMasked(examined.masks, examined.analysis.regions);
   return examined;
 }
 

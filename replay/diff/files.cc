@@ -22,7 +22,8 @@ bool IsSamePlace(const fs::path& a, const fs::path& b) {
 // The PNG files below `folder`, relative to it, but for those below `skipped`.
 absl::StatusOr<std::set<fs::path>> ListPngs(const fs::path& folder, const fs::path& skipped) try {
   std::set<fs::path> found;
-  for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
+  for (auto entry = fs::recursive_directory_iterator(folder, fs::directory_options::follow_directory_symlink);
+       entry != fs::end(entry); ++entry) {
     if (entry->is_directory()) {
       if (IsSamePlace(entry->path(), skipped)) entry.disable_recursion_pending();
     } else if (absl::EqualsIgnoreCase(entry->path().extension().string(), ".png")) {
@@ -34,10 +35,27 @@ absl::StatusOr<std::set<fs::path>> ListPngs(const fs::path& folder, const fs::pa
   return absl::InvalidArgumentError(absl::StrCat(folder.string(), ": ", error.code().message()));
 }
 
-absl::Status CheckOutput(const fs::path& output, const fs::path& expected, const fs::path& actual) {
-  if (!IsSamePlace(output, expected) && !IsSamePlace(output, actual)) return absl::OkStatus();
+absl::Status WouldOverwrite(const fs::path& input) {
   return absl::InvalidArgumentError(
-      absl::StrCat("the output would overwrite ", output.string(), ", which is being compared"));
+      absl::StrCat("the output would overwrite ", input.string(), ", which is being compared"));
+}
+
+absl::Status CheckOutput(const fs::path& output, const fs::path& expected, const fs::path& actual) {
+  return IsSamePlace(output, expected) || IsSamePlace(output, actual) ? WouldOverwrite(output) : absl::OkStatus();
+}
+
+// The folders may lie in one another, so that one image's picture would land on another image.
+absl::Status CheckOutputs(const fs::path& pictures, const fs::path& expected, const fs::path& actual,
+                          const std::set<fs::path>& paths) {
+  std::error_code missing;
+  std::set<fs::path> inputs;
+  for (const fs::path& path : paths)
+    inputs.insert({canonical(expected / path, missing), canonical(actual / path, missing)});
+  inputs.erase(fs::path());
+  for (const fs::path& path : paths) {
+    if (inputs.contains(canonical(pictures / path, missing))) return WouldOverwrite(pictures / path);
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -68,6 +86,8 @@ absl::StatusOr<v1::FolderComparison> CompareFolders(const fs::path& expected, co
     return absl::InvalidArgumentError(
         absl::StrCat("neither ", expected.string(), " nor ", actual.string(), " holds a PNG file"));
   }
+
+  if (!pictures.empty()) RETURN_IF_ERROR(CheckOutputs(pictures, expected, actual, paths));
 
   v1::FolderComparison result;
   result.set_same(true);

@@ -53,12 +53,7 @@ absl::StatusOr<std::vector<v1::Rect>> FindMasks(Session& session, const v1::Scre
       RETURN_IF_ERROR(FromJson(frame.json, found));
       for (v1::Rect& box : *found.mutable_masks()) {
         if (box.width() == 0 || box.height() == 0) continue;
-        // Letters reach a little past their box.
-        box.set_x(box.x() - 1);
-        box.set_y(box.y() - 1);
-        box.set_width(box.width() + 2);
-        box.set_height(box.height() + 2);
-        masks.push_back(InScreenshot(box, frame, screenshot));
+        masks.push_back(InScreenshot(WithLetters(box), frame, screenshot));
       }
     }
   }

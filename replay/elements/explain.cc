@@ -135,14 +135,15 @@ void ExplainRegion(const Survey& survey, const ElementTree& actual, const Phrasi
 
 namespace retake {
 
-void Explain(const v1::ElementMap& expected, const v1::ElementMap& actual, v1::Comparison& comparison) {
+void Explain(const v1::ElementMap& expected, const v1::ElementMap& actual, const std::vector<v1::Rect>& masks,
+             v1::Comparison& comparison) {
   if (expected.elements().empty() || actual.elements().empty()) return;
   const elements::ElementTree before(expected);
   const elements::ElementTree after(actual);
   elements::Survey survey = elements::SurveyMaps(before, after);
   std::erase_if(survey.causes, [&](const elements::Cause& cause) {
     const cv::Rect2d& box = cause.places.after;
-    return !cause.pushes && !box.empty() && std::ranges::any_of(actual.masks(), [&](const v1::Rect& mask) {
+    return !cause.pushes && !box.empty() && std::ranges::any_of(masks, [&](const v1::Rect& mask) {
       return (box & elements::ToBox(mask)).area() >= 0.99 * box.area();
     });
   });

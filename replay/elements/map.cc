@@ -20,6 +20,14 @@ v1::Rect ToPixels(const v1::Rect& rectangle, const v1::Screenshot& screenshot) {
   return scaled;
 }
 
+v1::Rect WithLetters(v1::Rect box) {
+  box.set_x(box.x() - 1);
+  box.set_y(box.y() - 1);
+  box.set_width(box.width() + 2);
+  box.set_height(box.height() + 2);
+  return box;
+}
+
 std::string SerializeElementMap(const v1::ElementMap& map) {
   const std::string message = map.SerializeAsString();
   std::string bytes(ZSTD_compressBound(message.size()), '\0');

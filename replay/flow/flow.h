@@ -12,6 +12,7 @@
 namespace retake {
 
 // How a check compares pictures. What a step sets replaces what its flow sets, except that masks add up.
+// `exact` also drops the limits that it would inherit.
 struct PictureRules {
   std::vector<std::string> masked_selectors;
   // In CSS pixels from the top left of the picture.

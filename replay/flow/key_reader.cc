@@ -54,6 +54,7 @@ class KeyReader {
       if (adds_up) topics.erase(topic);
     }
     decided_.merge(topics);
+    if (flow_.pictures.exact == true) decided_.insert({Fold("color_limit"), Fold("area_limit")});
     return absl::OkStatus();
   }
 

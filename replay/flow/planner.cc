@@ -73,7 +73,8 @@ absl::Status RefuseCircle(const Flow& flow) {
 
 class FlowPlanner::State {
  public:
-  State(SessionOptions options, std::string base_url) : options_(std::move(options)), base_url_(std::move(base_url)) {}
+  State(SessionOptions options, std::string base_url, PlanEditor edit_login)
+      : options_(std::move(options)), base_url_(std::move(base_url)), edit_login_(std::move(edit_login)) {}
 
   absl::StatusOr<FlowPlan> Plan(const Flow& flow) {
     FlowPlan plan{.session = options_};
@@ -108,7 +109,8 @@ class FlowPlanner::State {
       const auto& server = servers_.Get(absl::StrCat(Identity(flow.run_folder), "\n", flow.run),
                                         [&] { return DevServer::Start(options); });
       RETURN_IF_ERROR(server.status());
-      RETURN_IF_ERROR((*server)->CheckRunning());
+      plan.check_server = std::bind_front(&DevServer::CheckRunning, server->get());
+      RETURN_IF_ERROR(plan.check_server());
       if (plan.base_url.empty()) plan.base_url = (*server)->url();
     }
     return absl::OkStatus();
@@ -152,6 +154,7 @@ class FlowPlanner::State {
     ASSIGN_OR_RETURN(FlowPlan plan, Plan(flow));
     plan.session.transcript.clear();
     plan.session.on_step_start = nullptr;
+    if (edit_login_) RETURN_IF_ERROR(edit_login_(flow, plan));
 
     Login login{.secrets = plan.session.secrets};
     RETURN_IF_ERROR(RunFlow(plan, [&](size_t position, const v1::Step& step, Session& session) -> absl::Status {
@@ -165,12 +168,13 @@ class FlowPlanner::State {
 
   const SessionOptions options_;
   const std::string base_url_;
+  const PlanEditor edit_login_;
   OnceEach<std::unique_ptr<DevServer>> servers_;
   OnceEach<Login> logins_;
 };
 
-FlowPlanner::FlowPlanner(SessionOptions options, std::string base_url)
-    : state_(std::make_unique<State>(std::move(options), std::move(base_url))) {}
+FlowPlanner::FlowPlanner(SessionOptions options, std::string base_url, PlanEditor edit_login)
+    : state_(std::make_unique<State>(std::move(options), std::move(base_url), std::move(edit_login))) {}
 
 FlowPlanner::~FlowPlanner() = default;
 

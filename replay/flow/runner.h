@@ -22,6 +22,8 @@ struct FlowPlan {
   std::vector<std::string> places;
   // What relative URLs were resolved against. Empty if the flow has no site.
   std::string base_url;
+  // Fails, with its last output, if the flow's `run:` command has exited.
+  std::function<absl::Status()> check_server = absl::OkStatus;
   // Cancels the running step, which ends the run.
   std::stop_token stop;
 };
@@ -30,8 +32,11 @@ struct FlowPlan {
 // is run once. The servers stop when the planner is destroyed. Thread-safe.
 class FlowPlanner {
  public:
+  using PlanEditor = std::function<absl::Status(const Flow& flow, FlowPlan& plan)>;
+
   // A `base_url` replaces the site of every flow. The clock and the fonts in `options`, if set, replace the flows' own.
-  explicit FlowPlanner(SessionOptions options, std::string base_url = "");
+  // `edit_login`, if set, sees each login's plan before it runs.
+  explicit FlowPlanner(SessionOptions options, std::string base_url = "", PlanEditor edit_login = nullptr);
   ~FlowPlanner();
 
   // Fails if the server does not start, the login fails, or a secret's variable is not set.

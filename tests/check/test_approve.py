@@ -52,6 +52,19 @@ def test_a_twin_in_the_same_repository_is_another_flow(project, retake):
     assert "b: not a part of the check" in retake("approve", "b", status=2).stderr
 
 
+def test_results_that_fit_two_folders_need_a_path(project, retake):
+    project.write("other/cart.yaml", "steps: [launch: /]")
+    retake("check", "cart.yaml", status=1)
+    refusal = retake("approve", "--out", "../retake-results", cwd=project.folder / "other", status=2).stderr
+    assert "name the flows to approve" in refusal
+
+
+def test_a_backup_of_a_flow_does_not_keep_its_goldens_in_use(approved):
+    approved.write("other.yaml", "steps: [launch: /]")
+    (approved.folder / "cart.yaml").rename(approved.folder / "cart.yaml~")
+    assert "cart/bought.png" in approved.check(status=1)
+
+
 def test_damaged_results_and_files_in_the_way_are_refused(project, retake):
     assert "run `retake check` first" in retake("approve", ".", status=2).stderr
     project.check(status=1)

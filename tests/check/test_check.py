@@ -120,6 +120,56 @@ def test_masks_and_limits(project):
     project.check()
 
 
+def test_dropping_one_mask_leaves_the_others_whole(project):
+    project.append("site/index.html", "<span id=ad>A long advertisement</span>")
+    project.append("retake.yaml", "mask: ['#ad', '#buy']\n")
+    project.accept()
+    project.edit("retake.yaml", ", '#buy'", "")
+    project.edit("site/index.html", "A long advertisement", "Short")
+    project.check()
+    project.edit("site/index.html", "#0d6efd", "#3d5afe")
+    project.check(status=1)
+
+
+def test_a_mask_over_everything_is_named(approved, retake):
+    approved.append("retake.yaml", "mask: body\n")
+    approved.append("site/index.html", "<style>body { position: fixed; inset: 0; margin: 0 }</style>")
+    assert "cart.yaml, step 1: a mask hides nearly all of the picture" in retake("check", ".").stderr
+
+
+def test_a_mask_that_was_pushed_hides_what_it_holds(project):
+    page = "<body style='margin: 0'><p>Ash</p>{}<p>Oak</p><p>Elm <b>{}</b></p><p>Fir</p>"
+    project.write("cart.yaml", "mask: b\nsteps: [launch: /]")
+    project.write("site/index.html", page.format("", "9:41"))
+    project.accept()
+    project.write("site/index.html", page.format("<p>Yew</p>", "8:07"))
+    project.check(status=1)
+    [region] = project.results()["runs"][0]["steps"][0]["comparison"]["regions"]
+    assert (region["kind"], region["explanations"]) == ("REGION_KIND_ADDED", ['p: added "Yew"'])
+
+
+@pytest.mark.parametrize("exact", ["exact: true\n", "    exact: true\n"], ids=["flow", "step"])
+def test_exact_drops_the_limits_that_it_would_inherit(approved, exact):
+    approved.append("retake.yaml", "color_limit: 60\narea_limit: 5000\n")
+    approved.edit("site/index.html", "#0d6efd", "#3d5afe")
+    approved.check()
+    approved.append("cart.yaml", exact)
+    approved.check(status=1)
+
+
+def test_a_json_flow_is_found_by_its_goldens(approved, retake):
+    approved.write("cart.json", '{"steps": [{"launch": "/", "name": "Home page"}]}')
+    assert "cart.json" not in approved.check()
+    (approved.folder / "cart.yaml").unlink()
+    assert "passed    cart.json" in approved.check()
+
+
+def test_a_transcript_in_the_results_folder_is_not_replaced(approved, retake):
+    approved.write("cart.retake", "mine")
+    assert "cart.retake is in the way" in retake("check", ".", "--out", ".", status=2).stderr
+    assert (approved.folder / "cart.retake").read_text() == "mine"
+
+
 def test_each_variant_has_its_own_goldens(project, retake):
     project.append("site/index.html", "<meta name=color-scheme content='light dark'>")
     project.write("cart.yaml", "viewports: [320x200, 200x200]\ncolor_schemes: [light, dark]\nsteps: [launch: /]")

@@ -1,11 +1,13 @@
 """Checks against real servers: one for the suite, logins and tapes."""
 
+import re
 import sys
 
 import pytest
 
 # Counts its starts and its logins in a file. What /api/price says is in another.
 SERVER = r"""
+import os
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -16,6 +18,9 @@ def note(line):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         note(self.path)
+        if self.path == "/crash":
+            print("out of plant food", flush=True)
+            os._exit(3)
         body = Path("site/index.html").read_text().replace("COOKIE", self.headers.get("Cookie", "nobody"))
         self.send_response(404 if self.path == "/gone" else 200)
         if self.path == "/login":
@@ -75,6 +80,47 @@ def test_a_tape_stands_in_for_the_back_end(served):
     served.accept("--live")
     served.check()
     assert requests(served).count("/api/price") == 2
+
+
+def test_a_request_that_the_tape_only_resembles_is_named(served, retake):
+    served.write("price", "38")
+    served.append("site/index.html", "<script>fetch('/api/price?plant=fern')</script>")
+    served.append("retake.yaml", "tape: /api/*\n")
+    served.accept()
+    assert retake("check", ".").stderr == ""
+    served.edit("site/index.html", "=fern", "=oak")
+    assert re.search("cart.yaml, step 1: GET .*=oak has no exact match.*--live", retake("check", ".").stderr)
+
+
+def test_a_login_uses_its_own_tape(served):
+    served.write("login.yaml", "tape: /login\nsteps: [launch: /login]")
+    served.accept()
+    served.append("cart.yaml", "login: login.yaml\n")
+    served.check()
+    assert requests(served).count("/login") == 1
+    served.check("--live", status=1)
+    assert requests(served).count("/login") == 3
+
+
+def test_a_port_that_the_page_shows_is_no_difference(served):
+    served.append("site/index.html", """<p id=address></p><input id=link style="width: 300px"><script>
+        address.textContent = 'At ' + location.host
+        link.value = location.href
+        console.error('no way back to', encodeURIComponent(location.href))</script>""")
+    served.accept()
+    served.check()
+    served.edit("site/index.html", "<p id=address", "<p style='color: red' id=address")
+    assert "p#address: color" in served.check(status=1)
+    served.edit("site/index.html", "<p style='color: red'", "<p")
+    served.edit("site/index.html", "'At '", "'On '")
+    assert "p#address: text" in served.check(status=1)
+
+
+def test_a_server_that_dies_is_an_error_with_its_output(served, retake):
+    served.accept()
+    served.edit("site/index.html", 'onclick="', "onclick=\"fetch('/crash'); ")
+    assert "out of plant food" in retake("check", ".", status=2).stderr
+    assert "it ended in an error" in retake("approve", status=2).stderr
 
 
 def test_base_url_replaces_the_site(approved, retake):

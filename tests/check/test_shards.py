@@ -49,3 +49,11 @@ def test_the_check_before_a_sharded_one_cannot_be_approved(project, retake):
     assert "merge its shards" in retake("approve", status=2).stderr
     retake("merge", status=1)
     assert "Approved 2 pictures" in retake("approve").stdout
+
+
+def test_a_merged_shard_is_not_taken_for_a_new_one(approved, retake):
+    approved.check("--shard", "1/2")
+    approved.check("--shard", "2/2")
+    retake("merge")
+    approved.check("--shard", "2/2")
+    assert "shard 1/2 is missing" in retake("merge", status=2).stderr

@@ -153,6 +153,19 @@ def test_one_bad_file_in_a_folder_stops_no_other(retake, files):
     assert (bad["error"], good["comparison"]["same"]) == ("b/bad.png: not a PNG", True)
 
 
+def test_a_linked_folder_is_compared(retake, files, tmp_path):
+    files(a_top=WHITE, b_top=WHITE, old_inner=WHITE, new_inner=BLACK_WHITE)
+    (tmp_path / "a/more").symlink_to(tmp_path / "old")
+    (tmp_path / "b/more").symlink_to(tmp_path / "new")
+    assert "more/inner.png: " in retake("diff", "a", "b", status=1).stdout
+
+
+def test_no_picture_lands_on_an_image_of_the_folders(retake, files, tmp_path):
+    files(a_home=WHITE, b_home=BLACK_WHITE, a_narrow_home=WHITE, b_narrow_home=WHITE)
+    assert "would overwrite b/narrow/home.png" in retake("diff", "a", "b", "-o", "b/narrow", status=2).stderr
+    assert (tmp_path / "b/narrow/home.png").read_bytes() == WHITE
+
+
 def test_folders_without_images_are_not_a_pass(retake, tmp_path):
     (tmp_path / "a").mkdir()
     assert "holds a PNG" in retake("diff", "a", "a", status=2).stderr

@@ -81,7 +81,7 @@ function mapElements(area) {
     if (element instanceof SVGUseElement) found.push(['href', element.href.baseVal]);
     if (element instanceof HTMLImageElement && element.naturalWidth === 0) found.push(['loaded', 'false']);
     if (element.scrollLeft || element.scrollTop) found.push(['scroll', `${element.scrollLeft},${element.scrollTop}`]);
-    return found.map(([name, value]) => ({ name, value: tidy(value) }));
+    return found.map(([name, value]) => ({ name, value: name === 'value' ? value.slice(0, MAX_TEXT) : tidy(value) }));
   };
 
   /** @type {(element: Element) => string} */
