@@ -1,7 +1,9 @@
 #include "replay/diff/wording.h"
 
 #include <algorithm>
+#include <utility>
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
@@ -10,6 +12,16 @@ namespace {
 
 std::string Place(const v1::Rect& box) {
   return absl::StrFormat("%.0fx%.0f at %.0f,%.0f", box.width(), box.height(), box.x(), box.y());
+}
+
+// So that the rows of one list do not crowd out the other causes.
+void PutRepeatsLast(std::vector<std::string>& lines) {
+  constexpr int kAlikeFirst = 3;
+  absl::flat_hash_map<std::string, int> topics;
+  std::vector<std::string> repeats;
+  for (std::string& line : std::exchange(lines, {}))
+    (++topics[TopicOfExplanation(line)] <= kAlikeFirst ? lines : repeats).push_back(std::move(line));
+  std::ranges::move(repeats, std::back_inserter(lines));
 }
 
 }  // namespace
@@ -29,6 +41,10 @@ std::string DescribeRegion(const v1::Region& region) {
   }
 }
 
+absl::string_view TopicOfExplanation(absl::string_view line) {
+  return line.substr(0, line.find(' ', line.find(": ") + 2));
+}
+
 std::vector<std::string> DescribeComparison(const v1::Comparison& comparison) {
   std::vector<std::string> lines;
   const auto add = [&lines](const std::string& line) {
@@ -40,6 +56,7 @@ std::vector<std::string> DescribeComparison(const v1::Comparison& comparison) {
     add(absl::StrFormat("size %dx%d → %dx%d", before.width(), before.height(), after.width(), after.height()));
   }
   for (const v1::Region& region : comparison.regions()) std::ranges::for_each(region.explanations(), add);
+  PutRepeatsLast(lines);
   for (const v1::Region& region : comparison.regions()) {
     if (region.explanations().empty()) add(DescribeRegion(region));
   }

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include <absl/strings/string_view.h>
+
 #include "retake/v1/comparison.pb.h"
 
 namespace retake {
@@ -16,5 +18,8 @@ std::vector<std::string> DescribeComparison(const v1::Comparison& comparison);
 
 // The first of those lines with a count of the rest, or "the same".
 std::string SummarizeComparison(const v1::Comparison& comparison);
+
+// Its element and what changed, such as "tr: reordered" or ".total: text".
+absl::string_view TopicOfExplanation(absl::string_view line);
 
 }  // namespace retake

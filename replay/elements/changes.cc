@@ -3,44 +3,40 @@
 #include <algorithm>
 #include <map>
 
-#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
 
 #include "base/text.h"
+#include "replay/elements/properties.h"
 
 namespace retake::elements {
 namespace {
 
 constexpr size_t kMaxShown = 80;
 
-bool StartsWithAny(absl::string_view property, std::initializer_list<absl::string_view> prefixes) {
-  return std::ranges::any_of(prefixes, [&](absl::string_view prefix) { return absl::StartsWith(property, prefix); });
-}
-
-bool IsPaintOnly(absl::string_view property) {
-  return absl::EndsWith(property, "color") || absl::EndsWith(property, "shadow") ||
-         absl::EndsWith(property, "filter") ||
-         StartsWithAny(property, {"background", "opacity", "visibility", "text-decoration", "border-radius", "outline",
-                                  "z-index", "clip-path", "mask", "mix-", "object-", "fill", "stroke"});
-}
-
-std::string Arrow(absl::string_view name, absl::string_view before, absl::string_view after) {
-  return absl::StrCat(name, " ", Shorten(before, kMaxShown), " → ", Shorten(after, kMaxShown));
-}
-
-// Quotes two texts. Long ones start a word or two before they part.
-std::string TextArrow(absl::string_view name, absl::string_view before, absl::string_view after) {
+// What to show of two values. Long ones start a word or two before they part.
+std::pair<std::string, std::string> Excerpts(absl::string_view before, absl::string_view after) {
   constexpr size_t kContext = 12;
   const size_t common = std::ranges::mismatch(before, after).in1 - before.begin();
   size_t start = std::max(before.size(), after.size()) > kMaxShown && common > 2 * kContext ? common - kContext : 0;
   while (start > 0 && (before[start] & 0xC0) == 0x80) --start;
   if (const size_t space = before.rfind(' ', start); start > 0 && space < start && start - space < kContext)
     start = space + 1;
-  const auto quote = [start](absl::string_view text) {
-    return absl::StrCat(start > 0 ? "\"…" : "\"", Shorten(text.substr(start), kMaxShown), "\"");
+  const auto excerpt = [start](absl::string_view text) {
+    return absl::StrCat(start > 0 ? "…" : "", Shorten(text.substr(start), kMaxShown));
   };
-  return absl::StrCat(name, " ", quote(before), " → ", quote(after));
+  return {excerpt(before), excerpt(after)};
+}
+
+std::string Arrow(absl::string_view name, absl::string_view before, absl::string_view after) {
+  const auto [from, to] = Excerpts(before, after);
+  return absl::StrCat(name, " ", from, " → ", to);
+}
+
+std::string TextArrow(absl::string_view name, absl::string_view before, absl::string_view after) {
+  const auto [from, to] = Excerpts(before, after);
+  return absl::StrCat(name, " ", Quote(from), " → ", Quote(to));
 }
 
 using ValueChanges = std::map<std::string, std::pair<std::string, std::string>>;
@@ -68,12 +64,24 @@ void FoldSides(const ElementPair& pair, const std::string& shorthand, ValueChang
   changes[shorthand] = joined;
 }
 
+void AddText(const v1::MappedElement& before, const v1::MappedElement& after, std::vector<ElementChange>& changes) {
+  if (before.text() == after.text()) return;
+  const bool whole =
+      !before.whole_text().empty() && !after.whole_text().empty() && before.whole_text() != after.whole_text();
+  changes.push_back({.text = whole ? TextArrow("text", before.whole_text(), after.whole_text())
+                                   : TextArrow("text", before.text(), after.text()),
+                     .affects_layout = true});
+}
+
 void AddStates(const ElementPair& pair, std::vector<ElementChange>& changes) {
   ValueChanges states;
   for (const v1::ElementAttribute& attribute : pair.before.element->attributes())
     states[attribute.name()].first = attribute.value();
   for (const v1::ElementAttribute& attribute : pair.after.element->attributes())
     states[attribute.name()].second = attribute.value();
+  // An image's file is named only where its address does not say that it changed.
+  const auto& [old_file, new_file] = states["file"];
+  if (old_file.empty() || new_file.empty() || states["src"].first != states["src"].second) states.erase("file");
   for (const auto& [name, values] : states) {
     if (values.first == values.second) continue;
     changes.push_back(
@@ -91,18 +99,20 @@ void AddStyles(const ElementPair& pair, bool tentative, std::vector<ElementChang
   }
   for (const char* shorthand : {"border", "margin", "padding"}) FoldSides(pair, shorthand, styles);
   for (const auto& [property, values] : styles) {
-    const bool spills = absl::EndsWith(property, "shadow") || StartsWithAny(property, {"outline", "filter", "list-"});
-    changes.push_back({Arrow(property, values.first, values.second), !IsPaintOnly(property), spills, tentative});
+    changes.push_back(
+        {Arrow(property, values.first, values.second), !IsPaintOnly(property), Spills(property), tentative});
   }
 }
 
 }  // namespace
 
+std::string Quote(absl::string_view text) {
+  return absl::StrCat("\"", absl::StrReplaceAll(text, {{"\"", "\\\""}, {"\n", "\\n"}, {"\t", "\\t"}}), "\"");
+}
+
 std::vector<ElementChange> ListChanges(const ElementPair& pair) {
   std::vector<ElementChange> changes;
-  const std::string& old_text = pair.before.element->text();
-  const std::string& new_text = pair.after.element->text();
-  if (old_text != new_text) changes.push_back({TextArrow("text", old_text, new_text), true});
+  AddText(*pair.before.element, *pair.after.element, changes);
   AddStates(pair, changes);
   for (const bool tentative : {false, true}) AddStyles(pair, tentative, changes);
   return changes;

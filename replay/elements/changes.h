@@ -18,6 +18,9 @@ struct ElementChange {
   bool tentative = false;
 };
 
+// A page's text in quotes, on one line.
+std::string Quote(absl::string_view text);
+
 // How an element's text, state and style differ. What follows from another change is left out.
 std::vector<ElementChange> ListChanges(const ElementPair& pair);
 

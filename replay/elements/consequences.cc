@@ -11,6 +11,8 @@
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 
+#include "replay/elements/properties.h"
+
 namespace retake::elements {
 namespace {
 
@@ -35,9 +37,17 @@ std::vector<double> Growths(absl::string_view before, absl::string_view after) {
   return growths;
 }
 
+constexpr double kGrowthError = 0.001;
+
 bool GrowAlike(const std::vector<double>& growths, const std::vector<double>& model) {
   return !growths.empty() && !model.empty() &&
-         std::ranges::all_of(growths, [&](double growth) { return std::abs(growth - model[0]) < 0.001; });
+         std::ranges::all_of(growths, [&](double growth) { return std::abs(growth - model[0]) < kGrowthError; });
+}
+
+bool GrowAtMostAs(const std::vector<double>& growths, const std::vector<double>& model) {
+  return !growths.empty() && !model.empty() && std::ranges::all_of(growths, [&](double growth) {
+    return growth > std::min(1.0, model[0]) - kGrowthError && growth < std::max(1.0, model[0]) + kGrowthError;
+  });
 }
 
 std::vector<double> GrowthsOf(const ElementPair& pair, const Node& before, const Node& after,
@@ -46,6 +56,8 @@ std::vector<double> GrowthsOf(const ElementPair& pair, const Node& before, const
 }
 
 bool IsInherited(const ElementPair& pair, absl::string_view property) {
+  // A pseudo-element is often told to inherit the rest.
+  if (!IsInheritable(property) && !pair.after.IsPseudo()) return false;
   const Node& old_parent = *pair.before.parent;
   const Node& new_parent = *pair.after.parent;
   if (pair.expected.Value(old_parent, property) == pair.OldValue(property))
@@ -82,10 +94,10 @@ bool MayFollowFromAnother(const ElementPair& pair, absl::string_view property) {
   if (absl::StartsWith(before, "url(\"#") && absl::StartsWith(after, "url(\"#")) return true;
   // A canvas is given the size that its box has.
   if (property == "aspect-ratio" && absl::StartsWith(before, "auto ")) return true;
-  // Any length may be given in rem.
+  // A length may be given in rem, wholly or in part.
   const Node& document = DocumentOf(pair.after);
-  return &document != &pair.after && !Growths(before, after).empty() &&
-         !GrowthsOf(pair, DocumentOf(pair.before), document, "font-size").empty();
+  return &document != &pair.after &&
+         GrowAtMostAs(Growths(before, after), GrowthsOf(pair, DocumentOf(pair.before), document, "font-size"));
 }
 
 }  // namespace retake::elements

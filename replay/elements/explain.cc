@@ -14,7 +14,9 @@
 namespace retake::elements {
 namespace {
 
-constexpr int kMaxExplanations = 8;
+// For one region: in all, and on one topic.
+constexpr int kMaxExplanations = 50;
+constexpr int kMaxAlike = 8;
 
 using Causes = std::vector<const Cause*>;
 
@@ -120,7 +122,9 @@ void ExplainRegion(const Survey& survey, const ElementTree& actual, const Phrasi
   if (causes.empty() && !on_picture) causes = inquiry.FindIndirect();
   if (causes.empty()) causes = inquiry.FindTentative();
   if (causes.empty()) causes = inquiry.FindDisplaced();
+  absl::flat_hash_map<absl::string_view, int> topics;
   for (const Cause* cause : causes) {
+    if (++topics[TopicOfExplanation(cause->text)] > kMaxAlike) continue;
     const std::string line = phrasing.Of(*cause);
     if (std::ranges::count(region.explanations(), line) == 0) region.add_explanations(line);
     if (region.explanations_size() == kMaxExplanations) break;

@@ -6,6 +6,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "base/text.h"
+#include "replay/elements/changes.h"
 
 namespace retake::elements {
 
@@ -19,7 +20,7 @@ std::string Phrasing::Of(const Cause& cause) const {
   const ptrdiff_t count = std::ranges::count(survey_.causes, cause.text, &Cause::text);
   if (count > 1) return absl::StrCat(cause.text, " (", count, " elements)");
   const absl::string_view text = TellingText(cause);
-  return text.empty() ? cause.text : absl::StrCat(cause.text, " (in \"", Shorten(text, 40), "\")");
+  return text.empty() ? cause.text : absl::StrCat(cause.text, " (in ", Quote(Shorten(text, 40)), ")");
 }
 
 absl::string_view Phrasing::TellingText(const Cause& cause) const {
@@ -29,7 +30,7 @@ absl::string_view Phrasing::TellingText(const Cause& cause) const {
   if (cause.quotes || namesakes == by_name_.end() || namesakes->second.size() < 2) return "";
   const std::string& own = cause.node->content;
   const bool is_unique = !own.empty() && std::ranges::count(namesakes->second, own, &Node::content) == 1;
-  if (is_unique && !absl::StrContains(cause.text, absl::StrCat("\"", own, "\""))) return own;
+  if (is_unique && !absl::StrContains(cause.text, Quote(own))) return own;
   // A cell is told by its row.
   const Node* row = cause.node;
   while (row != nullptr && row->content == own) row = row->parent;

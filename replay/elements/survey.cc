@@ -1,6 +1,7 @@
 #include "replay/elements/survey.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <absl/strings/match.h>
@@ -18,6 +19,22 @@ bool IsUndisplayed(const Node& node) {
   return std::ranges::count(node.element->attributes(), "display", &v1::ElementAttribute::name) > 0;
 }
 
+bool IsInvisible(const ElementTree& tree, const Node& node) {
+  for (const Node* holder = &node; holder != nullptr; holder = holder->parent) {
+    if (tree.Value(*holder, "opacity") == "0") return true;
+  }
+  return tree.Value(node, "visibility") == "hidden";
+}
+
+// Whether it paints or takes up anything of its own.
+bool HasFrame(const ElementTree& tree, const Node& node) {
+  return std::ranges::any_of(std::array{"background-color", "border-top", "border-left", "padding-top", "padding-left"},
+                             [&](absl::string_view property) {
+                               const absl::string_view value = tree.Value(node, property);
+                               return !value.empty() && value != "transparent" && value != "none" && value != "0px";
+                             });
+}
+
 // Such as a placeholder, which goes when its field gets a value.
 bool ComesWithParent(const Node& node) {
   return node.IsPseudo() && node.element->tag() != "::before" && node.element->tag() != "::after";
@@ -31,6 +48,10 @@ const Node* ChildInPlace(const Node& parent, size_t place, bool from_bottom) {
   return parent.children[from_bottom ? count - 1 - place : place];
 }
 
+bool AreWrittenAlike(const Node& a, const Node& b) {
+  return a.element->tag() == b.element->tag() && std::ranges::equal(a.element->classes(), b.element->classes());
+}
+
 // Those that had a child's place under its own parent, or under what had its parent's.
 std::vector<const Node*> PredecessorsOf(const Counterparts& child, size_t place, const Node& old_parent,
                                         const Node& new_parent, const std::vector<const Node*>& of_parent) {
@@ -39,7 +60,8 @@ std::vector<const Node*> PredecessorsOf(const Counterparts& child, size_t place,
     found.push_back(ChildInPlace(old_parent, new_parent.children.size() - 1 - place, true));
   for (const Node* parent : of_parent) found.push_back(ChildInPlace(*parent, place, false));
   std::erase_if(found, [&](const Node* node) {
-    return node == nullptr || node == child.before || node->element->tag() != child.after->element->tag();
+    return node == nullptr || node == child.before || !AreWrittenAlike(*node, *child.after) ||
+           !AreWrittenAlike(*node, *child.before);
   });
   return found;
 }
@@ -69,8 +91,11 @@ class Surveyor {
  private:
   void VisitChildren(const Node& before, const Node& after, const std::vector<const Node*>& predecessors) {
     const ChildMatch match = MatchChildren(before, after);
-    for (const Counterparts& wrapper : match.wrappers)
-      AddPresence(wrapper, wrapper.after != nullptr ? "added around" : "removed from around", /*tentative=*/true);
+    for (const Counterparts& wrapper : match.wrappers) {
+      const bool came = wrapper.after != nullptr;
+      const bool shows = came ? HasFrame(actual_, *wrapper.after) : HasFrame(expected_, *wrapper.before);
+      AddPresence(wrapper, came ? "added around" : "removed from around", /*tentative=*/!shows);
+    }
     size_t place = 0;
     for (const Counterparts& child : match.children) {
       if (child.before == nullptr || child.after == nullptr) {
@@ -89,7 +114,7 @@ class Surveyor {
     const Node* node = is_shown(element.after) ? element.after : element.before;
     if (!is_shown(node)) return;
     const auto place = [&](const Node* one) { return is_shown(one) ? one->extent : cv::Rect2d(); };
-    const std::string quoted = node->content.empty() ? "" : absl::StrCat(" \"", Shorten(node->content, 60), "\"");
+    const std::string quoted = node->content.empty() ? "" : " " + Quote(Shorten(node->content, 60));
     survey.causes.push_back({.node = node,
                              .text = absl::StrCat(node->Name(), ": ", verb, quoted),
                              .places = {place(element.before), place(element.after)},
@@ -141,12 +166,13 @@ class Surveyor {
     const bool unseen = pair.before.element->out_of_view() && pair.after.element->out_of_view();
     for (const ElementChange& change : ListChanges(pair)) {
       if (unseen && !change.affects_layout) continue;
+      const bool invisible = IsInvisible(expected_, pair.before) && IsInvisible(actual_, pair.after);
       survey.causes.push_back({.node = &pair.after,
                                .text = absl::StrCat(pair.before.Name(), ": ", change.text),
                                .places = {pair.before.extent, pair.after.extent},
                                .reach = ReachOf(pair.after, change.spills),
                                .pushes = change.affects_layout,
-                               .tentative = change.tentative || unseen});
+                               .tentative = change.tentative || unseen || invisible});
     }
   }
 

@@ -64,6 +64,7 @@ ElementTree::ElementTree(const v1::ElementMap& map) : map_(map), nodes_(1) {
       if (child->content.empty() || node.content.size() >= kMaxContent) continue;
       absl::StrAppend(&node.content, node.content.empty() ? "" : " ", Shorten(child->content, kMaxContent));
     }
+    if (!node.element->whole_text().empty()) node.content = node.element->whole_text();
   }
 }
 

@@ -77,6 +77,27 @@ EDITS = {
     "a paint with no known cause": ("<div id=bar style='height: 20px; border: 4px solid transparent; background: "
                                     "linear-gradient(red 0 0) no-repeat @'></div>", "padding-box border-box",
                                     "border-box border-box", "div#bar: changed 304x28 at 8,8"),
+    "a class that passed to the next row": (
+        "<style>.on { color: red }</style><ul>@</ul>", "<li class=on>Ash<li>Fern<li>Oak", "<li class=on>Fern<li>Oak",
+        '.on: removed "Ash"', "li: color #000000 → #ff0000"),
+    "a parent and its child alike": ("<div id=a style='padding: @'><p id=b style='padding: @'>Fern</div>", "2px", "9px",
+                                     "div#a: padding 2px → 9px", "p#b: padding 2px → 9px"),
+    "a length beside the root's font": ("<style>@</style><p>Fern</p>", "p { padding: 4px }",
+                                        "html { font-size: 18px } p { padding: 12px }",
+                                        "html: font-size 16px → 18px", "p: padding 4px → 12px"),
+    "a framed wrapper beside an edit": ("<div>@</div>", f"{CARD}<b>12</b>",
+                                        f"<main style='padding: 9px'>{CARD}</main><b>47</b>",
+                                        'main: added around "Fern"', 'b: text "12" → "47"'),
+    "the end of a long value": ("<p style='background: linear-gradient(90deg" + ", red, blue" * 5 + ", @)'>Fern", "red",
+                                "lime", "p: background-image …#ff0000, #0000ff, #ff0000) → …#ff0000, #0000ff, #00ff00)"),
+    "a sentence with a link": ("<p>Ask <a href=/>the gardener</a> @</p>", "today", "later",
+                               'p: text "Ask the gardener today" → "Ask the gardener later"'),
+    "an invisible neighbour": ("<p><b>@</b><i style='position: absolute; left: 8px; opacity: 0'>@</i>", "12", "47",
+                               'b: text "12" → "47"'),
+    "lines and quotes in a field": ("<textarea>Dear\n@</textarea>", "Ada", '"Ada"',
+                                    r'textarea: value "Dear\nAda" → "Dear\n\"Ada\""'),
+    "an option's label": ("<select><option value=s>@</select>", "Small", "Short", 'select: value "Small" → "Short"'),
+    "an indent in code": ("<pre>a\n@b</pre>", " ", "   ", r'pre: text "a\n b" → "a\n   b"'),
     "a canvas": ("<canvas id=plot></canvas><script>plot.getContext('2d').fillRect(0, 0, @, 50)</script>", "50", "80",
                  "canvas#plot: its picture changed"),
 }
@@ -113,3 +134,21 @@ def test_a_damaged_map_is_named(approved):
     approved.write("cart/bought.elements", "damaged")
     approved.edit("site/index.html", "Bought", "Sold")
     assert "cart/bought.png: its .elements file is missing or damaged" in approved.check(status=1)
+
+
+def test_an_image_that_was_replaced_at_its_address_is_named_beside_another_edit(project):
+    picture = "<svg xmlns='http://www.w3.org/2000/svg' width='40' height='{}' style='background: teal'/>"
+    project.write("cart.yaml", "steps: [launch: /]")
+    project.write("site/logo.svg", picture.format(40))
+    project.write("site/index.html", "<!doctype html><img src=logo.svg><p>Fern</p>")
+    project.accept()
+    project.write("site/logo.svg", picture.format(100))
+    project.edit("site/index.html", "Fern", "Oak")
+    printed = project.check(status=1)
+    assert 'img: file "40x40, 89 bytes" → "40x100, 90 bytes"' in printed and 'p: text "Fern" → "Oak"' in printed
+
+
+def test_the_rows_of_one_list_do_not_crowd_out_another_edit(project):
+    project.write("cart.yaml", "viewport: 320x400\nsteps: [launch: /]")
+    before, after = (items(*range(first, first + 12)) + f"</ul><b>{first}</b>" for first in (100, 700))
+    assert 'b: text "100" → "700"' in causes_of(project, "<ul>@", before, after)

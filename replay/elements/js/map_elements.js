@@ -69,26 +69,49 @@ function mapElements(area) {
     return styles.get(key) ?? 0;
   };
 
+  /** @type {(image: HTMLImageElement) => string} The browser hides the length of another origin's file. */
+  const fileOf = ({ naturalWidth, naturalHeight, currentSrc }) => {
+    const [load] = /** @type {PerformanceResourceTiming[]} */ (performance.getEntriesByName(currentSrc, 'resource'));
+    return `${naturalWidth}x${naturalHeight}${load?.decodedBodySize ? `, ${load.decodedBodySize} bytes` : ''}`;
+  };
+
   /** @param {Element} element */
   const attributesOf = (element) => {
     const found = ATTRIBUTES.filter((name) => element.hasAttribute(name)).map((name) => [name, element.getAttribute(name) || 'true']);
     if (element instanceof HTMLInputElement && ['checkbox', 'radio'].includes(element.type)) {
       found.push(['checked', String(element.checked)]);
-    } else if (element.matches('input, textarea, select, progress, meter')) {
+    } else if (element instanceof HTMLSelectElement) {
+      found.push(['value', [...element.selectedOptions].map((option) => option.label).join(', ')]);
+    } else if (element.matches('input, textarea, progress, meter')) {
       const { type, value } = /** @type {HTMLInputElement} */ (element);
       found.push(['value', type === 'password' ? '•'.repeat(value.length) : String(value)]);
     }
     if (element instanceof SVGUseElement) found.push(['href', element.href.baseVal]);
-    if (element instanceof HTMLImageElement && element.naturalWidth === 0) found.push(['loaded', 'false']);
+    if (element instanceof HTMLImageElement) found.push(element.naturalWidth === 0 ? ['loaded', 'false'] : ['file', fileOf(element)]);
     if (element.scrollLeft || element.scrollTop) found.push(['scroll', `${element.scrollLeft},${element.scrollTop}`]);
     return found.map(([name, value]) => ({ name, value: name === 'value' ? value.slice(0, MAX_TEXT) : tidy(value) }));
   };
 
+  /** @type {(element: Element, text: string) => string} */
+  const spaced = (element, text) =>
+    (element.closest('pre') && text.trim() ? text : text.replace(/\s+/g, ' ').trim()).slice(0, MAX_TEXT);
+
+  /** @type {(element: Element) => string[]} Its own texts, between its children. A field has a value instead. */
+  const textRuns = (element) => {
+    const runs = [''];
+    for (const node of element.matches('textarea') ? [] : [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes]) {
+      if (node instanceof Element && node.textContent) runs.push('');
+      else runs[runs.length - 1] += node instanceof Text ? node.data : node instanceof HTMLBRElement ? ' ' : '';
+    }
+    return runs;
+  };
+
   /** @type {(element: Element) => string} */
-  const ownText = (element) =>
-    [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes]
-      .flatMap((node) => (node instanceof Text ? [node.data] : node instanceof HTMLBRElement ? [' '] : []))
-      .join('').replace(/\s+/g, ' ').trim().slice(0, MAX_TEXT);
+  const ownText = (element) => spaced(element, textRuns(element).join(''));
+
+  /** @type {(element: Element) => string} */
+  const wholeText = (element) =>
+    element instanceof HTMLElement && textRuns(element).filter((run) => run.trim()).length > 1 ? spaced(element, element.innerText) : '';
 
   /** @type {(element: Element) => Element[]} Those that are drawn in it, and inherit from it. */
   const childrenOf = (element) => {
@@ -156,7 +179,12 @@ function mapElements(area) {
       outOfView: !isShown(element),
       ...(isUndisplayed
         ? { attributes: [{ name: 'display', value: 'none' }] }
-        : { text: ownText(element), style: styleOf(computed, element.computedStyleMap()), attributes: attributesOf(element) }),
+        : {
+            text: ownText(element),
+            wholeText: wholeText(element),
+            style: styleOf(computed, element.computedStyleMap()),
+            attributes: attributesOf(element),
+          }),
     });
     if (!isShown(element)) return;
     for (const tag of pseudoElementsOf(element, computed)) {
