@@ -132,6 +132,7 @@ export class Comparison {
     const { width, height } = this.#extent;
     element.style.left = percent(box.x, width);
     element.style.top = percent(box.y, height);
+    element.style.setProperty('--to-edge', `${(-100 * (box.x ?? 0)) / width}cqw`);
     element.style.width = percent(box.width, width);
     element.style.height = percent(box.height, height);
     return element;

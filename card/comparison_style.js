@@ -20,7 +20,7 @@ figcaption .figure { margin-left: 4px; font-weight: 400; }
 .canvas { --split: 50%; position: relative; aspect-ratio: var(--ratio); overflow: hidden; user-select: none; }
 .zoomed .canvas { width: var(--width); image-rendering: pixelated; }
 .layer {
-  position: absolute; inset: 0;
+  position: absolute; inset: 0; container-type: inline-size;
   background: repeating-conic-gradient(var(--surface) 0 25%, var(--border) 0 50%) 0 0 / 16px 16px;
 }
 .layer img { position: absolute; width: 100%; height: 100%; object-fit: contain; object-position: 0 0; }
@@ -31,7 +31,7 @@ figcaption .figure { margin-left: 4px; font-weight: 400; }
   display: grid; flex: none; place-items: center; min-width: 16px; height: 16px; border-radius: 8px;
   background: var(--cursor); color: #fff; font-size: 10px; font-weight: 700; line-height: 1;
 }
-.outline b { position: absolute; top: -4px; right: calc(100% + 5px); scale: .85; }
+.outline b { position: absolute; top: -4px; left: max(-21px, var(--to-edge)); scale: .85; }
 .comparison:has(.tools input:not(:checked)) .outline { display: none; }
 
 .slider .layer + .layer { clip-path: inset(0 0 0 var(--split)); }

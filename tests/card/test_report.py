@@ -33,6 +33,13 @@ def test_a_change_is_outlined_and_explained(browse, failed_check):
         pytest.approx([100 * scale, 50 * scale, 80 * scale, 40 * scale], abs=2)
 
 
+def test_the_number_of_a_region_at_the_left_edge_stays_in_the_picture(retake, browse, failed_check, tmp_path):
+    (tmp_path / "site/index.html").write_text(PAGE.format("#00f") + "<hr style='margin: 0; width: 90px'>")
+    retake("check", "one.yaml", "--out", "out", status=1)
+    steps = browse("/out/report.html", measure("img[alt=Actual]"), measure("figure:nth-child(2) .outline b"))
+    assert 0 <= box(steps[2])["x"] - box(steps[1])["x"] < 4
+
+
 def test_the_buttons_approve_a_step_and_then_the_run(retake, browse, start, failed_check):
     url = start("show", "out/report.html")["url"]
     browse(url, {"click": {"text": "Approve this step"}}, has(".notice.good"))
