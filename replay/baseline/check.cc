@@ -10,14 +10,13 @@
 #include "replay/baseline/check_run.h"
 #include "replay/baseline/results_folder.h"
 #include "replay/baseline/shard.h"
-#include "replay/baseline/tape.h"
 #include "replay/baseline/unused.h"
 
 namespace retake {
 namespace {
 
 std::vector<v1::RunResult> CheckInParallel(const std::vector<SuiteRun>& suite, const CheckOptions& options) {
-  FlowPlanner planner(options.session, options.base_url, options.live ? nullptr : PlayAnyTape);
+  FlowPlanner planner(options.session, options.base_url);
   std::vector<v1::RunResult> results(suite.size());
   std::atomic<size_t> next = 0;
   std::mutex mutex;

@@ -77,16 +77,16 @@ class RunChecker {
     if (options_.stop.stop_requested()) return absl::CancelledError("the check was interrupted");
     ASSIGN_OR_RETURN(const v1::GoldenManifest manifest, ReadManifest(golden_folder_));
     if (const v1::GoldenSet* set = FindSet(manifest, run_.variant)) goldens_ = *set;
-    ASSIGN_OR_RETURN(plan_, planner.Plan(FixedFlow()));
+    const bool plays_tape = HasGoldenTape(*run_.flow) && !options_.live && IsCurrent(goldens_.tape(), *run_.flow);
+    records_tape_ = HasGoldenTape(*run_.flow) && !plays_tape;
+    // A live back end would not know the session of a taped login.
+    ASSIGN_OR_RETURN(plan_, planner.Plan(FixedFlow(), plays_tape ? PlayAnyTape : nullptr));
     plan_.stop = options_.stop;
     plan_.session.pool = pool;
     plan_.session.transcript = options_.out / files_.transcript;
     RETURN_IF_ERROR(ClaimRunFiles(options_.out, files_));
     const absl::Cleanup remove_if_empty = [this] { rmdir((options_.out / files_.folder).c_str()); };
-    if (HasGoldenTape(*run_.flow)) {
-      records_tape_ = options_.live || !IsCurrent(goldens_.tape(), *run_.flow);
-      if (!records_tape_) RETURN_IF_ERROR(PlayTape(goldens_.tape(), *run_.flow, plan_));
-    }
+    if (plays_tape) RETURN_IF_ERROR(PlayTape(goldens_.tape(), *run_.flow, plan_));
 
     Attempt attempt = JudgeRun(run_, plan_, ExpectGoldens(), /*keep_all=*/options_.repeat > 1);
     for (int number = 2; number <= options_.repeat && attempt.result.error().empty(); ++number) {

@@ -13,12 +13,10 @@
 #include "replay/elements/edits.h"
 #include "replay/elements/explain.h"
 #include "replay/elements/map.h"
-#include "replay/elements/tree.h"
+#include "replay/elements/masks.h"
 
 namespace retake {
 namespace {
-
-using elements::ToBox;
 
 PictureRules RulesOf(const Flow& flow, const FlowStep& step) {
   PictureRules rules = flow.pictures;
@@ -29,15 +27,6 @@ PictureRules RulesOf(const Flow& flow, const FlowStep& step) {
   if (step.pictures.color_limit) rules.color_limit = step.pictures.color_limit;
   if (step.pictures.area_limit) rules.area_limit = step.pictures.area_limit;
   return rules;
-}
-
-bool MeetsAny(const v1::Rect& box, const google::protobuf::RepeatedPtrField<v1::Rect>& others) {
-  return std::ranges::any_of(others, [&](const v1::Rect& other) { return !(ToBox(box) & ToBox(other)).empty(); });
-}
-
-bool IsNearlyCovered(const v1::Size& picture, const v1::Rect& mask) {
-  const cv::Rect2d whole(0, 0, picture.width(), picture.height());
-  return (whole & ToBox(mask)).area() > 0.9 * whole.area();
 }
 
 v1::Difference& AddDifference(v1::StepResult& result, v1::Outcome outcome, v1::Aspect aspect, std::string summary) {
@@ -170,27 +159,28 @@ class Judge {
     if (expected.png == screenshot.data()) return absl::OkStatus();
     const absl::StatusOr<v1::ElementMap> expected_map = ParseElementMap(expected.elements);
     CompareOptions options{.exact = rules.exact.value_or(expectation_.exact),
-                           .masks = {map.masks().begin(), map.masks().end()},
+                           .actual_masks = {map.masks().begin(), map.masks().end()},
                            .color_limit = rules.color_limit.value_or(0),
                            .area_limit = rules.area_limit.value_or(0),
                            .expected_name = expectation_.folder / result.golden()};
-    for (const v1::Rect& rectangle : rules.masked_rectangles) options.masks.push_back(ToPixels(rectangle, screenshot));
     if (expected_map.ok()) {
-      // Where a selector has been dropped, only a present mask shows which of the old ones are still meant.
-      std::ranges::copy_if(expected_map->masks(), std::back_inserter(options.masks),
-                           [&](const v1::Rect& old) { return expected.masks_hold || MeetsAny(old, map.masks()); });
-      Edits edits = FindEdits(*expected_map, map);
-      std::ranges::copy(edits.ports, std::back_inserter(options.masks));
-      options.edited = std::move(edits.paint);
+      options.masks = FindNewPorts(*expected_map, map, plan_.base_url);
+      options.expected_masks = expected.masks_hold
+                                   ? std::vector(expected_map->masks().begin(), expected_map->masks().end())
+                                   : MasksInCommon(*expected_map, map);
+      options.edited = FindEdits(*expected_map, map);
     }
+    for (const v1::Rect& rectangle : rules.masked_rectangles) options.masks.push_back(ToPixels(rectangle, screenshot));
+    std::vector<v1::Rect> hidden = options.masks;
+    std::ranges::copy(options.actual_masks, std::back_inserter(hidden));
 
     v1::Comparison& comparison = *result.mutable_comparison();
     ASSIGN_OR_RETURN(comparison, CompareImages(expected.png, screenshot.data(), options));
-    if (std::ranges::any_of(options.masks, std::bind_front(IsNearlyCovered, comparison.actual_size())))
+    if (std::ranges::any_of(hidden, std::bind_front(IsNearlyCovered, comparison.actual_size())))
       Warn(result.step(), "a mask hides nearly all of the picture");
     if (comparison.same()) return absl::OkStatus();
     if (expected_map.ok()) {
-      Explain(*expected_map, map, options.masks, comparison);
+      Explain(*expected_map, map, hidden, comparison);
     } else {
       attempt_.result.add_warnings(absl::StrCat(options.expected_name, ": its ", kElementMapExtension,
                                                 " file is missing or damaged, so no cause can be named"));

@@ -42,7 +42,8 @@ absl::StatusOr<std::map<uint32_t, ShardResults>> ReadShards(const std::vector<st
     };
     ASSIGN_OR_RETURN(v1::Results results, ReadResults(folder));
     const v1::Shard shard = results.shard();
-    if (shard.index() < 1 || shard.index() > shard.count()) return refuse("its check was not run with --shard");
+    if (shard.index() < 1 || shard.index() > shard.count())
+      return refuse("its check ran without --shard, or is merged already");
     if (std::error_code ignored; std::filesystem::equivalent(folder, out, ignored)) {
       return refuse("a shard cannot be merged into its own folder; name another with --out");
     }
@@ -64,6 +65,8 @@ absl::StatusOr<std::map<uint32_t, ShardResults>> ReadShards(const std::vector<st
 }
 
 absl::Status CopyFiles(const v1::RunResult& run, const std::filesystem::path& from, const std::filesystem::path& to) {
+  if (const std::filesystem::path transcript = run.transcript_path(); !transcript.empty())
+    RETURN_IF_ERROR(ClaimRunFiles(to, RunFiles(transcript.stem())));
   for (const std::string& name : FilesOf(run)) {
     RETURN_IF_ERROR(MakeFolders((to / name).parent_path()));
     std::error_code error;

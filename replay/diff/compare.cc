@@ -5,7 +5,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "replay/diff/analysis.h"
+#include "replay/diff/masking.h"
 #include "replay/diff/picture.h"
 #include "replay/diff/png.h"
 
@@ -54,18 +54,6 @@ std::vector<cv::Rect> PixelBoxes(const std::vector<v1::Rect>& rectangles, int ma
   return boxes;
 }
 
-// Where rows were pushed, what lies under a mask in one image is set against what lies beside it in the other.
-void DropMasked(const std::vector<cv::Rect>& masks, std::vector<diff::Region>& regions) {
-  const auto is_masked = [&](const cv::Rect& box) {
-    return std::ranges::any_of(masks, [&](const cv::Rect& mask) { return (box & mask) == box; });
-  };
-  const auto is_hidden = [&](const diff::Region& region) {
-    return !region.box.empty() && !region.expected_box.empty() &&
-           (is_masked(region.box) || is_masked(region.expected_box));
-  };
-  if (!std::ranges::all_of(regions, is_hidden)) std::erase_if(regions, is_hidden);
-}
-
 struct Examined {
   Image expected;
   Image actual;
@@ -84,15 +72,13 @@ absl::StatusOr<Examined> Examine(absl::string_view expected, absl::string_view a
   ASSIGN_OR_RETURN(examined.expected, loading.get());
 
   const cv::Size shared = (diff::Bounds(examined.expected) & diff::Bounds(examined.actual)).size();
-  examined.masks = PixelBoxes(options.masks, 0, shared);
-  for (const cv::Rect& mask : examined.masks) examined.expected(mask).copyTo(examined.actual(mask));
-  std::vector<cv::Rect> edited = PixelBoxes(options.edited, kPaintMargin, shared);
-  // What changes under a mask is expected to, and says nothing of the pixels around it.
-  std::erase_if(edited, [&](const cv::Rect& box) {
-    return std::ranges::any_of(examined.masks, [&](const cv::Rect& mask) { return !(box & mask).empty(); });
-  });
-  examined.analysis = diff::Analyze(examined.expected, examined.actual, {options.exact, options.color_limit}, edited);
-  DropMasked(examined.masks, examined.analysis.regions);
+  const diff::Masks masks{.fixed = PixelBoxes(options.masks, 0, shared),
+                          .expected = PixelBoxes(options.expected_masks, 0, examined.expected.size()),
+                          .actual = PixelBoxes(options.actual_masks, 0, examined.actual.size())};
+  examined.analysis = diff::AnalyzeMasked(examined.expected, examined.actual, {options.exact, options.color_limit},
+                                          masks, PixelBoxes(options.edited, kPaintMargin, shared));
+  examined.masks = masks.fixed;
+  std::ranges::copy(masks.actual, std::back_inserter(examined.masks));
   return examined;
 }
 

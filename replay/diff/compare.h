@@ -14,6 +14,10 @@ struct CompareOptions {
   bool exact = false;
   // Parts of both images to leave out, in pixels.
   std::vector<v1::Rect> masks;
+  // The boxes of masked elements in each image, with a rim of their ground. The verdict leaves all of them out of both
+  // images. The regions leave each out of its own image alone, since the element may have been pushed.
+  std::vector<v1::Rect> expected_masks;
+  std::vector<v1::Rect> actual_masks;
   // A pixel whose channels each differ by at most this much, out of 255, is unchanged.
   int color_limit = 0;
   // The images are the same if at most this many pixels changed in all. It never excuses a change of size.

@@ -19,13 +19,22 @@ bool IsSamePlace(const fs::path& a, const fs::path& b) {
   return fs::equivalent(a, b, missing);
 }
 
+// Whether it is a link to one of the folders through which it was reached.
+bool LeadsBack(const fs::path& folder, int depth) {
+  for (fs::path above = folder.parent_path(); depth-- >= 0; above = above.parent_path()) {
+    if (IsSamePlace(folder, above)) return true;
+  }
+  return false;
+}
+
 // The PNG files below `folder`, relative to it, but for those below `skipped`.
 absl::StatusOr<std::set<fs::path>> ListPngs(const fs::path& folder, const fs::path& skipped) try {
   std::set<fs::path> found;
   for (auto entry = fs::recursive_directory_iterator(folder, fs::directory_options::follow_directory_symlink);
        entry != fs::end(entry); ++entry) {
     if (entry->is_directory()) {
-      if (IsSamePlace(entry->path(), skipped)) entry.disable_recursion_pending();
+      if (IsSamePlace(entry->path(), skipped) || LeadsBack(entry->path(), entry.depth()))
+        entry.disable_recursion_pending();
     } else if (absl::EqualsIgnoreCase(entry->path().extension().string(), ".png")) {
       found.insert(entry->path().lexically_relative(folder));
     }

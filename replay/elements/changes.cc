@@ -8,6 +8,7 @@
 #include <absl/strings/str_replace.h>
 
 #include "base/text.h"
+#include "harness/network/url.h"
 #include "replay/elements/properties.h"
 
 namespace retake::elements {
@@ -64,13 +65,18 @@ void FoldSides(const ElementPair& pair, const std::string& shorthand, ValueChang
   changes[shorthand] = joined;
 }
 
+bool DifferInPortAlone(const std::string& before, const std::string& after) {
+  return WithoutLoopbackPorts(before) == WithoutLoopbackPorts(after);
+}
+
 void AddText(const v1::MappedElement& before, const v1::MappedElement& after, std::vector<ElementChange>& changes) {
   if (before.text() == after.text()) return;
   const bool whole =
       !before.whole_text().empty() && !after.whole_text().empty() && before.whole_text() != after.whole_text();
   changes.push_back({.text = whole ? TextArrow("text", before.whole_text(), after.whole_text())
                                    : TextArrow("text", before.text(), after.text()),
-                     .affects_layout = true});
+                     .affects_layout = true,
+                     .only_port = DifferInPortAlone(before.text(), after.text())});
 }
 
 void AddStates(const ElementPair& pair, std::vector<ElementChange>& changes) {
@@ -84,8 +90,10 @@ void AddStates(const ElementPair& pair, std::vector<ElementChange>& changes) {
   if (old_file.empty() || new_file.empty() || states["src"].first != states["src"].second) states.erase("file");
   for (const auto& [name, values] : states) {
     if (values.first == values.second) continue;
-    changes.push_back(
-        {.text = TextArrow(name, values.first, values.second), .affects_layout = true, .tentative = name == "scroll"});
+    changes.push_back({.text = TextArrow(name, values.first, values.second),
+                       .affects_layout = true,
+                       .tentative = name == "scroll",
+                       .only_port = name == "value" && DifferInPortAlone(values.first, values.second)});
   }
 }
 

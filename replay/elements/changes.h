@@ -16,6 +16,8 @@ struct ElementChange {
   bool spills = false;
   // It may follow from another change.
   bool tentative = false;
+  // Nothing but a loopback port changed in the text that the element shows.
+  bool only_port = false;
 };
 
 // A page's text in quotes, on one line.

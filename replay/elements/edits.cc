@@ -4,10 +4,6 @@
 #include <array>
 #include <span>
 
-#include <absl/strings/str_cat.h>
-
-#include "harness/network/url.h"
-#include "replay/elements/map.h"
 #include "replay/elements/match.h"
 
 namespace retake {
@@ -35,44 +31,22 @@ bool HasText(const elements::ElementTree& tree, const elements::Node& node) {
   return !node.element->text().empty() || IsOneOf(node, {"input", "select", "textarea", "::placeholder"});
 }
 
-std::string TextAndStates(const elements::Node& node) {
-  std::string text = node.element->text();
-  for (const v1::ElementAttribute& state : node.element->attributes())
-    absl::StrAppend(&text, "\n", state.name(), "=", state.value());
-  return text;
-}
-
 class EditFinder {
  public:
   EditFinder(const v1::ElementMap& expected, const v1::ElementMap& actual) : expected_(expected), actual_(actual) {
     VisitChildren(expected_.root(), actual_.root());
   }
 
-  Edits edits;
+  std::vector<v1::Rect> boxes;
 
  private:
   void VisitChildren(const elements::Node& old_parent, const elements::Node& new_parent) {
     for (const auto& [before, after, reordered] : MatchChildren(old_parent, new_parent).children) {
       if (before == nullptr || after == nullptr || before->element->out_of_view() || after->element->out_of_view())
         continue;
-      if (OnlyShowsAnotherPort(*before, *after)) {
-        edits.ports.insert(edits.ports.end(),
-                           {WithLetters(before->element->box()), WithLetters(after->element->box())});
-      } else if (before->box() == after->box() && IsEdited(*before, *after)) {
-        edits.paint.push_back(after->element->box());
-      }
+      if (before->box() == after->box() && IsEdited(*before, *after)) boxes.push_back(after->element->box());
       VisitChildren(*before, *after);
     }
-  }
-
-  bool OnlyShowsAnotherPort(const elements::Node& before, const elements::Node& after) const {
-    if (!before.children.empty() || !after.children.empty() || before.box().y != after.box().y) return false;
-    const std::string old_text = TextAndStates(before);
-    const std::string new_text = TextAndStates(after);
-    return old_text != new_text && WithoutLoopbackPorts(old_text) == WithoutLoopbackPorts(new_text) &&
-           std::ranges::all_of(expected_.properties(), [&](const std::string& property) {
-             return expected_.Value(before, property) == actual_.Value(after, property);
-           });
   }
 
   bool IsEdited(const elements::Node& before, const elements::Node& after) const {
@@ -93,8 +67,8 @@ class EditFinder {
 
 }  // namespace
 
-Edits FindEdits(const v1::ElementMap& expected, const v1::ElementMap& actual) {
-  return EditFinder(expected, actual).edits;
+std::vector<v1::Rect> FindEdits(const v1::ElementMap& expected, const v1::ElementMap& actual) {
+  return EditFinder(expected, actual).boxes;
 }
 
 }  // namespace retake

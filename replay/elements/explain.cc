@@ -147,7 +147,8 @@ void Explain(const v1::ElementMap& expected, const v1::ElementMap& actual, const
   elements::Survey survey = elements::SurveyMaps(before, after);
   std::erase_if(survey.causes, [&](const elements::Cause& cause) {
     const cv::Rect2d& box = cause.places.after;
-    return !cause.pushes && !box.empty() && std::ranges::any_of(masks, [&](const v1::Rect& mask) {
+    const bool pushes = cause.pushes && cause.places.before.size() != box.size();
+    return !pushes && !box.empty() && std::ranges::any_of(masks, [&](const v1::Rect& mask) {
       return (box & elements::ToBox(mask)).area() >= 0.99 * box.area();
     });
   });

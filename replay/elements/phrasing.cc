@@ -34,7 +34,8 @@ absl::string_view Phrasing::TellingText(const Cause& cause) const {
   // A cell is told by its row.
   const Node* row = cause.node;
   while (row != nullptr && row->content == own) row = row->parent;
-  return row != nullptr && row->content.size() <= kMaxRow ? absl::string_view(row->content) : "";
+  const bool is_row = row != nullptr && row->element->tag() != "body" && row->content.size() <= kMaxRow;
+  return is_row ? absl::string_view(row->content) : "";
 }
 
 }  // namespace retake::elements

@@ -26,13 +26,13 @@ bool Spills(absl::string_view property) {
 
 bool IsInheritable(absl::string_view property) {
   if (StartsWithAny(property, {"text-decoration", "text-overflow"})) return false;
-  // A table hands its vertical-align down to its cells.
+  // A table hands its vertical-align down to its cells, and a common reset does so with box-sizing.
   return absl::EndsWith(property, "-spacing") ||
          StartsWithAny(property,
-                       {"color",         "accent-", "caret-",        "visibility",    "border-collapse", "font-",
-                        "line-",         "word-",   "tab-",          "direction",     "writing-",        "text-",
-                        "-webkit-text-", "white-",  "overflow-wrap", "hyphens",       "list-",           "caption-",
-                        "image-",        "fill",    "stroke",        "vertical-align"});
+                       {"color",         "accent-", "caret-",        "visibility",     "border-collapse", "font-",
+                        "line-",         "word-",   "tab-",          "direction",      "writing-",        "text-",
+                        "-webkit-text-", "white-",  "overflow-wrap", "hyphens",        "list-",           "caption-",
+                        "image-",        "fill",    "stroke",        "vertical-align", "box-sizing"});
 }
 
 }  // namespace retake::elements

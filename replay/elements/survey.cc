@@ -48,20 +48,17 @@ const Node* ChildInPlace(const Node& parent, size_t place, bool from_bottom) {
   return parent.children[from_bottom ? count - 1 - place : place];
 }
 
-bool AreWrittenAlike(const Node& a, const Node& b) {
-  return a.element->tag() == b.element->tag() && std::ranges::equal(a.element->classes(), b.element->classes());
-}
-
 // Those that had a child's place under its own parent, or under what had its parent's.
 std::vector<const Node*> PredecessorsOf(const Counterparts& child, size_t place, const Node& old_parent,
                                         const Node& new_parent, const std::vector<const Node*>& of_parent) {
+  // New classes are an edit, whoever had them before.
+  if (!std::ranges::equal(child.before->element->classes(), child.after->element->classes())) return {};
   std::vector<const Node*> found = {ChildInPlace(old_parent, place, false)};
   if (place < new_parent.children.size())
     found.push_back(ChildInPlace(old_parent, new_parent.children.size() - 1 - place, true));
   for (const Node* parent : of_parent) found.push_back(ChildInPlace(*parent, place, false));
   std::erase_if(found, [&](const Node* node) {
-    return node == nullptr || node == child.before || !AreWrittenAlike(*node, *child.after) ||
-           !AreWrittenAlike(*node, *child.before);
+    return node == nullptr || node == child.before || node->element->tag() != child.after->element->tag();
   });
   return found;
 }
@@ -172,7 +169,8 @@ class Surveyor {
                                .places = {pair.before.extent, pair.after.extent},
                                .reach = ReachOf(pair.after, change.spills),
                                .pushes = change.affects_layout,
-                               .tentative = change.tentative || unseen || invisible});
+                               .tentative = change.tentative || unseen || invisible,
+                               .only_port = change.only_port});
     }
   }
 

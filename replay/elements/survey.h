@@ -28,6 +28,8 @@ struct Cause {
   bool tentative = false;
   // Its text quotes what the element holds.
   bool quotes = false;
+  // As in ElementChange.
+  bool only_port = false;
 };
 
 // How far a shadow, a bullet or a badge is taken to reach, in pixels.

@@ -73,10 +73,9 @@ absl::Status RefuseCircle(const Flow& flow) {
 
 class FlowPlanner::State {
  public:
-  State(SessionOptions options, std::string base_url, PlanEditor edit_login)
-      : options_(std::move(options)), base_url_(std::move(base_url)), edit_login_(std::move(edit_login)) {}
+  State(SessionOptions options, std::string base_url) : options_(std::move(options)), base_url_(std::move(base_url)) {}
 
-  absl::StatusOr<FlowPlan> Plan(const Flow& flow) {
+  absl::StatusOr<FlowPlan> Plan(const Flow& flow, const PlanEditor& edit_login) {
     FlowPlan plan{.session = options_};
     if (plan.session.browser.fonts_folder.empty()) plan.session.browser.fonts_folder = flow.fonts;
     if (!flow.responses.empty()) {
@@ -92,7 +91,7 @@ class FlowPlanner::State {
       plan.actions.emplace_back().mutable_close();
       plan.places.push_back(flow.path);
     }
-    if (!flow.login.empty()) RETURN_IF_ERROR(AddLogin(flow, plan));
+    if (!flow.login.empty()) RETURN_IF_ERROR(AddLogin(flow, edit_login, plan));
     return plan;
   }
 
@@ -127,14 +126,15 @@ class FlowPlanner::State {
     return absl::InvalidArgumentError("launch needs a whole URL, or a site from serve, run, base_url or --base-url");
   }
 
-  absl::Status AddLogin(const Flow& flow, FlowPlan& plan) {
+  absl::Status AddLogin(const Flow& flow, const PlanEditor& edit_login, FlowPlan& plan) {
     RETURN_IF_ERROR(RefuseCircle(flow));
     // What the login stores may come from its clock and its seed, so those follow the flow's where it sets none.
     v1::Settings inherited;
     if (flow.settings.has_start_time()) *inherited.mutable_start_time() = flow.settings.start_time();
     inherited.set_seed(flow.settings.seed());
-    const auto& login = logins_.Get(Identity(flow.login) + inherited.SerializeAsString(),
-                                    [&] { return RunLogin(flow.login, inherited); });
+    const auto& login =
+        logins_.Get(absl::StrCat(edit_login != nullptr, Identity(flow.login), inherited.SerializeAsString()),
+                    [&] { return RunLogin(flow.login, inherited, edit_login); });
     RETURN_IF_ERROR(WithContext(login.status(), "the login failed"));
     plan.session.secrets.insert(plan.session.secrets.end(), login->secrets.begin(), login->secrets.end());
     for (v1::Action& action : plan.actions) {
@@ -145,16 +145,17 @@ class FlowPlanner::State {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<Login> RunLogin(const std::filesystem::path& path, v1::Settings settings) {
+  absl::StatusOr<Login> RunLogin(const std::filesystem::path& path, v1::Settings settings,
+                                 const PlanEditor& edit_login) {
     ASSIGN_OR_RETURN(Flow flow, ReadFlow(path));
     if (flow.time_is_now) settings.clear_start_time();
     if (flow.seed_is_fresh) settings.clear_seed();
     settings.MergeFrom(flow.settings);
     flow.settings = settings;
-    ASSIGN_OR_RETURN(FlowPlan plan, Plan(flow));
+    ASSIGN_OR_RETURN(FlowPlan plan, Plan(flow, edit_login));
     plan.session.transcript.clear();
     plan.session.on_step_start = nullptr;
-    if (edit_login_) RETURN_IF_ERROR(edit_login_(flow, plan));
+    if (edit_login) RETURN_IF_ERROR(edit_login(flow, plan));
 
     Login login{.secrets = plan.session.secrets};
     RETURN_IF_ERROR(RunFlow(plan, [&](size_t position, const v1::Step& step, Session& session) -> absl::Status {
@@ -168,16 +169,17 @@ class FlowPlanner::State {
 
   const SessionOptions options_;
   const std::string base_url_;
-  const PlanEditor edit_login_;
   OnceEach<std::unique_ptr<DevServer>> servers_;
   OnceEach<Login> logins_;
 };
 
-FlowPlanner::FlowPlanner(SessionOptions options, std::string base_url, PlanEditor edit_login)
-    : state_(std::make_unique<State>(std::move(options), std::move(base_url), std::move(edit_login))) {}
+FlowPlanner::FlowPlanner(SessionOptions options, std::string base_url)
+    : state_(std::make_unique<State>(std::move(options), std::move(base_url))) {}
 
 FlowPlanner::~FlowPlanner() = default;
 
-absl::StatusOr<FlowPlan> FlowPlanner::Plan(const Flow& flow) { return state_->Plan(flow); }
+absl::StatusOr<FlowPlan> FlowPlanner::Plan(const Flow& flow, const PlanEditor& edit_login) {
+  return state_->Plan(flow, edit_login);
+}
 
 }  // namespace retake

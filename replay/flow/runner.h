@@ -35,12 +35,12 @@ class FlowPlanner {
   using PlanEditor = std::function<absl::Status(const Flow& flow, FlowPlan& plan)>;
 
   // A `base_url` replaces the site of every flow. The clock and the fonts in `options`, if set, replace the flows' own.
-  // `edit_login`, if set, sees each login's plan before it runs.
-  explicit FlowPlanner(SessionOptions options, std::string base_url = "", PlanEditor edit_login = nullptr);
+  explicit FlowPlanner(SessionOptions options, std::string base_url = "");
   ~FlowPlanner();
 
   // Fails if the server does not start, the login fails, or a secret's variable is not set.
-  absl::StatusOr<FlowPlan> Plan(const Flow& flow);
+  // `edit_login` sees a login's plan before it runs. The flows that give one share their logins, and so do the others.
+  absl::StatusOr<FlowPlan> Plan(const Flow& flow, const PlanEditor& edit_login = nullptr);
 
  private:
   class State;

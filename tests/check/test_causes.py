@@ -23,7 +23,7 @@ EDITS = {
                                 'li: reordered "Ash"'),
     "a list reversed": ("<ul>@</ul>", items("Ash", "Fern", "Oak"), items("Oak", "Fern", "Ash"),
                         'li: reordered "Fern"', 'li: reordered "Ash"'),
-    "counters that went up": ("@", "<b id=a>1</b> <i>1</i> <i>2</i>", "<b id=a>1</b> <i>2</i> <i>3</i>",
+    "counters that went up": ("<p>@", "<b id=a>1</b> <i>1</i> <i>2</i>", "<b id=a>1</b> <i>2</i> <i>3</i>",
                               'i: text "1" → "2" (in "1 2 3")', 'i: text "2" → "3" (in "1 2 3")'),
     "a new last row": ("<style>li:not(:last-child) { border-bottom: 1px solid }</style><ul>@</ul>",
                        items("Ash", "Fern"), items("Ash", "Fern", "Oak"), 'li: added "Oak"'),
@@ -80,6 +80,9 @@ EDITS = {
     "a class that passed to the next row": (
         "<style>.on { color: red }</style><ul>@</ul>", "<li class=on>Ash<li>Fern<li>Oak", "<li class=on>Fern<li>Oak",
         '.on: removed "Ash"', "li: color #000000 → #ff0000"),
+    "stripes over rows of two classes": (
+        "<style>li:nth-child(odd) { background: #ddd }</style><ul>@</ul>", "<li class=paid>Ash<li class=due>Fern",
+        "<li>Oak<li class=paid>Ash<li class=due>Fern", 'li: added "Oak"'),
     "a parent and its child alike": ("<div id=a style='padding: @'><p id=b style='padding: @'>Fern</div>", "2px", "9px",
                                      "div#a: padding 2px → 9px", "p#b: padding 2px → 9px"),
     "a length beside the root's font": ("<style>@</style><p>Fern</p>", "p { padding: 4px }",

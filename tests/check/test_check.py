@@ -148,6 +148,27 @@ def test_a_mask_that_was_pushed_hides_what_it_holds(project):
     assert (region["kind"], region["explanations"]) == ("REGION_KIND_ADDED", ['p: added "Yew"'])
 
 
+def test_a_rectangle_that_rows_were_pushed_through_makes_no_change_of_its_own(project):
+    page = "<body style='margin: 0'>{}<p>Ash</p><p>Oak</p><p>Elm</p><p>Fir</p><p>Box</p>"
+    project.write("cart.yaml", "viewport: 320x300\nmask: [0, 112, 60, 28]\nsteps: [launch: /]")
+    project.write("site/index.html", page.format(""))
+    project.accept()
+    project.write("site/index.html", page.format("<p>Yew</p>"))
+    project.check(status=1)
+    [region] = project.results()["runs"][0]["steps"][0]["comparison"]["regions"]
+    assert region["kind"] == "REGION_KIND_ADDED"
+
+
+def test_an_edit_is_found_where_a_pushed_mask_used_to_be(project):
+    page = "<body style='margin: 0'>{}<p>Ash</p><p>Total {}</p><p id=ad>{}</p><p>Fir</p>"
+    project.write("cart.yaml", "mask: '#ad'\nsteps: [launch: /]")
+    project.write("site/index.html", page.format("", 10, "Seeds"))
+    project.accept()
+    project.write("site/index.html", page.format("<h4 style='margin: 16px 0'>Yew</h4>", 99, "Bulbs"))
+    printed = project.check(status=1)
+    assert 'h4: added "Yew"' in printed and '"Total 10" → "Total 99"' in printed and "Bulbs" not in printed
+
+
 @pytest.mark.parametrize("exact", ["exact: true\n", "    exact: true\n"], ids=["flow", "step"])
 def test_exact_drops_the_limits_that_it_would_inherit(approved, exact):
     approved.append("retake.yaml", "color_limit: 60\narea_limit: 5000\n")

@@ -92,13 +92,15 @@ def test_a_request_that_the_tape_only_resembles_is_named(served, retake):
     assert re.search("cart.yaml, step 1: GET .*=oak has no exact match.*--live", retake("check", ".").stderr)
 
 
-def test_a_login_uses_its_own_tape(served):
-    served.write("login.yaml", "tape: /login\nsteps: [launch: /login]")
-    served.accept()
+def test_a_login_uses_its_tape_only_for_a_flow_that_uses_one(served):
+    served.write("login.yaml", "steps: [launch: /login]")
+    served.append("retake.yaml", "tape: /login\n")
     served.append("cart.yaml", "login: login.yaml\n")
+    served.accept()
     served.check()
-    assert requests(served).count("/login") == 1
-    served.check("--live", status=1)
+    assert requests(served).count("/login") == 2  # Both were in the check that recorded the tapes.
+    served.append("cart.yaml", "tape: null\n")
+    served.check()
     assert requests(served).count("/login") == 3
 
 
@@ -114,6 +116,15 @@ def test_a_port_that_the_page_shows_is_no_difference(served):
     served.edit("site/index.html", "<p style='color: red'", "<p")
     served.edit("site/index.html", "'At '", "'On '")
     assert "p#address: text" in served.check(status=1)
+
+
+@pytest.mark.parametrize("old, new", [("teal", "red"), (":3000", ":8080")], ids=["its ground", "a port of no site"])
+def test_a_shown_port_hides_no_other_edit(served, old, new):
+    served.append("site/index.html", """<div style="background: teal"><p id=address></p></div><p>localhost:3000</p>
+        <script>address.textContent = location.host</script>""")
+    served.accept()
+    served.edit("site/index.html", old, new)
+    assert "1 different" in served.check(status=1)
 
 
 def test_a_server_that_dies_is_an_error_with_its_output(served, retake):

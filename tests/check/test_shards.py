@@ -57,3 +57,10 @@ def test_a_merged_shard_is_not_taken_for_a_new_one(approved, retake):
     retake("merge")
     approved.check("--shard", "2/2")
     assert "shard 1/2 is missing" in retake("merge", status=2).stderr
+
+
+def test_a_merge_replaces_no_transcript_that_a_check_did_not_leave(project, retake):
+    project.check("--shard", "1/1", status=1)
+    project.write("cart.retake", "mine")
+    assert "cart.retake is in the way" in retake("merge", "retake-results", "--out", ".", status=2).stderr
+    assert (project.folder / "cart.retake").read_text() == "mine"

@@ -157,7 +157,9 @@ def test_a_linked_folder_is_compared(retake, files, tmp_path):
     files(a_top=WHITE, b_top=WHITE, old_inner=WHITE, new_inner=BLACK_WHITE)
     (tmp_path / "a/more").symlink_to(tmp_path / "old")
     (tmp_path / "b/more").symlink_to(tmp_path / "new")
-    assert "more/inner.png: " in retake("diff", "a", "b", status=1).stdout
+    (tmp_path / "new/back").symlink_to(tmp_path / "b")
+    printed = retake("diff", "a", "b", status=1).stdout
+    assert "more/inner.png: " in printed and "1 of 2 images the same" in printed
 
 
 def test_no_picture_lands_on_an_image_of_the_folders(retake, files, tmp_path):

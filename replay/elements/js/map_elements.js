@@ -52,10 +52,11 @@ function mapElements(area) {
   /** @type {(color: string, ...channels: string[]) => string} */
   const mixedToHex = (color, red, green, blue, alpha) =>
     toHex(color, ...[red, green, blue].map((share) => String(Math.round(+share * 255))), alpha);
-  /** @type {(value: string) => string} A server's port may change between runs, so its origin is left out. */
+  /** @type {(value: string) => string} Without the site's origin or a loopback port, which may change between runs. */
   const tidy = (value) =>
     (/^0px (none|solid)|\bnone [\d.]+px$/.test(value) ? 'none' : value)
       .replaceAll(location.origin, '')
+      .replace(/(\/\/(?:localhost|127\.0\.0\.1|\[::1\])):\d+/g, '$1')
       .replace(/rgba?\((\d+), (\d+), (\d+)(?:, ([\d.]+))?\)/g, toHex)
       .replace(/color\(srgb ([\d.]+) ([\d.]+) ([\d.]+)(?: \/ ([\d.]+))?\)/g, mixedToHex)
       .slice(0, MAX_VALUE);
