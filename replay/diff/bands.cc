@@ -81,7 +81,13 @@ class BandReader {
   // Whether the rows that were taken to be pushed stood still, but for edits that the push does not account for.
   bool PushedInVain() const {
     constexpr int64_t kWord = 64;
-    return !still_things_.empty() && account.pushed_pixels < std::max(kWord, changed_where_pushed_ / 2);
+    constexpr int kHairline = 3;
+    // The dots of a border that grew are laid out anew, and seem pushed from its top.
+    const auto is_sliver = [](const Region& region) {
+      return std::max(region.box.width, region.expected_box.width) <= kHairline;
+    };
+    return !still_things_.empty() && (account.pushed_pixels < std::max(kWord, changed_where_pushed_ / 2) ||
+                                      std::ranges::all_of(account.regions, is_sliver));
   }
 
   Account account;

@@ -29,7 +29,7 @@ absl::string_view Phrasing::TellingText(const Cause& cause) const {
   const auto namesakes = by_name_.find(cause.node->Name());
   if (cause.quotes || namesakes == by_name_.end() || namesakes->second.size() < 2) return "";
   const std::string& own = cause.node->content;
-  const bool is_unique = !own.empty() && std::ranges::count(namesakes->second, own, &Node::content) == 1;
+  const bool is_unique = !own.empty() && std::ranges::count(namesakes->second, own, &Node::content) <= 1;
   if (is_unique && !absl::StrContains(cause.text, Quote(own))) return own;
   // A cell is told by its row.
   const Node* row = cause.node;

@@ -19,11 +19,16 @@ bool IsUndisplayed(const Node& node) {
   return std::ranges::count(node.element->attributes(), "display", &v1::ElementAttribute::name) > 0;
 }
 
+// A pseudo-element's size is not known.
+bool HasNoSize(const Node& node) {
+  return node.children.empty() && !node.IsPseudo() && node.box().size() == cv::Size2d();
+}
+
 bool IsInvisible(const ElementTree& tree, const Node& node) {
   for (const Node* holder = &node; holder != nullptr; holder = holder->parent) {
     if (tree.Value(*holder, "opacity") == "0") return true;
   }
-  return tree.Value(node, "visibility") == "hidden";
+  return tree.Value(node, "visibility") == "hidden" || HasNoSize(node);
 }
 
 // Whether it paints or takes up anything of its own.
@@ -117,7 +122,7 @@ class Surveyor {
                              .places = {place(element.before), place(element.after)},
                              .reach = ReachOf(*node, false),
                              .pushes = true,
-                             .tentative = tentative || ComesWithParent(*node),
+                             .tentative = tentative || ComesWithParent(*node) || HasNoSize(*node),
                              .quotes = true});
   }
 
@@ -136,7 +141,9 @@ class Surveyor {
     const size_t first = survey.causes.size();
     AddChanges(pair);
     const size_t last = survey.causes.size();
-    if (!before.element->out_of_view() && !after.element->out_of_view())
+    // One that stayed where it was can leave the view only by losing a child that lay outside its box.
+    const bool content_changed = !box_changed && before.element->digest() != after.element->digest();
+    if (content_changed || (!before.element->out_of_view() && !after.element->out_of_view()))
       VisitChildren(before, after, pair.predecessors);
 
     if (box_changed && before.box().size() != after.box().size() && survey.resized.size() == resized)
@@ -152,7 +159,7 @@ class Surveyor {
     const auto display = [](const ElementTree& tree, const Node& node) -> absl::string_view {
       return IsUndisplayed(node) ? "none" : tree.Value(node, "display").empty() ? "shown" : tree.Value(node, "display");
     };
-    survey.causes.push_back({.node = &pair.after,
+    survey.causes.push_back({.node = IsUndisplayed(pair.after) ? &pair.before : &pair.after,
                              .text = absl::StrCat(pair.after.Name(), ": display ", display(expected_, pair.before),
                                                   " → ", display(actual_, pair.after)),
                              .places = {pair.before.extent, pair.after.extent},

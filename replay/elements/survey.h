@@ -15,7 +15,7 @@ struct Places {
 
 // One way in which two maps differ.
 struct Cause {
-  // The element in the second map, or else in the first.
+  // The element in the second map if that shows it, or else in the first.
   const Node* node;
   // Such as "button#buy: background-color #0d6efd → #3d5afe".
   std::string text;

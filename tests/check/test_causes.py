@@ -83,6 +83,17 @@ EDITS = {
     "stripes over rows of two classes": (
         "<style>li:nth-child(odd) { background: #ddd }</style><ul>@</ul>", "<li class=paid>Ash<li class=due>Fern",
         "<li>Oak<li class=paid>Ash<li class=due>Fern", 'li: added "Oak"'),
+    "one of three nested twins": (
+        "<ul><li><p>12 days</p><li><p>@ days</p><ul><li><p>12 days</p></ul></ul>", "12", "18",
+        'p: text "12 days" → "18 days" (in "18 days 12 days")'),
+    "a fixed child of a parent below the view": (
+        "<main style='height: 900px'></main><div>@</div>", "<a style='position: fixed; top: 9px'>Help</a>", "",
+        'a: removed "Help"'),
+    "the only child of a link": (
+        "<p style='display: flex; align-items: center'><b style='flex: 1'>Ada</b><a><i style='display: @'>*</i></a>",
+        "block", "none", "i: display block → none"),
+    "one of many that was hidden": ("<p><b>Ash</b><b>Elm</b><b style='display: @'>Oak</b>", "inline", "none",
+                                    'b: display inline → none (in "Oak")'),
     "a parent and its child alike": ("<div id=a style='padding: @'><p id=b style='padding: @'>Fern</div>", "2px", "9px",
                                      "div#a: padding 2px → 9px", "p#b: padding 2px → 9px"),
     "a length beside the root's font": ("<style>@</style><p>Fern</p>", "p { padding: 4px }",
@@ -91,8 +102,9 @@ EDITS = {
     "a framed wrapper beside an edit": ("<div>@</div>", f"{CARD}<b>12</b>",
                                         f"<main style='padding: 9px'>{CARD}</main><b>47</b>",
                                         'main: added around "Fern"', 'b: text "12" → "47"'),
-    "the end of a long value": ("<p style='background: linear-gradient(90deg" + ", red, blue" * 5 + ", @)'>Fern", "red",
-                                "lime", "p: background-image …#ff0000, #0000ff, #ff0000) → …#ff0000, #0000ff, #00ff00)"),
+    "the end of a long value": (
+        "<p style='background: linear-gradient(90deg" + ", red, blue" * 5 + ", @)'>Fern", "red", "lime",
+        "p: background-image …#ff0000, #0000ff, #ff0000) → …#ff0000, #0000ff, #00ff00)"),
     "a sentence with a link": ("<p>Ask <a href=/>the gardener</a> @</p>", "today", "later",
                                'p: text "Ask the gardener today" → "Ask the gardener later"'),
     "an invisible neighbour": ("<p><b>@</b><i style='position: absolute; left: 8px; opacity: 0'>@</i>", "12", "47",

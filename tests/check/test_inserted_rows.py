@@ -43,3 +43,16 @@ def test_the_row_is_reported_once(project, line_height, striped, count, place):
         assert region["kind"].endswith(kind)
         assert region[box]["height"] == pytest.approx(line_height + 9, abs=1)
         assert region[box]["y"] == pytest.approx(8 + place * (line_height + 9), abs=2)
+
+
+def test_a_row_that_left_a_dotted_border_is_not_lost_among_the_dots(project):
+    project.write("cart.yaml", "viewport: 600x400\nsteps: [launch: /]")
+    page = ("<!doctype html><body style='font: 11px/15px sans-serif'>"
+            "<ul style='list-style: none; border-left: 1px dotted; margin: 0'>{}</ul>"
+            "<p style='position: absolute; left: 400px; top: 0; width: 90px'>" + "Ferns like the shade. " * 12)
+    project.write("site/index.html", page.format("".join(f"<li>{word}" for word in WORDS[:9])))
+    project.accept()
+    project.edit("site/index.html", f"<li>{WORDS[8]}", "")
+    project.check(status=1)
+    boxes = [region["expected_box"] for region in project.results()["runs"][0]["steps"][0]["comparison"]["regions"]]
+    assert any(box["width"] > 20 and box["y"] < 135 < box["y"] + box["height"] for box in boxes)

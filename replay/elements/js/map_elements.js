@@ -128,7 +128,8 @@ function mapElements(area) {
     if (!digests.has(element)) {
       const own = ownText(element) + tidy(element.getAttribute('src') ?? element.getAttribute('placeholder') ?? '');
       const parts = [...own].map((letter) => letter.charCodeAt(0)).concat(childrenOf(element).map(digestOf));
-      digests.set(element, parts.filter(Boolean).reduce((hash, part) => (Math.imul(hash, 16777619) ^ part) >>> 0, 0));
+      // A single part hashes to itself, so that a wrapper changes no digest.
+      digests.set(element, parts.filter(Boolean).reduce((hash, part) => (Math.imul(hash ^ (hash >>> 15), 16777619) + part) >>> 0, 0));
     }
     return digests.get(element) ?? 0;
   };
@@ -156,9 +157,9 @@ function mapElements(area) {
   /** @type {(element: Element) => boolean} Whether it, or anything in it, is in view. */
   const isShown = (element) => {
     if (!shown.has(element)) {
-      const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
-      const inView = width + height > 0 && right >= view.x && bottom >= view.y && left < view.x + view.width && top < view.y + view.height;
-      shown.set(element, inView || childrenOf(element).some(isShown));
+      const { left, top, right, bottom } = element.getBoundingClientRect();
+      const inView = right >= view.x && bottom >= view.y && left < view.x + view.width && top < view.y + view.height;
+      shown.set(element, (inView && element.getClientRects().length > 0) || childrenOf(element).some(isShown));
     }
     return shown.get(element) ?? false;
   };
