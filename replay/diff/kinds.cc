@@ -82,7 +82,9 @@ ColumnMatches MatchColumns(const ImagePair& pair, const PixelSet& changes, const
     const uint8_t* changed_below = &changes(strip.y + y + 1, strip.x);
     const int16_t* old_row = before[y];
     const int16_t* new_row = after[y];
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
     for (int x = 0; x < width; ++x) {
       const auto counts = static_cast<int16_t>((changed[x] & changed[x + 1] & changed_below[x]) != 0 ? -1 : 0);
       const auto edge = [&](const int16_t* row, int way) {
