@@ -23,21 +23,18 @@ bool HoldsSteps(const yaml::Node& entry) {
 
 std::string EndingOf(const std::filesystem::path& path) { return absl::AsciiStrToLower(path.extension().string()); }
 
-// Many tools write JSON with steps. So it counts only if it has goldens, and they are not those of a YAML file.
-bool IsJsonFlow(const std::filesystem::path& path) {
-  const std::string folder = GoldenFolder(path);
-  std::error_code ignored;
-  const auto has = [&](const std::string& rest) { return std::filesystem::exists(folder + rest, ignored); };
-  return has(absl::StrCat("/", kManifestName)) && !has(".yaml") && !has(".yml");
-}
-
 // A typing slip must not drop a flow from a check. So a file counts if it has goldens, or seems to have steps.
 bool IsFlowFile(const std::filesystem::path& path) {
   if (!HasFlowEnding(path)) return false;
-  if (EndingOf(path) == ".json") return IsJsonFlow(path);
-  const absl::StatusOr<std::string> text = ReadFile(path, kMaxFlowSize);
+  const std::string folder = GoldenFolder(path);
   std::error_code ignored;
-  if (!text.ok() || std::filesystem::exists(GoldenFolder(path) / kManifestName, ignored)) return true;
+  const auto has = [&](const std::string& rest) { return std::filesystem::exists(folder + rest, ignored); };
+  const bool has_goldens = has(absl::StrCat("/", kManifestName));
+  // Many tools write JSON with steps, so there only the goldens count, unless they are those of a YAML file.
+  if (EndingOf(path) == ".json") return has_goldens && !has(".yaml") && !has(".yml");
+  if (has_goldens) return true;
+  const absl::StatusOr<std::string> text = ReadFile(path, kMaxFlowSize);
+  if (!text.ok()) return true;
   const absl::StatusOr<yaml::Node> root = yaml::Parse(*text, path);
   if (root.ok()) return root->Find("steps") != nullptr || std::ranges::any_of(root->children, HoldsSteps);
   const std::string lines = absl::StrCat("\n", absl::AsciiStrToLower(*text));

@@ -8,6 +8,7 @@
 #include "replay/diff/masking.h"
 #include "replay/diff/picture.h"
 #include "replay/diff/png.h"
+#include "replay/diff/rect.h"
 
 namespace retake {
 namespace {
@@ -87,13 +88,6 @@ void SetSize(cv::Size size, v1::Size& message) {
   message.set_height(size.height);
 }
 
-void SetRect(const cv::Rect& box, v1::Rect& message) {
-  message.set_x(box.x);
-  message.set_y(box.y);
-  message.set_width(box.width);
-  message.set_height(box.height);
-}
-
 absl::Status Failure(const std::exception& error) {
   return absl::InternalError(absl::StrCat("cannot compare the images: ", error.what()));
 }
@@ -122,8 +116,8 @@ absl::StatusOr<v1::Comparison> CompareImages(absl::string_view expected, absl::s
   for (const diff::Region& found : examined.analysis.regions) {
     v1::Region& region = *comparison.add_regions();
     region.set_kind(found.kind);
-    SetRect(found.box, *region.mutable_box());
-    SetRect(found.expected_box, *region.mutable_expected_box());
+    *region.mutable_box() = diff::ToRect(found.box);
+    *region.mutable_expected_box() = diff::ToRect(found.expected_box);
     region.set_pixels(found.pixels);
     region.set_dx(found.shift.x);
     region.set_dy(found.shift.y);

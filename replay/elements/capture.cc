@@ -51,7 +51,7 @@ absl::StatusOr<std::vector<v1::Rect>> FindMasks(Session& session, const v1::Scre
     for (const FrameReading& frame : *frames) {
       v1::ElementMap found;
       RETURN_IF_ERROR(FromJson(frame.json, found));
-      for (v1::Rect& box : *found.mutable_masks()) {
+      for (const v1::Rect& box : found.masks()) {
         if (box.width() == 0 || box.height() == 0) continue;
         masks.push_back(InScreenshot(WithLetters(box), frame, screenshot));
       }

@@ -97,18 +97,21 @@ void AddStates(const ElementPair& pair, std::vector<ElementChange>& changes) {
   }
 }
 
-void AddStyles(const ElementPair& pair, bool tentative, std::vector<ElementChange>& changes) {
-  ValueChanges styles;
+void AddStyles(const ElementPair& pair, std::vector<ElementChange>& changes) {
+  // By whether they are tentative.
+  std::map<bool, ValueChanges> groups;
   for (const std::string& property : pair.actual.properties()) {
     const absl::string_view before = pair.OldValue(property);
     const absl::string_view after = pair.NewValue(property);
     if (before == after || before.empty() || after.empty() || FollowsFromAnother(pair, property)) continue;
-    if (MayFollowFromAnother(pair, property) == tentative) styles[property] = {std::string(before), std::string(after)};
+    groups[MayFollowFromAnother(pair, property)][property] = {std::string(before), std::string(after)};
   }
-  for (const char* shorthand : {"border", "margin", "padding"}) FoldSides(pair, shorthand, styles);
-  for (const auto& [property, values] : styles) {
-    changes.push_back(
-        {Arrow(property, values.first, values.second), !IsPaintOnly(property), Spills(property), tentative});
+  for (auto& [tentative, styles] : groups) {
+    for (const char* shorthand : {"border", "margin", "padding"}) FoldSides(pair, shorthand, styles);
+    for (const auto& [property, values] : styles) {
+      changes.push_back(
+          {Arrow(property, values.first, values.second), !IsPaintOnly(property), Spills(property), tentative});
+    }
   }
 }
 
@@ -122,7 +125,7 @@ std::vector<ElementChange> ListChanges(const ElementPair& pair) {
   std::vector<ElementChange> changes;
   AddText(*pair.before.element, *pair.after.element, changes);
   AddStates(pair, changes);
-  for (const bool tentative : {false, true}) AddStyles(pair, tentative, changes);
+  AddStyles(pair, changes);
   return changes;
 }
 

@@ -1,6 +1,9 @@
 #include "replay/elements/map.h"
 
+#include <opencv2/core/types.hpp>
 #include <zstd.h>
+
+#include "replay/diff/rect.h"
 
 namespace retake {
 namespace {
@@ -12,20 +15,12 @@ constexpr int kCompressionLevel = 9;
 
 v1::Rect ToPixels(const v1::Rect& rectangle, const v1::Screenshot& screenshot) {
   const double scale = screenshot.area().width() > 0 ? screenshot.width() / screenshot.area().width() : 1;
-  v1::Rect scaled;
-  scaled.set_x(rectangle.x() * scale);
-  scaled.set_y(rectangle.y() * scale);
-  scaled.set_width(rectangle.width() * scale);
-  scaled.set_height(rectangle.height() * scale);
-  return scaled;
+  return diff::ToRect(
+      {rectangle.x() * scale, rectangle.y() * scale, rectangle.width() * scale, rectangle.height() * scale});
 }
 
-v1::Rect WithLetters(v1::Rect box) {
-  box.set_x(box.x() - 1);
-  box.set_y(box.y() - 1);
-  box.set_width(box.width() + 2);
-  box.set_height(box.height() + 2);
-  return box;
+v1::Rect WithLetters(const v1::Rect& box) {
+  return diff::ToRect({box.x() - 1, box.y() - 1, box.width() + 2, box.height() + 2});
 }
 
 std::string SerializeElementMap(const v1::ElementMap& map) {

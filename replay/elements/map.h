@@ -29,7 +29,7 @@ absl::StatusOr<std::vector<v1::Rect>> FindMasks(Session& session, const v1::Scre
 v1::Rect ToPixels(const v1::Rect& rectangle, const v1::Screenshot& screenshot);
 
 // A box, widened by as much as letters may reach past it.
-v1::Rect WithLetters(v1::Rect box);
+v1::Rect WithLetters(const v1::Rect& box);
 
 // The stored form: one Zstandard frame that holds the message. Equal maps give equal bytes.
 std::string SerializeElementMap(const v1::ElementMap& map);

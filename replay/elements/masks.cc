@@ -5,6 +5,7 @@
 #include <absl/strings/match.h>
 
 #include "harness/network/url.h"
+#include "replay/diff/rect.h"
 #include "replay/elements/map.h"
 #include "replay/elements/survey.h"
 
@@ -37,7 +38,7 @@ std::vector<v1::Rect> FindNewPorts(const v1::ElementMap& expected, const v1::Ele
         std::ranges::any_of(causes, reaches_it))
       continue;
     for (const cv::Rect2d& place : {cause.places.before, cause.places.after})
-      boxes.push_back(WithLetters(elements::ToRect(place)));
+      boxes.push_back(WithLetters(diff::ToRect(place)));
   }
   return boxes;
 }

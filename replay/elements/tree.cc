@@ -34,15 +34,6 @@ std::string OwnName(const v1::MappedElement& element) {
 
 }  // namespace
 
-v1::Rect ToRect(const cv::Rect2d& box) {
-  v1::Rect rect;
-  rect.set_x(box.x);
-  rect.set_y(box.y);
-  rect.set_width(box.width);
-  rect.set_height(box.height);
-  return rect;
-}
-
 std::string Node::Name() const {
   if (parent == nullptr) return "the page";
   if (IsPseudo()) return parent->Name() + element->tag();

@@ -13,7 +13,6 @@
 namespace retake::elements {
 
 inline cv::Rect2d ToBox(const v1::Rect& rect) { return {rect.x(), rect.y(), rect.width(), rect.height()}; }
-v1::Rect ToRect(const cv::Rect2d& box);
 
 // An element of a map, linked to its family.
 struct Node {

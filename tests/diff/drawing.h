@@ -8,6 +8,7 @@
 
 #include "replay/diff/compare.h"
 #include "replay/diff/png.h"
+#include "replay/diff/rect.h"
 #include "replay/diff/wording.h"
 #include "tests/support/support.h"
 
@@ -36,15 +37,6 @@ inline v1::Comparison Compare(const Image& expected, const Image& actual, const 
 
 inline std::vector<std::string> Lines(const Image& expected, const Image& actual, const CompareOptions& options = {}) {
   return DescribeComparison(Compare(expected, actual, options));
-}
-
-inline v1::Rect RectOf(const cv::Rect2d& box) {
-  v1::Rect rect;
-  rect.set_x(box.x);
-  rect.set_y(box.y);
-  rect.set_width(box.width);
-  rect.set_height(box.height);
-  return rect;
 }
 
 }  // namespace retake::diff

@@ -334,17 +334,17 @@ TEST(Options, EachLimitHoldsUpToItsValue) {
 }
 
 TEST(Options, InAnEditedBoxOnlyRoundingAndTheLimitsPass) {
-  const std::vector<v1::Rect> disc = {RectOf({20, 20, 60, 60})};
+  const std::vector<v1::Rect> disc = {ToRect({20, 20, 60, 60})};
   EXPECT_FALSE(Compare(Disc(480), Disc(484), {.edited = disc}).same());
-  EXPECT_TRUE(Compare(Disc(480), Disc(484), {.edited = {RectOf({0, 0, 10, 10})}}).same());
+  EXPECT_TRUE(Compare(Disc(480), Disc(484), {.edited = {ToRect({0, 0, 10, 10})}}).same());
   EXPECT_TRUE(Compare(Disc(480), Disc(480) - cv::Scalar(2, 2, 2, 0), {.edited = disc}).same());
   EXPECT_TRUE(Compare(Disc(480), Disc(484), {.color_limit = 100, .edited = disc}).same());
-  EXPECT_TRUE(Compare(Disc(480), Disc(484), {.masks = {RectOf({45, 45, 10, 10})}, .edited = disc}).same());
+  EXPECT_TRUE(Compare(Disc(480), Disc(484), {.masks = {ToRect({45, 45, 10, 10})}, .edited = disc}).same());
 }
 
 TEST(Options, AMaskHidesOnlyWhatItCovers) {
   const Image before = List({"12:00", "total 7"});
-  const CompareOptions masked{.masks = {RectOf({-50, -50, 1e9, 80.5})}};
+  const CompareOptions masked{.masks = {ToRect({-50, -50, 1e9, 80.5})}};
   EXPECT_TRUE(Compare(before, List({"12:59", "total 7"}), masked).same());
   EXPECT_EQ(Compare(before, List({"12:59", "total 8"}), masked).regions_size(), 1);
 }

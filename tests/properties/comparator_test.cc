@@ -51,7 +51,7 @@ TEST(ComparatorProperty, AMaskHidesAnyChangeUnderIt) {
     const cv::Rect box = AnyBox(before.size());
     Image after = before.clone();
     AnyPage(box.size()).copyTo(after(box));
-    RC_ASSERT(Compare(before, after, {.exact = true, .masks = {RectOf(box)}}).same());
+    RC_ASSERT(Compare(before, after, {.exact = true, .masks = {ToRect(box)}}).same());
   });
 }
 

@@ -97,22 +97,23 @@ function mapElements(area) {
   const spaced = (element, text) =>
     (element.closest('pre') && text.trim() ? text : text.replace(/\s+/g, ' ').trim()).slice(0, MAX_TEXT);
 
-  /** @type {(element: Element) => string[]} Its own texts, between its children. A field has a value instead. */
-  const textRuns = (element) => {
-    const runs = [''];
-    for (const node of element.matches('textarea') ? [] : [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes]) {
-      if (node instanceof Element && node.textContent) runs.push('');
-      else runs[runs.length - 1] += node instanceof Text ? node.data : node instanceof HTMLBRElement ? ' ' : '';
-    }
-    return runs;
+  /** @type {(element: Element) => Node[]} A field has a value instead. */
+  const nodesOf = (element) => (element.matches('textarea') ? [] : [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes]);
+
+  /** @type {(node: Node) => string} */
+  const textOf = (node) => (node instanceof Text ? node.data : node instanceof HTMLBRElement ? ' ' : '');
+
+  /** @type {(element: Element) => string} */
+  const ownText = (element) => spaced(element, nodesOf(element).map(textOf).join(''));
+
+  /** @type {(element: Element) => string} Empty unless a child's text breaks up its own. */
+  const wholeText = (element) => {
+    const nodes = nodesOf(element);
+    const hasWords = nodes.map((node) => textOf(node).trim() !== '');
+    const between = nodes.slice(hasWords.indexOf(true) + 1, hasWords.lastIndexOf(true) + 1);
+    const isBroken = between.some((node) => node instanceof Element && node.textContent);
+    return isBroken && element instanceof HTMLElement ? spaced(element, element.innerText) : '';
   };
-
-  /** @type {(element: Element) => string} */
-  const ownText = (element) => spaced(element, textRuns(element).join(''));
-
-  /** @type {(element: Element) => string} */
-  const wholeText = (element) =>
-    element instanceof HTMLElement && textRuns(element).filter((run) => run.trim()).length > 1 ? spaced(element, element.innerText) : '';
 
   /** @type {(element: Element) => Element[]} Those that are drawn in it, and inherit from it. */
   const childrenOf = (element) => {
