@@ -8,15 +8,10 @@ include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
 
-# Each layer may use those above it in this list.
-add_subdirectory(base)
-add_subdirectory(proto)
-add_subdirectory(recorder)
-add_subdirectory(harness)
-add_subdirectory(harness/site)
-add_subdirectory(replay)
-add_subdirectory(service)
-add_subdirectory(cli)
+# Lowest layer first. tools/check_includes.py says which may use which.
+foreach(layer base proto image compare recorder harness flow report replay check service cli)
+  add_subdirectory(${layer})
+endforeach()
 
 include(cmake/install.cmake)
 

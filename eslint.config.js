@@ -7,5 +7,5 @@ export default [
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   { files: ['harness/page/js/**'], languageOptions: { globals: { config: 'readonly' } } },
   // This is a script, not a module.
-  { files: ['replay/elements/js/**'], languageOptions: { sourceType: 'script' } },
+  { files: ['check/explain/js/**'], languageOptions: { sourceType: 'script' } },
 ];

@@ -1,5 +1,5 @@
 find_package(benchmark REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS inner_loops/*.cc)
 add_executable(inner_loops ${sources})
-target_link_libraries(inner_loops PRIVATE retake_diff retake_harness opencv benchmark::benchmark_main)
-target_compile_definitions(inner_loops PRIVATE RENDERED_PAIRS="${PROJECT_SOURCE_DIR}/tests/diff/rendered")
+target_link_libraries(inner_loops PRIVATE retake_compare retake_session opencv benchmark::benchmark_main)
+target_compile_definitions(inner_loops PRIVATE RENDERED_PAIRS="${PROJECT_SOURCE_DIR}/tests/compare/rendered")

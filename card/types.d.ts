@@ -144,7 +144,7 @@ export interface SessionSummary {
   header: Header;
 }
 
-/** What replay/report/page.h puts into a page. Each kind of page has some of it. */
+/** What report/page.h puts into a page. Each kind of page has some of it. */
 export interface PageData {
   kind: 'transcript' | 'report' | 'live' | 'list' | 'bench';
   name: string;

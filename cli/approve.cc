@@ -1,11 +1,11 @@
-#include "replay/baseline/approve.h"
+#include "check/approve.h"
 
 #include <iostream>
 
 #include "base/protobuf.h"
 #include "base/text.h"
+#include "check/results_folder.h"
 #include "cli/command.h"
-#include "replay/baseline/results_folder.h"
 
 namespace retake::cli {
 namespace {

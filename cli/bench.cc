@@ -7,7 +7,7 @@
 #include "base/protobuf.h"
 #include "cli/browser_arguments.h"
 #include "cli/interruption.h"
-#include "replay/flow/reader.h"
+#include "flow/reader.h"
 #include "service/bench/folder_server.h"
 #include "service/bench/measure.h"
 #include "service/bench/presentation.h"

@@ -1,16 +1,16 @@
-#include "replay/baseline/check.h"
+#include "check/check.h"
 
 #include <sched.h>
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
+#include "check/results_folder.h"
+#include "check/shard.h"
+#include "check/summary.h"
 #include "cli/browser_arguments.h"
 #include "cli/check_report.h"
 #include "cli/interruption.h"
-#include "replay/baseline/results_folder.h"
-#include "replay/baseline/shard.h"
-#include "replay/baseline/summary.h"
 
 namespace retake::cli {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "base/protobuf.h"
 #include "base/text.h"
-#include "replay/baseline/summary.h"
-#include "replay/report/report.h"
+#include "check/summary.h"
+#include "report/report.h"
 
 namespace retake::cli {
 namespace {

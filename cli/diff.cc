@@ -8,8 +8,8 @@
 #include "base/protobuf.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "replay/diff/files.h"
-#include "replay/diff/wording.h"
+#include "compare/files.h"
+#include "compare/wording.h"
 
 namespace retake::cli {
 namespace {

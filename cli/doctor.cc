@@ -2,9 +2,9 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "cli/browser_arguments.h"
-#include "harness/cdp/json.h"
 #include "harness/chromium/find.h"
 #include "harness/session/session.h"
 
@@ -21,9 +21,9 @@ class Doctor : public Command {
   absl::StatusOr<Exit> Run() override {
     const SessionOptions options = browser_.Options();
     Say("version", "Retake", RETAKE_VERSION);
-    cdp::Array found;
+    JsonArray found;
     for (const InstalledBrowser& browser : FindBrowsers()) {
-      found.push_back(cdp::Object{{"path", browser.path.string()}, {"origin", browser.origin}});
+      found.push_back(JsonObject{{"path", browser.path.string()}, {"origin", browser.origin}});
       if (!json_) PrintLine(absl::StrCat("Found: ", browser.path.string(), " (", browser.origin, ")"));
     }
     findings_["found"] = std::move(found);
@@ -34,7 +34,7 @@ class Doctor : public Command {
       return Exit::kFine;
     }
     if (!tried.ok()) findings_["error"] = std::string(tried.message());
-    PrintLine(cdp::Serialize(findings_));
+    PrintLine(SerializeJson(findings_));
     return tried.ok() ? Exit::kFine : Exit::kFailed;
   }
 
@@ -70,7 +70,7 @@ class Doctor : public Command {
 
   BrowserArguments browser_;
   bool json_ = false;
-  cdp::Object findings_;
+  JsonObject findings_;
 };
 
 const Registration<Doctor> kDoctor;

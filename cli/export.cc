@@ -4,9 +4,9 @@
 
 #include "base/text.h"
 #include "cli/command.h"
+#include "flow/writer.h"
 #include "recorder/trace.h"
-#include "replay/debug/recorded_flow.h"
-#include "replay/flow/writer.h"
+#include "replay/recorded_flow.h"
 
 namespace retake::cli {
 namespace {

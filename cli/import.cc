@@ -1,13 +1,13 @@
-#include "replay/import/import.h"
+#include "flow/import/import.h"
 
 #include <absl/strings/str_cat.h>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "harness/cdp/json.h"
-#include "replay/flow/writer.h"
-#include "replay/import/browser_action.h"
-#include "replay/report/report.h"
+#include "flow/writer.h"
+#include "harness/actions/browser_action.h"
+#include "report/report.h"
 
 namespace retake::cli {
 namespace {
@@ -70,18 +70,18 @@ class Import : public Command {
   }
 
   void PrintJson(const ImportedRun& run) const {
-    cdp::Array problems;
+    JsonArray problems;
     for (const auto& [place, message] : run.problems)
-      problems.push_back(cdp::Object{{"place", place}, {"message", message}});
+      problems.push_back(JsonObject{{"place", place}, {"message", message}});
     const v1::Size& viewport = run.flow.settings.viewport();
-    PrintLine(cdp::Serialize(
-        cdp::Object{{"format", run.format},
-                    {"flow", output_.string()},
-                    {"steps", run.flow.steps.size()},
-                    {"screenshots", run.pictures.size()},
-                    {"viewport", cdp::Object{{"width", viewport.width()}, {"height", viewport.height()}}},
-                    {"viewport_is_guess", run.viewport_is_guess},
-                    {"problems", std::move(problems)}}));
+    PrintLine(
+        SerializeJson(JsonObject{{"format", run.format},
+                                 {"flow", output_.string()},
+                                 {"steps", run.flow.steps.size()},
+                                 {"screenshots", run.pictures.size()},
+                                 {"viewport", JsonObject{{"width", viewport.width()}, {"height", viewport.height()}}},
+                                 {"viewport_is_guess", run.viewport_is_guess},
+                                 {"problems", std::move(problems)}}));
   }
 
   std::filesystem::path file_;

@@ -1,4 +1,4 @@
-#include "replay/debug/inspect.h"
+#include "replay/inspect.h"
 
 #include <algorithm>
 
@@ -6,9 +6,9 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "harness/cdp/json.h"
 #include "recorder/describe.h"
 
 namespace retake::cli {
@@ -51,18 +51,18 @@ class InspectCommand : public Command {
   }
 
   static void PrintJson(const Recording& recording, const std::vector<Finding>& findings) {
-    cdp::Array steps;
+    JsonArray steps;
     for (const v1::Step& step : recording.steps()) {
-      steps.push_back(cdp::Object{{"index", step.index()},
-                                  {"action", retake::Describe(step.action())},
-                                  {"url", step.url()},
-                                  {"element", step.element().selector()},
-                                  {"text", step.text()}});
+      steps.push_back(JsonObject{{"index", step.index()},
+                                 {"action", retake::Describe(step.action())},
+                                 {"url", step.url()},
+                                 {"element", step.element().selector()},
+                                 {"text", step.text()}});
     }
-    cdp::Array found;
+    JsonArray found;
     for (const auto& [step, kind, message] : findings)
-      found.push_back(cdp::Object{{"step", step}, {"kind", kind}, {"message", message}});
-    PrintLine(cdp::Serialize(cdp::Object{{"steps", std::move(steps)}, {"findings", std::move(found)}}));
+      found.push_back(JsonObject{{"step", step}, {"kind", kind}, {"message", message}});
+    PrintLine(SerializeJson(JsonObject{{"steps", std::move(steps)}, {"findings", std::move(found)}}));
   }
 
   std::filesystem::path file_;

@@ -1,7 +1,7 @@
-#include "replay/baseline/merge.h"
+#include "check/merge.h"
 
+#include "check/results_folder.h"
 #include "cli/check_report.h"
-#include "replay/baseline/results_folder.h"
 
 namespace retake::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "replay/debug/minimize.h"
+#include "replay/minimize.h"
 
 #include <algorithm>
 #include <iostream>
@@ -7,11 +7,11 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "cli/browser_arguments.h"
-#include "harness/cdp/json.h"
+#include "flow/writer.h"
 #include "recorder/describe.h"
-#include "replay/flow/writer.h"
 
 namespace retake::cli {
 namespace {
@@ -73,12 +73,12 @@ class MinimizeCommand : public Command {
   }
 
   void PrintJson(const Minimized& result) const {
-    PrintLine(cdp::Serialize(cdp::Object{{"failure", result.failure},
-                                         {"flow", output_.string()},
-                                         {"tape", result.flow.responses.string()},
-                                         {"steps", cdp::Array(result.steps.begin(), result.steps.end())},
-                                         {"trials", result.trials},
-                                         {"inconclusive", result.inconclusive}}));
+    PrintLine(SerializeJson(JsonObject{{"failure", result.failure},
+                                       {"flow", output_.string()},
+                                       {"tape", result.flow.responses.string()},
+                                       {"steps", JsonArray(result.steps.begin(), result.steps.end())},
+                                       {"trials", result.trials},
+                                       {"inconclusive", result.inconclusive}}));
   }
 
   BrowserArguments browser_;

@@ -6,13 +6,13 @@
 #include "cli/command.h"
 #include "cli/stop_signals.h"
 #include "cli/viewport_argument.h"
+#include "flow/watch/watched_window.h"
+#include "flow/writer.h"
+#include "harness/actions/settings.h"
 #include "harness/chromium/visible.h"
 #include "harness/network/url.h"
-#include "harness/session/settings.h"
 #include "recorder/describe.h"
-#include "replay/flow/writer.h"
-#include "replay/report/page.h"
-#include "replay/watch/watched_window.h"
+#include "report/page.h"
 
 namespace retake::cli {
 namespace {
@@ -89,8 +89,8 @@ class OpenWindow : public Command {
     const size_t steps = builder.flow().steps.size();
     const std::vector<std::string> secrets = builder.SecretVariables();
     if (json_) {
-      const cdp::Array names(secrets.begin(), secrets.end());
-      PrintLine(cdp::Serialize(cdp::Object{{"path", output_.string()}, {"steps", steps}, {"secrets", names}}));
+      const JsonArray names(secrets.begin(), secrets.end());
+      PrintLine(SerializeJson(JsonObject{{"path", output_.string()}, {"steps", steps}, {"secrets", names}}));
       return;
     }
     PrintLine(absl::StrCat("Wrote ", CountOf(steps, "step"), " to ", output_.string()));

@@ -5,10 +5,10 @@
 #include <absl/time/clock.h>
 
 #include "base/files.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "cli/browser_arguments.h"
 #include "cli/viewport_argument.h"
-#include "harness/cdp/json.h"
 #include "harness/session/session.h"
 #include "harness/site/dev_server.h"
 #include "recorder/describe.h"
@@ -74,14 +74,14 @@ class Preview : public Command {
  private:
   void Report(const v1::Step& step, const DevServer& server, const std::filesystem::path& transcript) const {
     if (json_) {
-      cdp::Array logs;
+      JsonArray logs;
       for (const v1::LogEntry& entry : step.logs()) logs.emplace_back(retake::Describe(entry));
-      cdp::Object result = {
+      JsonObject result = {
           {"url", step.url()}, {"server_url", server.url()},           {"text", step.text()},
           {"logs", logs},      {"server_output", server.LastOutput()}, {"transcript", transcript.string()}};
       if (step.has_screenshot()) result["screenshot"] = picture_.string();
       if (step.has_error()) result["error"] = step.error().message();
-      return PrintLine(cdp::Serialize(result));
+      return PrintLine(SerializeJson(result));
     }
     PrintLine(step.text());
     // A build error reaches the page as a bare 500. The server has the details.

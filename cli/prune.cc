@@ -1,8 +1,8 @@
 #include <iostream>
 
 #include "base/protobuf.h"
+#include "check/unused.h"
 #include "cli/command.h"
-#include "replay/baseline/unused.h"
 #include "retake/v1/goldens.pb.h"
 
 namespace retake::cli {

@@ -6,10 +6,10 @@
 #include "base/text.h"
 #include "cli/browser_arguments.h"
 #include "cli/command.h"
+#include "flow/reader.h"
+#include "flow/runner.h"
 #include "recorder/describe.h"
 #include "recorder/format.h"
-#include "replay/flow/reader.h"
-#include "replay/flow/runner.h"
 #include "retake/v1/results.pb.h"
 
 namespace retake::cli {

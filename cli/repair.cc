@@ -2,9 +2,9 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "harness/cdp/json.h"
 
 namespace retake::cli {
 namespace {
@@ -24,8 +24,8 @@ class RepairCommand : public Command {
     if (output_.empty()) output_ = std::filesystem::path(file_).replace_extension(".repaired.retake");
     ASSIGN_OR_RETURN(const Repaired repaired, Repair(file_, output_));
     if (json_) {
-      PrintLine(cdp::Serialize(
-          cdp::Object{{"output", output_.string()}, {"steps", repaired.steps}, {"fault", repaired.fault}}));
+      PrintLine(SerializeJson(
+          JsonObject{{"output", output_.string()}, {"steps", repaired.steps}, {"fault", repaired.fault}}));
       return Exit::kFine;
     }
     PrintLine(repaired.fault.empty() ? "Every record is whole." : repaired.fault);

@@ -9,10 +9,10 @@
 #include "base/protobuf.h"
 #include "base/text.h"
 #include "cli/browser_arguments.h"
+#include "compare/compare.h"
 #include "recorder/describe.h"
-#include "replay/diff/compare.h"
-#include "replay/report/report.h"
 #include "replay/verdict.h"
+#include "report/report.h"
 
 namespace retake::cli {
 namespace {

@@ -6,9 +6,9 @@
 #include <absl/strings/ascii.h>
 #include <absl/time/clock.h>
 
+#include "base/json.h"
 #include "cli/service_arguments.h"
 #include "cli/stop_signals.h"
-#include "harness/cdp/json.h"
 #include "harness/chromium/find.h"
 #include "service/service.h"
 
@@ -80,9 +80,9 @@ class Serve : public Command {
 
   void Announce(const Service& service) const {
     if (json_) {
-      cdp::Object addresses = {{"grpc", service.grpc_address()}, {"dir", std::filesystem::absolute(folder_).string()}};
+      JsonObject addresses = {{"grpc", service.grpc_address()}, {"dir", std::filesystem::absolute(folder_).string()}};
       if (!service.http_url().empty()) addresses["http"] = service.http_url();
-      return PrintLine(cdp::Serialize(addresses));
+      return PrintLine(SerializeJson(addresses));
     }
     PrintLine("gRPC listening on " + service.grpc_address());
     if (!service.http_url().empty()) PrintLine("HTTP listening on " + service.http_url());

@@ -4,12 +4,12 @@
 #include <absl/strings/str_cat.h>
 
 #include "base/protobuf.h"
+#include "check/results_folder.h"
 #include "cli/command.h"
 #include "cli/stop_signals.h"
 #include "recorder/format.h"
-#include "replay/baseline/results_folder.h"
-#include "replay/report/page.h"
-#include "replay/report/report.h"
+#include "report/page.h"
+#include "report/report.h"
 #include "service/http/approval.h"
 #include "service/http/guard.h"
 #include "service/http/server.h"

@@ -6,13 +6,13 @@
 #include <absl/strings/str_cat.h>
 
 #include "base/files.h"
+#include "base/json.h"
 #include "base/protobuf.h"
 #include "base/text.h"
 #include "cli/browser_arguments.h"
-#include "harness/cdp/json.h"
 #include "recorder/describe.h"
-#include "replay/debug/typed_action.h"
 #include "replay/take_over.h"
+#include "replay/typed_action.h"
 
 namespace retake::cli {
 namespace {
@@ -84,7 +84,7 @@ class Takeover : public Command {
       if (line == "close") return step.status();
       all_taken = false;
       const std::string reason = absl::StrCat("line ", number, ": ", step.status().message());
-      json_ ? PrintLine(cdp::Serialize(cdp::Object{{"refusal", reason}})) : Warn(reason);
+      json_ ? PrintLine(SerializeJson(JsonObject{{"refusal", reason}})) : Warn(reason);
       std::cout.flush();
     }
     return all_taken;
@@ -97,8 +97,8 @@ class Takeover : public Command {
       step.mutable_screenshot()->clear_data();
     }
     if (json_) {
-      ASSIGN_OR_RETURN(const cdp::Json json, cdp::Json::Parse(ToJson(step)));
-      PrintLine(cdp::Serialize(cdp::Object{{"step", json.value()}}));
+      ASSIGN_OR_RETURN(const Json json, Json::Parse(ToJson(step)));
+      PrintLine(SerializeJson(JsonObject{{"step", json.value()}}));
     } else {
       PrintLine(absl::StrCat("Step ", step.index(), ": ", retake::Describe(step.action()), "\n", step.text(), "\n"));
     }

@@ -1,7 +1,7 @@
 #include "cli/viewport_argument.h"
 
-#include "harness/session/validate.h"
-#include "replay/import/browser_action.h"
+#include "harness/actions/browser_action.h"
+#include "harness/actions/validate.h"
 
 namespace retake::cli {
 

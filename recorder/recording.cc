@@ -17,6 +17,8 @@ absl::StatusOr<std::shared_ptr<const Recording>> Recording::Open(const std::file
 
 Recording::Recording(TranscriptReader reader) : reader_(std::move(reader)) {
   std::map<uint32_t, v1::Exchange> exchanges;
+  // By the position of each launch among the steps.
+  std::map<size_t, v1::StorageState> storage;
   for (uint64_t offset = 0; offset < reader_.size();) {
     const uint64_t start = offset;
     absl::StatusOr<v1::Record> record = reader_.Read(offset);
@@ -33,6 +35,7 @@ Recording::Recording(TranscriptReader reader) : reader_(std::move(reader)) {
         break;
       case v1::Record::kStepStart:
         running_ = std::move(*record->mutable_step_start());
+        if (running_->action().has_launch()) storage[steps_.size()];
         break;
       case v1::Record::kStep:
         running_.reset();
@@ -44,6 +47,9 @@ Recording::Recording(TranscriptReader reader) : reader_(std::move(reader)) {
       case v1::Record::kStreamEvent:
         stream_events_.push_back(std::move(*record->mutable_stream_event()));
         break;
+      case v1::Record::kStorage:
+        if (!storage.empty()) storage.rbegin()->second.MergeFrom(record->storage());
+        break;
       case v1::Record::kEnd:
         end_ = std::move(*record->mutable_end());
         break;
@@ -52,6 +58,10 @@ Recording::Recording(TranscriptReader reader) : reader_(std::move(reader)) {
     }
   }
   for (auto& [number, exchange] : exchanges) exchanges_.push_back(std::move(exchange));
+  for (const auto& [position, state] : storage) {
+    if (position >= steps_.size() || state.ByteSizeLong() == 0) continue;
+    steps_[position].mutable_action()->mutable_launch()->mutable_settings()->mutable_storage_state()->MergeFrom(state);
+  }
 }
 
 std::string Recording::Caveat() const {

@@ -21,7 +21,7 @@ class Recording {
   const std::filesystem::path& path() const { return reader_.path(); }
   const v1::Header& header() const { return header_; }
 
-  // The steps that ended. Each names its picture by blob_id.
+  // The steps that ended. Each names its picture by blob_id, and a launch has the storage that its run used.
   const std::vector<v1::Step>& steps() const { return steps_; }
 
   // The last record of each exchange, in the order in which the requests were sent.

@@ -1,10 +1,1 @@
-add_subdirectory(diff)
-add_subdirectory(elements)
-add_subdirectory(flow)
-add_subdirectory(report)
-add_subdirectory(baseline)
-add_subdirectory(import)
-add_subdirectory(debug)
-add_subdirectory(watch)
-
-retake_module(replay . PUBLIC retake_harness PRIVATE retake_diff)
+retake_module(replay . PUBLIC retake_flow PRIVATE retake_compare)

@@ -8,10 +8,10 @@
 #include <absl/strings/str_replace.h>
 
 #include "base/text.h"
+#include "compare/compare.h"
+#include "compare/wording.h"
 #include "recorder/describe.h"
 #include "recorder/format.h"
-#include "replay/diff/compare.h"
-#include "replay/diff/wording.h"
 
 namespace retake {
 namespace {

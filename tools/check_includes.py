@@ -1,4 +1,4 @@
-"""Checks that includes point one way, and that slow libraries stay out of the headers that other modules include."""
+"""Checks each include against the table of folders, and that slow libraries stay out of other folders' sight."""
 
 import re
 import sys
@@ -6,21 +6,61 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-# A layer may include itself and those before it. Only reports and the service embed card/, which includes nothing.
-LAYERS = ["base", "retake", "recorder", "harness", "card", "replay", "service", "cli"]
+# What the files of each folder may include, beside their own folder, base/ and the generated messages. A subfolder
+# inherits nothing, in either direction. An entry that ends in ".h" allows that one header.
+ALLOWED = {
+    "base": "",
+    "image": "",
+    "compare": "image",
+    "recorder": "",
+    "harness/cdp": "",
+    "harness/site": "",
+    "harness/chromium": "recorder harness/cdp",
+    "harness/page": "recorder harness/cdp harness/page/js/isolated harness/page/js/runtime",
+    "harness/network": "recorder harness/page",
+    "harness/driver": "image recorder harness/chromium harness/network harness/page",
+    "harness/actions": "recorder harness/chromium harness/driver harness/network harness/page",
+    "harness/session": "recorder harness/actions harness/chromium harness/driver harness/network harness/page",
+    "flow": "recorder harness/actions harness/network harness/session harness/site",
+    "flow/import": "image recorder harness/actions flow",
+    "flow/watch": "harness/cdp harness/chromium flow flow/watch/js",
+    "report": "recorder card card/pages",
+    "replay": "compare recorder harness/actions harness/network harness/session flow",
+    "check/explain": "compare harness/network harness/session check/explain/js",
+    "check": "compare recorder harness/actions harness/network harness/session flow report replay check/explain",
+    "service/sessions": "image recorder harness/actions harness/session replay",
+    "service/grpc": "compare harness/actions harness/session service/sessions",
+    "service/http": "recorder report check",
+    "service/mcp": "harness/actions harness/session service/sessions",
+    "service/visible": "harness/actions harness/cdp harness/chromium harness/session service/http service/sessions",
+    "service/bench": "recorder harness/actions harness/network harness/session flow report service/http",
+    "service": "service/grpc service/http service/visible",
+    "cli": "compare recorder harness/actions harness/cdp harness/chromium harness/network harness/session harness/site "
+           "flow flow/import flow/watch report replay check "
+           "service service/bench service/http service/mcp service/sessions",
+}
+EVERYWHERE = {"base", "retake/v1"}
 SLOW_LIBRARIES = ("boost/beast", "boost/asio", "grpcpp/", "opencv2/")
+# Pictures are OpenCV's matrices inside these top folders, and PNG bytes outside them.
+PIXEL_FOLDERS = {"image", "compare"}
 INCLUDE = re.compile(r'^#include ([<"])(.+)[>"]', re.MULTILINE)
 
 
 def faults(root: Path) -> Iterator[str]:
+    tops = sorted({Path(folder).parts[0] for folder in ALLOWED})
     includes = {path.relative_to(root): INCLUDE.findall(path.read_text())
-                for layer in LAYERS for path in sorted((root / layer).rglob("*")) if path.suffix in (".cc", ".h")}
+                for top in tops for path in sorted((root / top).rglob("*")) if path.suffix in (".cc", ".h")}
     for source, names in includes.items():
+        folder = source.parent.as_posix()
+        if folder not in ALLOWED:
+            yield f"{source} lies in a folder that tools/check_includes.py does not list"
+            continue
+        allowed = {folder, *EVERYWHERE, *ALLOWED[folder].split()}
         for header in (Path(name) for quote, name in names if quote == '"'):
-            if header.parts[0] not in LAYERS[:LAYERS.index(source.parts[0]) + 1]:
-                yield f"{source} includes {header}, which is not in its layer or below it"
+            if not allowed & {header.as_posix(), header.parent.as_posix()}:
+                yield f"{source} includes {header}, which {folder}/ may not use"
             slow = [name for _, name in includes.get(header, []) if name.startswith(SLOW_LIBRARIES)]
-            if slow and header.parent != source.parent:
+            if slow and header.parent != source.parent and not {header.parts[0], source.parts[0]} <= PIXEL_FOLDERS:
                 yield f"{source} includes {header}, which brings {slow[0]} out of its module"
 
 

@@ -9,9 +9,9 @@
 #include <benchmark/benchmark.h>
 
 #include "base/files.h"
-#include "replay/diff/compare.h"
-#include "replay/diff/png.h"
-#include "replay/diff/transcode.h"
+#include "compare/compare.h"
+#include "image/png.h"
+#include "image/transcode.h"
 
 namespace retake {
 namespace {
@@ -22,7 +22,7 @@ std::string ReadPng(const std::filesystem::path& file) { return ReadFile(file, s
 std::string Screenshot(const std::string& name, int columns = 1, int rows = 1) {
   std::string png = ReadPng(RENDERED_PAIRS "/" + name + ".png");
   if (columns * rows == 1) return png;
-  return diff::EncodePng(cv::repeat(diff::DecodePng(png).value(), rows, columns)).value();
+  return EncodePng(cv::repeat(DecodePng(png).value(), rows, columns)).value();
 }
 
 void TimePair(benchmark::State& state, const std::string& expected, const std::string& actual) {

@@ -5,7 +5,7 @@
 #include <benchmark/benchmark.h>
 
 #include "base/files.h"
-#include "harness/cdp/json.h"
+#include "base/json.h"
 #include "recorder/transcript_writer.h"
 
 namespace retake {
@@ -16,7 +16,7 @@ std::string Picture() { return ReadFile(RENDERED_PAIRS "/base.plain.png", size_t
 void ParseFrameReply(benchmark::State& state) {
   const std::string reply =
       absl::StrCat(R"({"id":7,"result":{"hasDamage":true,"screenshotData":")", absl::Base64Escape(Picture()), R"("}})");
-  while (state.KeepRunning()) benchmark::DoNotOptimize(cdp::Json::Parse(reply).value());
+  while (state.KeepRunning()) benchmark::DoNotOptimize(Json::Parse(reply).value());
 }
 
 void RecordNewPicture(benchmark::State& state) {

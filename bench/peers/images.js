@@ -1,11 +1,11 @@
-// Image comparers as commands, with their default settings, on the labelled pairs of tests/diff/rendered and on
+// Image comparers as commands, with their default settings, on the labelled pairs of tests/compare/rendered and on
 // those that comparator/render_pairs.js makes.
 import { readFile } from 'node:fs/promises';
 
 import { inBench, RETAKE, run } from './programs.js';
 import { elapsedMs, race } from './timing.js';
 
-const PAIRS = inBench('../tests/diff/rendered');
+const PAIRS = inBench('../tests/compare/rendered');
 const COMPARERS = {
   Retake: { command: [RETAKE, 'diff'], different: 1 },
   odiff: { command: [inBench('node_modules/@odiff/linux-x64/odiff')], different: 22 },

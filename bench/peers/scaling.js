@@ -37,7 +37,7 @@ async function prepare(folder, scale) {
     await run([RETAKE, 'export', `${name}.retake`, '-o', name], { cwd: folder });
   }
 
-  const screenshot = `data:image/png;base64,${await readFile(inBench('../tests/diff/rendered/base.plain.png'), 'base64')}`;
+  const screenshot = `data:image/png;base64,${await readFile(inBench('../tests/compare/rendered/base.plain.png'), 'base64')}`;
   /** @type {(say: string, content: object) => object} */
   const message = (say, content) => ({ type: 'say', say, text: JSON.stringify(content) });
   const turn = [message('browser_action', { action: 'click', coordinate: '90,40' }), message('browser_action_result', { screenshot })];

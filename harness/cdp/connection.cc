@@ -39,17 +39,17 @@ void Connection::On(const std::string& event, Listener listener) { listeners_[ev
 
 void Connection::At(absl::Time time, std::function<void()> alarm) { alarms_.emplace(time, std::move(alarm)); }
 
-void Connection::Post(const SessionId& session, const std::string& method, Object params, Callback callback) {
-  Object command{{"id", ++last_id_}, {"method", method}};
+void Connection::Post(const SessionId& session, const std::string& method, JsonObject params, Callback callback) {
+  JsonObject command{{"id", ++last_id_}, {"method", method}};
   if (!session.empty()) command["sessionId"] = session;
   command["params"] = std::move(params);
   if (callback) outstanding_[last_id_] = {session, std::move(callback)};
-  std::string message = Serialize(std::move(command));
+  std::string message = SerializeJson(std::move(command));
   Trace(" > ", message);
   transport_->Send(std::move(message));
 }
 
-Connection::Pending Connection::Send(const SessionId& session, const std::string& method, Object params) {
+Connection::Pending Connection::Send(const SessionId& session, const std::string& method, JsonObject params) {
   auto slot = std::make_shared<std::optional<absl::StatusOr<Json>>>();
   Post(session, method, std::move(params), [slot](absl::StatusOr<Json> result) { *slot = std::move(result); });
   return {method, slot};
@@ -60,7 +60,7 @@ absl::StatusOr<Json> Connection::Await(const Pending& pending) {
   return **pending.result;
 }
 
-absl::StatusOr<Json> Connection::Call(const SessionId& session, const std::string& method, Object params) {
+absl::StatusOr<Json> Connection::Call(const SessionId& session, const std::string& method, JsonObject params) {
   return Await(Send(session, method, std::move(params)));
 }
 

@@ -10,7 +10,7 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/functional/function_ref.h>
 
-#include "harness/cdp/json.h"
+#include "base/json.h"
 #include "harness/cdp/transport.h"
 
 namespace retake::cdp {
@@ -42,10 +42,10 @@ class Connection {
   // Drops every listener, alarm and callback.
   void Forget();
 
-  void Post(const SessionId& session, const std::string& method, Object params = {}, Callback callback = {});
-  Pending Send(const SessionId& session, const std::string& method, Object params = {});
+  void Post(const SessionId& session, const std::string& method, JsonObject params = {}, Callback callback = {});
+  Pending Send(const SessionId& session, const std::string& method, JsonObject params = {});
   absl::StatusOr<Json> Await(const Pending& pending);
-  absl::StatusOr<Json> Call(const SessionId& session, const std::string& method, Object params = {});
+  absl::StatusOr<Json> Call(const SessionId& session, const std::string& method, JsonObject params = {});
 
   // Waits until `done`, or else until `limit`, and says which. `what` ends the sentence "waiting for ...".
   absl::StatusOr<bool> WaitUntil(absl::FunctionRef<bool()> done, absl::Time limit, absl::string_view what);

@@ -15,7 +15,7 @@
 #include <boost/beast/websocket/stream.hpp>
 #include <boost/url/parse.hpp>
 
-#include "harness/cdp/json.h"
+#include "base/json.h"
 #include "harness/cdp/transport.h"
 
 namespace retake::cdp {

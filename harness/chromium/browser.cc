@@ -105,7 +105,7 @@ absl::StatusOr<std::unique_ptr<Browser>> Browser::Start(const std::filesystem::p
 
 absl::Status Browser::Greet() {
   connection_.Limit(kStartLimit, kStartLimit);
-  ASSIGN_OR_RETURN(const cdp::Json version, connection_.Call("", "Browser.getVersion"));
+  ASSIGN_OR_RETURN(const Json version, connection_.Call("", "Browser.getVersion"));
   environment_.set_browser(version["product"].text());
   user_agent_ = version["userAgent"].text();
   return absl::OkStatus();
@@ -113,23 +113,22 @@ absl::Status Browser::Greet() {
 
 absl::StatusOr<std::string> Browser::OpenTab() {
   if (!tab_context_.empty()) return tab_context_;
-  ASSIGN_OR_RETURN(const cdp::Json made,
-                   connection_.Call("", "Target.createBrowserContext", {{"disposeOnDetach", true}}));
-  cdp::Object tab{{"url", "about:blank"},
-                  {"browserContextId", made["browserContextId"].text()},
-                  {"width", kDefaultViewportWidth},
-                  {"height", kDefaultViewportHeight}};
+  ASSIGN_OR_RETURN(const Json made, connection_.Call("", "Target.createBrowserContext", {{"disposeOnDetach", true}}));
+  JsonObject tab{{"url", "about:blank"},
+                 {"browserContextId", made["browserContextId"].text()},
+                 {"width", kDefaultViewportWidth},
+                 {"height", kDefaultViewportHeight}};
   tab[clock_ == v1::CLOCK_VIRTUAL ? "enableBeginFrameControl" : "newWindow"] = true;
   // An attached browser lacks the flag that lifts these checks: see flags.cc.
   if (!process_) {
     for (const char* permission : {"loopback-network", "local-network", "local-network-access"}) {
       connection_.Post("", "Browser.setPermission",
-                       {{"permission", cdp::Object{{"name", permission}}},
+                       {{"permission", JsonObject{{"name", permission}}},
                         {"setting", "granted"},
                         {"browserContextId", made["browserContextId"].text()}});
     }
   }
-  ASSIGN_OR_RETURN(const cdp::Json target, connection_.Call("", "Target.createTarget", std::move(tab)));
+  ASSIGN_OR_RETURN(const Json target, connection_.Call("", "Target.createTarget", std::move(tab)));
   tab_id_ = target["targetId"].text();
   return tab_context_ = made["browserContextId"].text();
 }
@@ -138,16 +137,16 @@ absl::Status Browser::CloseTabs() {
   connection_.Forget();
   connection_.Limit(kCloseLimit, kCloseLimit);
   // Requests stay intercepted, so that none that was paused is let go.
-  const cdp::Object context{{"browserContextId", std::exchange(tab_context_, "")}};
+  const JsonObject context{{"browserContextId", std::exchange(tab_context_, "")}};
   RETURN_IF_ERROR(connection_.Call("", "Target.disposeBrowserContext", context).status());
-  const cdp::Object detached{{"autoAttach", false}, {"waitForDebuggerOnStart", false}, {"flatten", true}};
+  const JsonObject detached{{"autoAttach", false}, {"waitForDebuggerOnStart", false}, {"flatten", true}};
   return connection_.Call("", "Target.setAutoAttach", detached).status();
 }
 
 absl::Status Browser::FitWindow(const std::string& tab_id, const v1::Size& viewport) {
   if (!options_.window) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const cdp::Json found, connection_.Call("", "Browser.getWindowForTarget", {{"targetId", tab_id}}));
-  cdp::Object size{
+  ASSIGN_OR_RETURN(const Json found, connection_.Call("", "Browser.getWindowForTarget", {{"targetId", tab_id}}));
+  JsonObject size{
       {"windowId", found["windowId"].integer()}, {"width", viewport.width()}, {"height", viewport.height()}};
   return cdp::UnlessGone(connection_.Call("", "Browser.setContentsSize", std::move(size)).status());
 }

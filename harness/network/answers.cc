@@ -50,10 +50,10 @@ std::string NetErrorOf(absl::string_view reason) {
   return name;
 }
 
-cdp::Array HeaderList(const Request& request, const v1::Exchange& exchange) {
-  cdp::Array list;
+JsonArray HeaderList(const Request& request, const v1::Exchange& exchange) {
+  JsonArray list;
   const auto add = [&](const std::string& name, const std::string& value) {
-    list.push_back(cdp::Object{{"name", name}, {"value", value}});
+    list.push_back(JsonObject{{"name", name}, {"value", value}});
   };
   for (const v1::HttpHeader& header : exchange.response_headers()) {
     // The browser has a server's cookies already.
@@ -69,8 +69,8 @@ cdp::Array HeaderList(const Request& request, const v1::Exchange& exchange) {
 
 }  // namespace
 
-void Answers::Begin(Request& request, const cdp::SessionId& session, const cdp::Json& paused) {
-  const cdp::Json sent = paused["request"];
+void Answers::Begin(Request& request, const cdp::SessionId& session, const Json& paused) {
+  const Json sent = paused["request"];
   Hop& hop = request.hop.emplace(Hop{session, paused["requestId"].text()});
   request.set_cookies.reset();
   hop.url = sent["url"].text();
@@ -81,7 +81,7 @@ void Answers::Begin(Request& request, const cdp::SessionId& session, const cdp::
   exchange.set_resource_type(paused["resourceType"].text());
   for (const auto& [name, value] : sent["headers"].members())
     AddHeader(*exchange.mutable_request_headers(), name, value.view());
-  for (const cdp::Json& part : sent["postDataEntries"].items()) hop.message.request_body += part["bytes"].bytes();
+  for (const Json& part : sent["postDataEntries"].items()) hop.message.request_body += part["bytes"].bytes();
   if (std::optional<Message> part =
           IsHeldMedia(hop) ? shelf_.Answer(hop.url, exchange, seek_tick_ == context_.tick()) : std::nullopt) {
     hop.message = *std::move(part);
@@ -122,12 +122,12 @@ void Answers::Open(Request& request) {
   hop.answered = hop.played.recorded == nullptr || hop.played.recorded->has_delivered_tick();
 }
 
-void Answers::ReceiveHead(Hop& hop, const cdp::Json& paused) {
+void Answers::ReceiveHead(Hop& hop, const Json& paused) {
   v1::Exchange& exchange = hop.message.exchange;
   exchange.set_failure(paused["responseErrorReason"].text());
   exchange.set_status(paused["responseStatusCode"].integer());
   exchange.set_status_text(paused["responseStatusText"].text());
-  for (const cdp::Json& header : paused["responseHeaders"].items()) {
+  for (const Json& header : paused["responseHeaders"].items()) {
     AddHeader(*exchange.mutable_response_headers(), header["name"].view(), header["value"].view());
   }
   hop.unread = true;
@@ -151,7 +151,7 @@ void Answers::ReadBody(const std::shared_ptr<Request>& request, const std::funct
     hop.answered = true;
     return done();
   }
-  const auto keep = [request, done, fetch_id = hop.fetch_id](const absl::StatusOr<cdp::Json>& read) {
+  const auto keep = [request, done, fetch_id = hop.fetch_id](const absl::StatusOr<Json>& read) {
     if (!request->hop || request->hop->fetch_id != fetch_id || request->hop->answered) return;
     Message& message = request->hop->message;
     if (read.ok())
@@ -179,8 +179,8 @@ bool Answers::Deliver(Request& request) {
   v1::Exchange& exchange = hop.message.exchange;
   hop.delivered = true;
   exchange.set_delivered_tick(context_.tick());
-  cdp::Object params{{"requestId", hop.fetch_id}};
-  const auto unless_taken = [this, key = ReadingKey(request.id)](const absl::StatusOr<cdp::Json>& result) {
+  JsonObject params{{"requestId", hop.fetch_id}};
+  const auto unless_taken = [this, key = ReadingKey(request.id)](const absl::StatusOr<Json>& result) {
     if (!result.ok()) context_.expected.Meet(key);
   };
 

@@ -13,13 +13,13 @@ class Answers {
   Answers(PageContext& context, Sources& sources) : context_(context), sources_(sources) {}
 
   // Makes the hop for a Fetch.requestPaused event. A live one is sent at once, so that servers work side by side.
-  void Begin(Request& request, const cdp::SessionId& session, const cdp::Json& paused);
+  void Begin(Request& request, const cdp::SessionId& session, const Json& paused);
 
   // Numbers the hop, and answers it unless a server is to.
   void Open(Request& request);
 
   // Takes in the head of a server's response.
-  static void ReceiveHead(Hop& hop, const cdp::Json& paused);
+  static void ReceiveHead(Hop& hop, const Json& paused);
 
   // Reads the rest, unless it may never end, and then calls `done`.
   void ReadBody(const std::shared_ptr<Request>& request, const std::function<void()>& done);

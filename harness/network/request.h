@@ -59,6 +59,8 @@ struct Request {
   bool unannounced = false;
   // It is answered as soon as possible, not at a tick: something waits for it that would otherwise stop the clock.
   bool free = false;
+  // It is a style or a script without which the page is not itself, so a step waits for it up to its deadline.
+  bool essential = false;
   // A step waits for it.
   bool awaited = false;
   // The clock has gone on without it.

@@ -15,17 +15,17 @@ namespace {
 constexpr absl::Duration kAnnouncementWait = absl::Seconds(1);
 constexpr absl::Duration kCookieWait = absl::Milliseconds(250);
 
-std::string SignatureOf(const cdp::Json& announcement) {
-  const cdp::Json sent = announcement["request"];
+std::string SignatureOf(const Json& announcement) {
+  const Json sent = announcement["request"];
   std::string signature = absl::StrCat(sent["method"].view(), " ", WithoutQuery(sent["url"].view()));
-  for (const cdp::Json& frame : announcement["initiator"]["stack"]["callFrames"].items()) {
+  for (const Json& frame : announcement["initiator"]["stack"]["callFrames"].items()) {
     if (frame["url"].view() == "retake-runtime") continue;
     absl::StrAppend(&signature, " ", frame["lineNumber"].integer(), ":", frame["columnNumber"].integer());
   }
   return signature;
 }
 
-int UrgencyOf(const cdp::Json& announcement) {
+int UrgencyOf(const Json& announcement) {
   if (announcement["type"].view() == "Document") return 0;
   return absl::EndsWith(announcement["request"]["initialPriority"].view(), "High") ? 1 : 2;
 }
@@ -37,7 +37,7 @@ Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& 
   cdp::Connection& cdp = context_.cdp;
   // Only the browser itself sees the scripts of service workers and nested workers. But it also sees the requests of
   // all its pages, and so serves only where they are all the session's.
-  const cdp::Object interception{{"handleAuthRequests", true}};
+  const JsonObject interception{{"handleAuthRequests", true}};
   if (owns_browser) cdp.Post("", "Fetch.enable", interception);
   tabs.OnAttach([&cdp, interception, owns_browser](const Target& target) {
     cdp.Post(target.session, "Network.enable",
@@ -55,9 +55,9 @@ Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& 
   cdp.On("Fetch.authRequired", [&cdp](auto& session, auto& event) {
     cdp.Post(
         session, "Fetch.continueWithAuth",
-        {{"requestId", event["requestId"].text()}, {"authChallengeResponse", cdp::Object{{"response", "CancelAuth"}}}});
+        {{"requestId", event["requestId"].text()}, {"authChallengeResponse", JsonObject{{"response", "CancelAuth"}}}});
   });
-  cdp.On("Network.responseReceivedExtraInfo", [this](auto&, const cdp::Json& event) {
+  cdp.On("Network.responseReceivedExtraInfo", [this](auto&, const Json& event) {
     const auto found = open_.find(event["requestId"].text());
     if (found == open_.end()) return;
     std::string& cookies = found->second->set_cookies.emplace();
@@ -73,15 +73,15 @@ Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& 
   });
 
   // The browser does not always say that the requests of a document which is gone have ended.
-  cdp.On("Page.frameNavigated", [this](auto& session, const cdp::Json& event) {
-    const cdp::Json frame = event["frame"];
+  cdp.On("Page.frameNavigated", [this](auto& session, const Json& event) {
+    const Json frame = event["frame"];
     EndIf([&](const Request& request) {
       const bool inside =
           frame["parentId"].exists() ? request.frame_id == frame["id"].view() : request.announcer == session;
       return inside && !request.tab && request.loader_id != frame["loaderId"].view();
     });
   });
-  cdp.On("Page.frameDetached", [this](auto&, const cdp::Json& event) {
+  cdp.On("Page.frameDetached", [this](auto&, const Json& event) {
     if (event["reason"].view() == "swap") return;
     EndIf([&](const Request& request) { return request.frame_id == event["frameId"].view(); });
   });
@@ -96,8 +96,8 @@ std::shared_ptr<Request> Requests::Get(absl::string_view id) {
   return request;
 }
 
-void Requests::Announce(const cdp::SessionId& session, const cdp::Json& event) {
-  const cdp::Json sent = event["request"];
+void Requests::Announce(const cdp::SessionId& session, const Json& event) {
+  const Json sent = event["request"];
   const std::string scheme = SchemeOf(sent["url"].view());
   const absl::string_view type = event["type"].view();
   const bool blocks = type == "XHR" && about_to_block_.erase(session) > 0;
@@ -140,7 +140,7 @@ void Requests::Announce(const cdp::SessionId& session, const cdp::Json& event) {
   Progress(request);
 }
 
-void Requests::Pause(const cdp::SessionId& session, const cdp::Json& event) {
+void Requests::Pause(const cdp::SessionId& session, const Json& event) {
   const bool announceable = event["networkId"].exists();
   const std::string id = event[announceable ? "networkId" : "requestId"].text();
   if (event["responseStatusCode"].exists() || event["responseErrorReason"].exists()) {
@@ -246,7 +246,7 @@ void Requests::ExpectMedia(const Request& request) {
   if (!tab) return;
   const auto frame = std::ranges::find(tab->frames, request.frame_id, &Frame::id);
   if (frame == tab->frames.end()) return;
-  runtime_.Start(frame->main, cdp::CallExpression("__retake.expectMedia", {request.first_url.c_str(), size}));
+  runtime_.Start(frame->main, CallExpression("__retake.expectMedia", {request.first_url.c_str(), size}));
 }
 
 void Requests::Conclude(const std::shared_ptr<Request>& request) {
@@ -263,7 +263,7 @@ void Requests::Conclude(const std::shared_ptr<Request>& request) {
   }
 }
 
-void Requests::Finish(const cdp::SessionId& session, const cdp::Json& event) {
+void Requests::Finish(const cdp::SessionId& session, const Json& event) {
   const std::string id = event["requestId"].text();
   context_.expected.Meet(ReadingKey(id));
   if (const Target* target = tabs_.Find(session); target != nullptr && target->kind == Target::kWorker && target->tab) {

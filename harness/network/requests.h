@@ -35,9 +35,9 @@ class Requests {
 
  private:
   std::shared_ptr<Request> Get(absl::string_view id);
-  void Announce(const cdp::SessionId& session, const cdp::Json& event);
-  void Pause(const cdp::SessionId& session, const cdp::Json& event);
-  void Finish(const cdp::SessionId& session, const cdp::Json& event);
+  void Announce(const cdp::SessionId& session, const Json& event);
+  void Pause(const cdp::SessionId& session, const Json& event);
+  void Finish(const cdp::SessionId& session, const Json& event);
   // Takes whatever step the request is now ready for.
   void Progress(const std::shared_ptr<Request>& request);
   void LimitDocument(const std::shared_ptr<Request>& request);

@@ -24,7 +24,7 @@ constexpr std::pair<v1::StreamEventKind, const char*> kEventNames[] = {{v1::STRE
                                                                        {v1::STREAM_EVENT_KIND_CLOSE, "close"},
                                                                        {v1::STREAM_EVENT_KIND_ERROR, "error"}};
 
-v1::StreamEvent FromPage(const cdp::Json& message) {
+v1::StreamEvent FromPage(const Json& message) {
   v1::StreamEvent event;
   for (const auto& [kind, name] : kEventNames) {
     if (message["type"].view() == name) event.set_kind(kind);
@@ -35,10 +35,10 @@ v1::StreamEvent FromPage(const cdp::Json& message) {
   return event;
 }
 
-cdp::Object ForPage(const v1::StreamEvent& event) {
-  cdp::Object message{{"binary", event.binary()},
-                      {"data", event.binary() ? absl::Base64Escape(event.data()) : ValidUtf8(event.data())},
-                      {"code", event.close_code()}};
+JsonObject ForPage(const v1::StreamEvent& event) {
+  JsonObject message{{"binary", event.binary()},
+                     {"data", event.binary() ? absl::Base64Escape(event.data()) : ValidUtf8(event.data())},
+                     {"code", event.close_code()}};
   for (const auto& [kind, name] : kEventNames) {
     if (event.kind() == kind) message["type"] = name;
   }
@@ -65,7 +65,7 @@ Streams::Streams(PageContext& context, Tabs& tabs, Runtime& runtime, Clock& cloc
   });
 }
 
-void Streams::Connect(const World& world, const cdp::Json& message) {
+void Streams::Connect(const World& world, const Json& message) {
   context_.expected.Meet(ReadingKey(message["request"].view()));
   Stream& stream = *streams_.emplace_back(std::make_shared<Stream>(Stream{
       .world = world,
@@ -81,8 +81,7 @@ void Streams::Connect(const World& world, const cdp::Json& message) {
   connection.set_data(stream.url);
   Tape(stream, std::move(connection));
 
-  if (stream.route == Sources::kLive)
-    return void(runtime_.Start(world, cdp::CallExpression("__retake.dial", {stream.id})));
+  if (stream.route == Sources::kLive) return void(runtime_.Start(world, CallExpression("__retake.dial", {stream.id})));
   if (stream.route == Sources::kTape) {
     absl::StatusOr<std::deque<v1::StreamEvent>> taped = sources_.player().TakeStream(stream.url);
     if (!taped.ok()) return context_.cdp.Fail(taped.status());
@@ -106,7 +105,7 @@ void Streams::Break(Stream& stream) {
   stream.queue[1].set_close_code(kAbnormalClose);
 }
 
-void Streams::Receive(const World& world, const cdp::Json& message) {
+void Streams::Receive(const World& world, const Json& message) {
   const auto found = std::ranges::find_if(streams_, [&](const auto& stream) {
     return !stream->ended && stream->world == world && stream->id == message["id"].integer();
   });
@@ -197,8 +196,7 @@ absl::Status Streams::Deliver(Stream& stream, v1::StreamEvent event) {
     context_.journal.Log(std::move(entry));
   }
   stream.ended = event.kind() == v1::STREAM_EVENT_KIND_CLOSE;
-  const auto handed =
-      runtime_.Start(stream.world, cdp::CallExpression("__retake.deliver", {stream.id, ForPage(event)}));
+  const auto handed = runtime_.Start(stream.world, CallExpression("__retake.deliver", {stream.id, ForPage(event)}));
   Tape(stream, std::move(event));
   if (!context_.is_virtual()) return absl::OkStatus();
   runtime_.Finish(handed).IgnoreError();  // Its frame may be gone.

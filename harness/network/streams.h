@@ -54,8 +54,8 @@ class Streams {
     bool ended = false;
   };
 
-  void Connect(const World& world, const cdp::Json& message);
-  void Receive(const World& world, const cdp::Json& message);
+  void Connect(const World& world, const Json& message);
+  void Receive(const World& world, const Json& message);
   absl::Status AwaitReply(Stream& stream);
   bool IsDue(Stream& stream);
   absl::Status Deliver(Stream& stream, v1::StreamEvent event);

@@ -14,7 +14,7 @@ struct Standing {
   static constexpr int64_t kNever = std::numeric_limits<int32_t>::max();
 
   // Takes in one frame's Probe: see js/globals.d.ts.
-  void Add(const cdp::Json& probe);
+  void Add(const Json& probe);
 
   int64_t next_timer = kNever;
   // The next one-shot timer that a step waits for.
@@ -44,8 +44,8 @@ class Clock {
   virtual absl::Status Draw() = 0;
 
   // Waits for a command that the browser answers only after it has drawn. `nudge` is called after each frame.
-  virtual absl::StatusOr<cdp::Json> AwaitDrawing(const cdp::Connection::Pending& pending,
-                                                 absl::FunctionRef<void()> nudge) = 0;
+  virtual absl::StatusOr<Json> AwaitDrawing(const cdp::Connection::Pending& pending,
+                                            absl::FunctionRef<void()> nudge) = 0;
 
   // Waits until each video's latest picture is sure to be in the next frame.
   virtual absl::Status AwaitVideos() { return absl::OkStatus(); }

@@ -20,47 +20,46 @@ v1::LogLevel LevelOf(absl::string_view type) {
 }
 
 // The runtime has turned a console call's arguments into text already. This is for thrown values, and as a fallback.
-std::string DescribeValue(const cdp::Json& value) {
+std::string DescribeValue(const Json& value) {
   if (value["value"].is_string()) return value["value"].text();
   if (value["subtype"].view() != "error" && value["preview"]["properties"].exists()) {
     std::vector<std::string> parts;
-    for (const cdp::Json& property : value["preview"]["properties"].items()) {
+    for (const Json& property : value["preview"]["properties"].items()) {
       parts.push_back(absl::StrCat(property["name"].view(), ": ", property["value"].view()));
     }
     return absl::StrCat("{", absl::StrJoin(parts, ", "), "}");
   }
   const absl::string_view description = value["description"].view();
   if (!description.empty()) return std::string(description.substr(0, description.find("\n    at ")));
-  return value["type"].view() == "undefined" ? "undefined" : cdp::Serialize(value["value"].value());
+  return value["type"].view() == "undefined" ? "undefined" : SerializeJson(value["value"].value());
 }
 
 // The frames of a stack that are the page's own.
-std::vector<cdp::Json> PageFrames(const cdp::Json& stack) {
-  std::vector<cdp::Json> frames = stack["callFrames"].items();
-  std::erase_if(frames, [](const cdp::Json& frame) { return frame["url"].view() == "retake-runtime"; });
+std::vector<Json> PageFrames(const Json& stack) {
+  std::vector<Json> frames = stack["callFrames"].items();
+  std::erase_if(frames, [](const Json& frame) { return frame["url"].view() == "retake-runtime"; });
   frames.resize(std::min(frames.size(), kMaxStackFrames));
   return frames;
 }
 
-void SetLocation(const cdp::Json& place, v1::LogEntry& entry) {
+void SetLocation(const Json& place, v1::LogEntry& entry) {
   if (place["url"].view().empty() || place["url"].view() == "retake-runtime") return;
   entry.set_url(place["url"].text());
   entry.set_line(place["lineNumber"].integer() + 1);
   entry.set_column(place["columnNumber"].integer() + 1);
 }
 
-v1::LogEntry FromConsoleCall(const cdp::Json& call) {
+v1::LogEntry FromConsoleCall(const Json& call) {
   v1::LogEntry entry;
   entry.set_source(v1::LOG_SOURCE_CONSOLE);
   entry.set_level(LevelOf(call["type"].view()));
   entry.set_text(absl::StrJoin(call["args"].items(), " ",
-                               [](std::string* text, const cdp::Json& value) { *text += DescribeValue(value); }));
-  if (const std::vector<cdp::Json> frames = PageFrames(call["stackTrace"]); !frames.empty())
-    SetLocation(frames[0], entry);
+                               [](std::string* text, const Json& value) { *text += DescribeValue(value); }));
+  if (const std::vector<Json> frames = PageFrames(call["stackTrace"]); !frames.empty()) SetLocation(frames[0], entry);
   return entry;
 }
 
-v1::LogEntry FromException(const cdp::Json& details) {
+v1::LogEntry FromException(const Json& details) {
   v1::LogEntry entry;
   entry.set_source(v1::LOG_SOURCE_PAGE_ERROR);
   entry.set_level(v1::LOG_LEVEL_ERROR);
@@ -70,7 +69,7 @@ v1::LogEntry FromException(const cdp::Json& details) {
                      : details["text"].text());
   SetLocation(details, entry);
   std::vector<std::string> lines;
-  for (const cdp::Json& frame : PageFrames(details["stackTrace"])) {
+  for (const Json& frame : PageFrames(details["stackTrace"])) {
     if (entry.url().empty()) SetLocation(frame, entry);
     const absl::string_view url = frame["url"].view();
     const std::string place = absl::StrCat(url.empty() ? "<anonymous>" : url, ":", frame["lineNumber"].integer() + 1,
@@ -94,7 +93,7 @@ Console::Console(PageContext& context, Tabs& tabs) : context_(context), tabs_(ta
          [this](auto& session, auto& event) { Add(session, FromException(event["exceptionDetails"])); });
   cdp.On("Log.entryAdded", [this](auto& session, auto& event) {
     // Failed requests and workers' lines come by other ways. The browser's other warnings depend on its speed.
-    const cdp::Json added = event["entry"];
+    const Json added = event["entry"];
     const absl::string_view source = added["source"].view();
     if (source == "network" || source == "worker") return;
     if (added["level"].view() != "error" && !(added["level"].view() == "warning" && source == "security")) return;

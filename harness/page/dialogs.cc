@@ -34,7 +34,7 @@ Dialogs::Dialogs(PageContext& context, Tabs& tabs, Runtime& runtime) : context_(
   });
 }
 
-void Dialogs::Answer(const cdp::SessionId& session, const cdp::Json& dialog) {
+void Dialogs::Answer(const cdp::SessionId& session, const Json& dialog) {
   const v1::DialogPolicy& policy = context_.dialogs;
   const absl::string_view type = dialog["type"].view();
   const std::string reply = policy.has_prompt_text() ? policy.prompt_text() : dialog["defaultPrompt"].text();

@@ -21,7 +21,7 @@ class Dialogs {
   std::optional<Chooser> TakeChooser() { return std::exchange(chooser_, std::nullopt); }
 
  private:
-  void Answer(const cdp::SessionId& session, const cdp::Json& dialog);
+  void Answer(const cdp::SessionId& session, const Json& dialog);
 
   PageContext& context_;
   std::optional<Chooser> chooser_;

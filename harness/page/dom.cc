@@ -25,7 +25,7 @@ v1::Rect Within(const v1::Rect& frame, v1::Rect box) {
 
 }  // namespace
 
-v1::Rect ToRect(const cdp::Json& box) {
+v1::Rect ToRect(const Json& box) {
   v1::Rect rect;
   rect.set_x(box["x"].number());
   rect.set_y(box["y"].number());
@@ -60,11 +60,11 @@ absl::Status Dom::CheckSelector(const std::string& selector) {
 
 absl::StatusOr<Dom::Subject> Dom::Pick(const v1::Target& target, bool may_be_hidden) {
   if (target.has_point()) return PickAt(target.point());
-  const cdp::Object wanted{
+  const JsonObject wanted{
       {target.has_text() ? "text" : "selector", target.has_text() ? target.text() : target.selector()}};
   std::optional<std::pair<int64_t, Frame>> best;
   for (const Frame& frame : std::vector(tabs_.current()->frames)) {
-    const absl::StatusOr<cdp::Json> rank = Call({frame}, "pick", {wanted, may_be_hidden});
+    const absl::StatusOr<Json> rank = Call({frame}, "pick", {wanted, may_be_hidden});
     if (!rank.ok() || !rank->exists() || (best && best->first <= rank->integer()) || !BoxOf(frame).ok()) continue;
     best.emplace(rank->integer(), frame);
     if (best->first == 0) break;
@@ -78,7 +78,7 @@ absl::StatusOr<Dom::Subject> Dom::Pick(const v1::Target& target, bool may_be_hid
 absl::StatusOr<Dom::Subject> Dom::PickAt(const v1::Point& point) {
   PlacedFrame inner{tabs_.current()->frames.front()};
   for (;;) {
-    const absl::StatusOr<cdp::Json> kind =
+    const absl::StatusOr<Json> kind =
         Call({inner.frame}, "pickAt", {point.x() - inner.box.x(), point.y() - inner.box.y()});
     RETURN_IF_ERROR(context_.cdp.failure());
     if (!kind.ok() || !kind->exists()) return absl::NotFoundError("there is no element at the point");
@@ -114,8 +114,8 @@ absl::StatusOr<Dom::Subject> Dom::PickScroller(double distance, const std::optio
     if (box.y() >= context_.settings.viewport().height() || box.y() + box.height() <= 0) continue;
     boost::json::value inside;
     if (pointer && Holds(box, *pointer))
-      inside = cdp::Object{{"x", pointer->x() - box.x()}, {"y", pointer->y() - box.y()}};
-    const absl::StatusOr<cdp::Json> claim = Call({frame}, "pickScroller", {distance, inside, area});
+      inside = JsonObject{{"x", pointer->x() - box.x()}, {"y", pointer->y() - box.y()}};
+    const absl::StatusOr<Json> claim = Call({frame}, "pickScroller", {distance, inside, area});
     // Between equal claims the inner frame wins, as it would under a wheel.
     if (claim.ok() && claim->exists() && (!best || claim->number() >= best->first))
       best.emplace(claim->number(), frame);
@@ -126,19 +126,19 @@ absl::StatusOr<Dom::Subject> Dom::PickScroller(double distance, const std::optio
 }
 
 absl::StatusOr<Dom::Placed> Dom::Place(const Subject& subject) {
-  ASSIGN_OR_RETURN(const cdp::Json seen, Call(subject, "describe"));
+  ASSIGN_OR_RETURN(const Json seen, Call(subject, "describe"));
   ASSIGN_OR_RETURN(const v1::Rect frame, BoxOf(subject.frame));
   return ToPlaced(seen, frame);
 }
 
 absl::StatusOr<Dom::Placed> Dom::PlaceAt(const v1::Point& point) {
-  ASSIGN_OR_RETURN(const cdp::Json seen, Call({tabs_.current()->frames.front()}, "describeAt", {point.x(), point.y()}));
+  ASSIGN_OR_RETURN(const Json seen, Call({tabs_.current()->frames.front()}, "describeAt", {point.x(), point.y()}));
   if (seen.exists()) return ToPlaced(seen, {});
   ASSIGN_OR_RETURN(const Subject subject, PickAt(point));
   return Place(subject);
 }
 
-Dom::Placed Dom::ToPlaced(const cdp::Json& seen, const v1::Rect& frame) const {
+Dom::Placed Dom::ToPlaced(const Json& seen, const v1::Rect& frame) const {
   Placed placed{.center = MakePoint(frame.x() + seen["center"]["x"].number(), frame.y() + seen["center"]["y"].number()),
                 .reachable = seen["reachable"].boolean()};
   placed.element.set_selector(context_.journal.Clean(seen["selector"].view(), 1000));
@@ -149,14 +149,14 @@ Dom::Placed Dom::ToPlaced(const cdp::Json& seen, const v1::Rect& frame) const {
   return placed;
 }
 
-absl::StatusOr<cdp::Json> Dom::Call(const Subject& subject, absl::string_view function, const cdp::Array& arguments) {
-  return runtime_.Evaluate(subject.frame.isolated, cdp::CallExpression(absl::StrCat("dom.", function), arguments));
+absl::StatusOr<Json> Dom::Call(const Subject& subject, absl::string_view function, const JsonArray& arguments) {
+  return runtime_.Evaluate(subject.frame.isolated, CallExpression(absl::StrCat("dom.", function), arguments));
 }
 
 absl::StatusOr<bool> Dom::TakeDragStart() {
   bool began = false;
   for (const Frame& frame : std::vector(tabs_.current()->frames)) {
-    began = Call({frame}, "takeDragStart").value_or(cdp::Json()).boolean() || began;
+    began = Call({frame}, "takeDragStart").value_or(Json()).boolean() || began;
   }
   RETURN_IF_ERROR(context_.cdp.failure());
   return began;
@@ -168,11 +168,10 @@ void Dom::RestoreSelects() {
   }
 }
 
-absl::StatusOr<cdp::Json> Dom::CallOnNode(const World& world, int64_t backend_node, absl::string_view function) {
+absl::StatusOr<Json> Dom::CallOnNode(const World& world, int64_t backend_node, absl::string_view function) {
   cdp::Connection& cdp = context_.cdp;
-  ASSIGN_OR_RETURN(const cdp::Json node,
-                   cdp.Call(world.session, "DOM.resolveNode",
-                            {{"backendNodeId", backend_node}, {"executionContextId", world.context}}));
+  ASSIGN_OR_RETURN(const Json node, cdp.Call(world.session, "DOM.resolveNode",
+                                             {{"backendNodeId", backend_node}, {"executionContextId", world.context}}));
   const std::string object = node["object"]["objectId"].text();
   const auto called =
       cdp.Send(world.session, "Runtime.callFunctionOn",
@@ -195,9 +194,9 @@ absl::StatusOr<v1::Rect> Dom::BoxOf(const Frame& frame) {
   absl::Status hidden = absl::NotFoundError("the element's frame cannot be seen");
   if (parent == frames.end()) return hidden;
   ASSIGN_OR_RETURN(const v1::Rect outer, BoxOf(*parent));
-  ASSIGN_OR_RETURN(const cdp::Json owner,
+  ASSIGN_OR_RETURN(const Json owner,
                    context_.cdp.Call(parent->isolated.session, "DOM.getFrameOwner", {{"frameId", frame.id}}));
-  ASSIGN_OR_RETURN(const cdp::Json box, CallOnNode(parent->isolated, owner["backendNodeId"].integer(), "frameBox"));
+  ASSIGN_OR_RETURN(const Json box, CallOnNode(parent->isolated, owner["backendNodeId"].integer(), "frameBox"));
   if (!box.exists()) return hidden;
   return Within(outer, ToRect(box));
 }

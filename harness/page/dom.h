@@ -52,7 +52,7 @@ class Dom {
   absl::StatusOr<Placed> PlaceAt(const v1::Point& point);
 
   // Calls a function of dom.js in the subject's frame. What it throws becomes FAILED_PRECONDITION.
-  absl::StatusOr<cdp::Json> Call(const Subject& subject, absl::string_view function, const cdp::Array& arguments = {});
+  absl::StatusOr<Json> Call(const Subject& subject, absl::string_view function, const JsonArray& arguments = {});
 
   // Whether an HTML drag has begun since the last call.
   absl::StatusOr<bool> TakeDragStart();
@@ -61,8 +61,8 @@ class Dom {
   void RestoreSelects();
 
  private:
-  absl::StatusOr<cdp::Json> CallOnNode(const World& world, int64_t backend_node, absl::string_view function);
-  Placed ToPlaced(const cdp::Json& seen, const v1::Rect& frame) const;
+  absl::StatusOr<Json> CallOnNode(const World& world, int64_t backend_node, absl::string_view function);
+  Placed ToPlaced(const Json& seen, const v1::Rect& frame) const;
   // NOT_FOUND for a frame that cannot be seen.
   absl::StatusOr<v1::Rect> BoxOf(const Frame& frame);
 
@@ -71,7 +71,7 @@ class Dom {
   Runtime& runtime_;
 };
 
-v1::Rect ToRect(const cdp::Json& box);
+v1::Rect ToRect(const Json& box);
 v1::Point MakePoint(double x, double y);
 
 }  // namespace retake

@@ -9,7 +9,7 @@ Emulation::Emulation(PageContext& context, Tabs& tabs, std::string user_agent)
   if (!context_.settings.user_agent().empty()) user_agent_ = context_.settings.user_agent();
   tabs.OnAttach([this](const Target& target) { Prepare(target); });
   // A popup's window takes its own size as its first document commits. The page still sees the emulated one.
-  context_.cdp.On("Page.frameNavigated", [this](const cdp::SessionId& session, const cdp::Json& event) {
+  context_.cdp.On("Page.frameNavigated", [this](const cdp::SessionId& session, const Json& event) {
     const std::shared_ptr<Tab> tab = tabs_.TabOf(session);
     if (!tab || tab->number == 1 || tab->commits != 1 || event["frame"]["id"].view() != tab->id) return;
     const v1::Size& size = context_.settings.viewport();
@@ -28,7 +28,7 @@ void Emulation::Prepare(const Target& target) {
   cdp::Connection& cdp = context_.cdp;
   const v1::Settings& settings = context_.settings;
   if (!settings.extra_headers().empty()) {
-    cdp::Object headers;
+    JsonObject headers;
     for (const v1::HttpHeader& header : settings.extra_headers()) headers[header.name()] = header.value();
     cdp.Post(target.session, "Network.setExtraHTTPHeaders", {{"headers", std::move(headers)}});
   }
@@ -39,7 +39,7 @@ void Emulation::Prepare(const Target& target) {
   // A later tab may share a process that has these already, and then refuses them.
   const bool first = target.kind == Target::kTab && target.tab->number == 1;
   const auto check = [&](const std::string& what) {
-    return [this, first, what](const absl::StatusOr<cdp::Json>& result) {
+    return [this, first, what](const absl::StatusOr<Json>& result) {
       if (first && !result.ok()) refusal_.Update(absl::InvalidArgumentError(absl::StrCat("unknown ", what)));
     };
   };
@@ -49,8 +49,8 @@ void Emulation::Prepare(const Target& target) {
            check(absl::StrCat("time zone \"", settings.time_zone(), "\"; use a name such as Europe/Berlin")));
   const char* scheme = settings.color_scheme() == v1::COLOR_SCHEME_DARK ? "dark" : "light";
   cdp.Post(target.session, "Emulation.setEmulatedMedia",
-           {{"features", cdp::Array{cdp::Object{{"name", "prefers-color-scheme"}, {"value", scheme}},
-                                    cdp::Object{{"name", "prefers-reduced-motion"}, {"value", "no-preference"}}}}});
+           {{"features", JsonArray{JsonObject{{"name", "prefers-color-scheme"}, {"value", scheme}},
+                                   JsonObject{{"name", "prefers-reduced-motion"}, {"value", "no-preference"}}}}});
   if (settings.ignore_certificate_errors()) {
     cdp.Post(target.session, "Security.setIgnoreCertificateErrors", {{"ignore", true}});
   }

@@ -21,7 +21,7 @@ void ForgetWorlds(Tab& tab, absl::FunctionRef<bool(const World&)> gone) {
   }
 }
 
-void NoteCommit(Tab& tab, const cdp::Json& frame) {
+void NoteCommit(Tab& tab, const Json& frame) {
   tab.url = frame["unreachableUrl"].exists() ? frame["unreachableUrl"].text()
                                              : absl::StrCat(frame["url"].view(), frame["urlFragment"].view());
   ++tab.commits;
@@ -32,7 +32,7 @@ void NoteCommit(Tab& tab, const cdp::Json& frame) {
 Frames::Frames(PageContext& context, Tabs& tabs) {
   Expectations& expected = context.expected;
   const auto on = [&](const char* name, auto listener) {
-    context.cdp.On(name, [&tabs, listener](const cdp::SessionId& session, const cdp::Json& event) {
+    context.cdp.On(name, [&tabs, listener](const cdp::SessionId& session, const Json& event) {
       const Target* target = tabs.Find(session);
       if (target != nullptr && !target->is_worker()) listener(*target->tab, session, event);
     });
@@ -48,7 +48,7 @@ Frames::Frames(PageContext& context, Tabs& tabs) {
   });
 
   on("Runtime.executionContextCreated", [](Tab& tab, auto& session, auto& event) {
-    const cdp::Json made = event["context"];
+    const Json made = event["context"];
     const bool is_main = made["auxData"]["isDefault"].boolean();
     if (!is_main && made["name"].view() != kIsolatedWorld) return;
     Frame& frame = FrameOf(tab, made["auxData"]["frameId"].view());
@@ -83,7 +83,7 @@ Frames::Frames(PageContext& context, Tabs& tabs) {
     if (target.kind != Target::kTab || target.tab->number == 1) return;
     context.cdp.Post(target.session, "Page.getFrameTree", {}, [&context, tab = target.tab](const auto& tree) {
       if (!tree.ok() || tab->commits > 0) return;
-      const cdp::Json frame = (*tree)["frameTree"]["frame"];
+      const Json frame = (*tree)["frameTree"]["frame"];
       if (!absl::StartsWith(frame["url"].view(), "http")) return;
       NoteCommit(*tab, frame);
       context.expected.Meet(tab->id);

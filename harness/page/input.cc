@@ -8,12 +8,12 @@ Input::Input(PageContext& context, Tabs& tabs, Clock& clock) : context_(context)
   });
 }
 
-absl::Status Input::Send(const char* method, cdp::Object event) {
+absl::Status Input::Send(const char* method, JsonObject event) {
   ASSIGN_OR_RETURN(const cdp::Connection::Pending sent, Start(method, std::move(event)));
   return cdp::UnlessGone(context_.cdp.Await(sent).status());
 }
 
-absl::StatusOr<cdp::Connection::Pending> Input::Start(const char* method, cdp::Object event) {
+absl::StatusOr<cdp::Connection::Pending> Input::Start(const char* method, JsonObject event) {
   if (admitted_) {
     RETURN_IF_ERROR(CatchUp());
   } else {

@@ -14,10 +14,10 @@ class Input {
  public:
   Input(PageContext& context, Tabs& tabs, Clock& clock);
 
-  absl::Status Send(const char* method, cdp::Object event);
+  absl::Status Send(const char* method, JsonObject event);
 
   // For an event that the browser does not answer until it has been given something else.
-  absl::StatusOr<cdp::Connection::Pending> Start(const char* method, cdp::Object event);
+  absl::StatusOr<cdp::Connection::Pending> Start(const char* method, JsonObject event);
 
   // Lets the page finish with the last event.
   absl::Status CatchUp();

@@ -37,12 +37,12 @@ absl::Status Keyboard::Up(const std::vector<Key>& keys) {
 absl::Status Keyboard::Send(const Key& key, bool down) {
   const Key sent = (modifiers_ & kShift) != 0 ? Shifted(key) : key;
   const bool types = down && !sent.text.empty() && (modifiers_ & ~kShift) == 0;
-  cdp::Object event{{"type", down ? "rawKeyDown" : "keyUp"},
-                    {"key", sent.key},
-                    {"code", sent.code},
-                    {"windowsVirtualKeyCode", sent.key_code},
-                    {"location", sent.modifier != 0 ? 1 : 0},
-                    {"modifiers", modifiers_ | (sent.shifted ? kShift : 0)}};
+  JsonObject event{{"type", down ? "rawKeyDown" : "keyUp"},
+                   {"key", sent.key},
+                   {"code", sent.code},
+                   {"windowsVirtualKeyCode", sent.key_code},
+                   {"location", sent.modifier != 0 ? 1 : 0},
+                   {"modifiers", modifiers_ | (sent.shifted ? kShift : 0)}};
   if (types) {
     event["type"] = "keyDown";
     event["text"] = event["unmodifiedText"] = sent.text;

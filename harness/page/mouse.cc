@@ -18,13 +18,13 @@ Mouse::Mouse(PageContext& context, Tabs& tabs, Clock& clock, Dom& dom, Input& in
   tabs.OnAttach([this](const Target& target) {
     if (target.kind == Target::kTab) context_.cdp.Post(target.session, "Input.setInterceptDrags", {{"enabled", true}});
   });
-  context_.cdp.On("Input.dragIntercepted", [this](auto&, const cdp::Json& event) { dragged_ = event["data"]; });
+  context_.cdp.On("Input.dragIntercepted", [this](auto&, const Json& event) { dragged_ = event["data"]; });
 }
 
 absl::Status Mouse::Move(const v1::Point& to) {
   position_ = to;
   if (dragged_) return SendDrag("dragOver");
-  cdp::Object event = Event("mouseMoved");
+  JsonObject event = Event("mouseMoved");
   if ((buttons_ & kLeftBit) != 0) event["button"] = "left";
   ASSIGN_OR_RETURN(const auto moved, input_.Start("Input.dispatchMouseEvent", std::move(event)));
   // On the real clock too, this saves the wait for a frame.
@@ -47,7 +47,7 @@ absl::Status Mouse::Move(const v1::Point& to) {
 absl::Status Mouse::Down(v1::Button button, uint32_t count) {
   const auto [name, bit] = NameAndBit(button);
   buttons_ |= bit;
-  cdp::Object event = Event("mousePressed");
+  JsonObject event = Event("mousePressed");
   event["button"] = name;
   event["clickCount"] = count;
   return input_.Send("Input.dispatchMouseEvent", std::move(event));
@@ -61,28 +61,28 @@ absl::Status Mouse::Up(v1::Button button, uint32_t count) {
     dragged_.reset();
     return dropped;
   }
-  cdp::Object event = Event("mouseReleased");
+  JsonObject event = Event("mouseReleased");
   event["button"] = name;
   event["clickCount"] = count;
   return input_.Send("Input.dispatchMouseEvent", std::move(event));
 }
 
 absl::Status Mouse::Wheel(double delta_x, double delta_y) {
-  cdp::Object event = Event("mouseWheel");
+  JsonObject event = Event("mouseWheel");
   event["deltaX"] = delta_x;
   event["deltaY"] = delta_y;
   ASSIGN_OR_RETURN(const auto turned, input_.Start("Input.dispatchMouseEvent", std::move(event)));
   return cdp::UnlessGone(clock_.AwaitDrawing(turned, [&] { ReleaseMoves(); }).status());
 }
 
-cdp::Object Mouse::Event(const char* type) const {
+JsonObject Mouse::Event(const char* type) const {
   const v1::Point at = position_.value_or(v1::Point());
   return {{"type", type}, {"x", at.x()}, {"y", at.y()}, {"modifiers", keyboard_.modifiers()}, {"buttons", buttons_}};
 }
 
 absl::Status Mouse::SendDrag(const char* type) {
-  cdp::Object event = Event(type);
-  event["data"] = dragged_.value_or(cdp::Json()).value();
+  JsonObject event = Event(type);
+  event["data"] = dragged_.value_or(Json()).value();
   return input_.Send("Input.dispatchDragEvent", std::move(event));
 }
 

@@ -24,7 +24,7 @@ class Mouse {
   const std::optional<v1::Point>& position() const { return position_; }
 
  private:
-  cdp::Object Event(const char* type) const;
+  JsonObject Event(const char* type) const;
   absl::Status SendDrag(const char* type);
   // Sends what makes the browser hand the page the moves that it would keep until the next frame.
   cdp::Connection::Pending ReleaseMoves();
@@ -39,7 +39,7 @@ class Mouse {
   // As MouseEvent.buttons.
   int buttons_ = 0;
   // What an HTML drag carries, while one is going on. The browser leaves such a drag to the system, so Retake plays it.
-  std::optional<cdp::Json> dragged_;
+  std::optional<Json> dragged_;
 };
 
 }  // namespace retake

@@ -40,12 +40,12 @@ class RealClock : public Clock {
   absl::Status Draw() override {
     const std::shared_ptr<Tab> tab = tabs_.current();
     if (std::exchange(in_front_, tab->number) != tab->number) context_.cdp.Post(tab->session, "Page.bringToFront");
-    const absl::StatusOr<cdp::Json> drawn = runtime_.Evaluate(tab->frames.front().isolated, "dom.nextFrame()");
+    const absl::StatusOr<Json> drawn = runtime_.Evaluate(tab->frames.front().isolated, "dom.nextFrame()");
     drew_ = !drawn.ok() || drawn->boolean();
     return context_.cdp.failure();
   }
 
-  absl::StatusOr<cdp::Json> AwaitDrawing(const cdp::Connection::Pending& pending, absl::FunctionRef<void()>) override {
+  absl::StatusOr<Json> AwaitDrawing(const cdp::Connection::Pending& pending, absl::FunctionRef<void()>) override {
     return context_.cdp.Await(pending);
   }
 

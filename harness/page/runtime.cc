@@ -15,17 +15,17 @@ namespace {
 
 constexpr char kBinding[] = "__retakeBinding";
 
-cdp::Array SeedWords(const std::string& seed) {
+JsonArray SeedWords(const std::string& seed) {
   std::array<uint32_t, 8> words{};
   std::memcpy(words.data(), seed.data(), std::min(seed.size(), sizeof words));
-  cdp::Array array;
+  JsonArray array;
   for (const uint32_t word : words) array.push_back(word);
   return array;
 }
 
 // The settings travel apart from the runtime, since a process reuses compiled code only for the very same text.
-std::string ConfigSource(const cdp::Object& config) {
-  return absl::StrCat("globalThis.__retakeConfig = ", cdp::Serialize(config), ";");
+std::string ConfigSource(const JsonObject& config) {
+  return absl::StrCat("globalThis.__retakeConfig = ", SerializeJson(config), ";");
 }
 
 std::string RuntimeSource() {
@@ -33,7 +33,7 @@ std::string RuntimeSource() {
                       embedded::kLoopJs, "})() })(__retakeConfig)\n//# sourceURL=retake-runtime");
 }
 
-void AddScripts(cdp::Connection& cdp, const cdp::SessionId& session, const cdp::Object& config, bool in_open_frames) {
+void AddScripts(cdp::Connection& cdp, const cdp::SessionId& session, const JsonObject& config, bool in_open_frames) {
   for (const std::string& source : {ConfigSource(config), RuntimeSource()}) {
     cdp.Post(session, "Page.addScriptToEvaluateOnNewDocument",
              {{"source", source}, {"runImmediately", in_open_frames}});
@@ -48,8 +48,8 @@ void AddScripts(cdp::Connection& cdp, const cdp::SessionId& session, const cdp::
 
 Runtime::Runtime(PageContext& context, Tabs& tabs, bool confined) : context_(context), confined_(confined) {
   tabs.OnAttach([this](const Target& target) { Inject(target); });
-  context_.cdp.On("Runtime.bindingCalled", [this](const cdp::SessionId& session, const cdp::Json& event) {
-    const absl::StatusOr<cdp::Json> message = cdp::Json::Parse(event["payload"].view());
+  context_.cdp.On("Runtime.bindingCalled", [this](const cdp::SessionId& session, const Json& event) {
+    const absl::StatusOr<Json> message = Json::Parse(event["payload"].view());
     if (!message.ok()) return;
     const auto listener = listeners_.find((*message)["kind"].text());
     if (listener != listeners_.end()) listener->second({session, event["executionContextId"].integer()}, *message);
@@ -63,7 +63,7 @@ Runtime::Runtime(PageContext& context, Tabs& tabs, bool confined) : context_(con
   On("notHeld", [this](auto&, auto& message) { context_.journal.NoteNotHeld(message["name"].view()); });
   if (context_.is_virtual()) return;
   // Each document draws its own random numbers, by the first tick that it is told.
-  context_.cdp.On("Page.frameNavigated", [this, &tabs](const cdp::SessionId& session, const cdp::Json& event) {
+  context_.cdp.On("Page.frameNavigated", [this, &tabs](const cdp::SessionId& session, const Json& event) {
     const std::shared_ptr<Tab> tab = tabs.TabOf(session);
     if (tab && event["frame"]["id"].view() == tab->id) Announce(session, tab->commits);
   });
@@ -92,7 +92,7 @@ void Runtime::Rehearse(cdp::Connection& cdp, const cdp::SessionId& session) {
   AddScripts(cdp, session, {{"virtual", true}, {"seed", SeedWords("")}, {"startTime", 0}}, /*in_open_frames=*/false);
 }
 
-cdp::Object Runtime::Config(const Target& target) const {
+JsonObject Runtime::Config(const Target& target) const {
   const int64_t start = absl::ToUnixMillis(FromTimestamp(context_.settings.start_time()));
   // A shared or service worker has no owner to keep it in step.
   return {{"virtual", context_.is_virtual() && target.tab != nullptr},
@@ -112,7 +112,7 @@ void Runtime::Announce(const cdp::SessionId& session, int64_t tick) {
   }
   cdp.Post(session, "Page.addScriptToEvaluateOnNewDocument",
            {{"source", absl::StrCat("globalThis.__retake?.announceTick(", tick, ")")}, {"runImmediately", true}},
-           [this, session](const absl::StatusOr<cdp::Json>& added) {
+           [this, session](const absl::StatusOr<Json>& added) {
              if (added.ok()) announcers_[session] = (*added)["identifier"].text();
            });
 }
@@ -120,7 +120,7 @@ void Runtime::Announce(const cdp::SessionId& session, int64_t tick) {
 void Runtime::WakeWorkers(const Tab& tab) { StartInFrames(tab, "__retake.wakeWorkers()"); }
 
 cdp::Connection::Pending Runtime::Start(const World& world, const std::string& expression) {
-  cdp::Object params{{"expression", expression}, {"returnByValue", true}, {"awaitPromise", true}, {"silent", true}};
+  JsonObject params{{"expression", expression}, {"returnByValue", true}, {"awaitPromise", true}, {"silent", true}};
   if (world.context != 0) params["contextId"] = world.context;
   return context_.cdp.Send(world.session, "Runtime.evaluate", std::move(params));
 }
@@ -134,23 +134,23 @@ std::vector<std::pair<World, cdp::Connection::Pending>> Runtime::StartInFrames(c
   return started;
 }
 
-absl::StatusOr<cdp::Json> Runtime::Finish(const cdp::Connection::Pending& pending) {
-  ASSIGN_OR_RETURN(const cdp::Json answer, context_.cdp.Await(pending));
+absl::StatusOr<Json> Runtime::Finish(const cdp::Connection::Pending& pending) {
+  ASSIGN_OR_RETURN(const Json answer, context_.cdp.Await(pending));
   if (!answer["exceptionDetails"].exists()) return answer["result"]["value"];
   const absl::string_view thrown = answer["exceptionDetails"]["exception"]["description"].view();
   return absl::FailedPreconditionError(absl::StripPrefix(thrown.substr(0, thrown.find("\n    at ")), "Error: "));
 }
 
-absl::StatusOr<cdp::Json> Runtime::Evaluate(const World& world, const std::string& expression) {
+absl::StatusOr<Json> Runtime::Evaluate(const World& world, const std::string& expression) {
   if (world.session.empty()) return absl::AbortedError("the frame has no document");
   return Finish(Start(world, expression));
 }
 
-absl::StatusOr<std::vector<std::pair<World, cdp::Json>>> Runtime::EvaluateInFrames(const Tab& tab,
-                                                                                   const std::string& expression) {
-  std::vector<std::pair<World, cdp::Json>> values;
+absl::StatusOr<std::vector<std::pair<World, Json>>> Runtime::EvaluateInFrames(const Tab& tab,
+                                                                              const std::string& expression) {
+  std::vector<std::pair<World, Json>> values;
   for (const auto& [world, pending] : StartInFrames(tab, expression)) {
-    if (const absl::StatusOr<cdp::Json> value = Finish(pending); value.ok()) values.emplace_back(world, *value);
+    if (const absl::StatusOr<Json> value = Finish(pending); value.ok()) values.emplace_back(world, *value);
   }
   RETURN_IF_ERROR(context_.cdp.failure());
   return values;

@@ -13,7 +13,7 @@ namespace retake {
 // js/isolated beside it.
 class Runtime {
  public:
-  using Listener = std::function<void(const World& from, const cdp::Json& message)>;
+  using Listener = std::function<void(const World& from, const Json& message)>;
 
   // In a confined page, what Retake cannot intercept does not work.
   Runtime(PageContext& context, Tabs& tabs, bool confined);
@@ -35,16 +35,15 @@ class Runtime {
   std::vector<std::pair<World, cdp::Connection::Pending>> StartInFrames(const Tab& tab, const std::string& expression);
 
   // The value of an expression. An exception gives FAILED_PRECONDITION, and a world that is gone gives ABORTED.
-  absl::StatusOr<cdp::Json> Finish(const cdp::Connection::Pending& pending);
-  absl::StatusOr<cdp::Json> Evaluate(const World& world, const std::string& expression);
+  absl::StatusOr<Json> Finish(const cdp::Connection::Pending& pending);
+  absl::StatusOr<Json> Evaluate(const World& world, const std::string& expression);
 
   // The value of an expression in the main world of each of a tab's frames, but for those where it fails.
-  absl::StatusOr<std::vector<std::pair<World, cdp::Json>>> EvaluateInFrames(const Tab& tab,
-                                                                            const std::string& expression);
+  absl::StatusOr<std::vector<std::pair<World, Json>>> EvaluateInFrames(const Tab& tab, const std::string& expression);
 
  private:
   void Inject(const Target& target);
-  cdp::Object Config(const Target& target) const;
+  JsonObject Config(const Target& target) const;
   void Announce(const cdp::SessionId& session, int64_t tick);
 
   PageContext& context_;

@@ -15,7 +15,7 @@ Storage::Storage(PageContext& context, Tabs& tabs) : context_(context), tabs_(ta
   tabs.OnAttach([this](const Target& target) {
     if (!target.is_worker()) Seed(target.session);
   });
-  cdp.On("Page.frameNavigated", [this](auto&, const cdp::Json& event) {
+  cdp.On("Page.frameNavigated", [this](auto&, const Json& event) {
     const auto seeded = unseeded_.extract(event["frame"]["securityOrigin"].text());
     if (!seeded) return;
     for (const auto& [session, script] : seeded.mapped()) {
@@ -23,7 +23,7 @@ Storage::Storage(PageContext& context, Tabs& tabs) : context_(context), tabs_(ta
     }
   });
 
-  const auto follow = [this](auto&, const cdp::Json& event) {
+  const auto follow = [this](auto&, const Json& event) {
     if (!event["storageId"]["isLocalStorage"].boolean()) return;
     auto& items = items_[event["storageId"]["securityOrigin"].text()];
     if (event["newValue"].exists()) {
@@ -42,13 +42,13 @@ Storage::Storage(PageContext& context, Tabs& tabs) : context_(context), tabs_(ta
 void Storage::Seed(const cdp::SessionId& session) {
   context_.cdp.Post(session, "DOMStorage.enable");
   for (const auto& [origin, scripts] : unseeded_) {
-    cdp::Array items;
-    for (const auto& [name, value] : items_[origin]) items.push_back(cdp::Array{name, value});
-    const std::string source = cdp::CallExpression(
+    JsonArray items;
+    for (const auto& [name, value] : items_[origin]) items.push_back(JsonArray{name, value});
+    const std::string source = CallExpression(
         "((wanted, items) => origin === wanted && items.forEach((item) => localStorage.setItem(...item)))",
         {origin, std::move(items)});
     context_.cdp.Post(session, "Page.addScriptToEvaluateOnNewDocument", {{"source", source}},
-                      [this, session, seeded = origin](const absl::StatusOr<cdp::Json>& added) {
+                      [this, session, seeded = origin](const absl::StatusOr<Json>& added) {
                         const auto found = unseeded_.find(seeded);
                         if (!added.ok() || found == unseeded_.end()) return;
                         found->second.emplace_back(session, (*added)["identifier"].text());
@@ -60,17 +60,17 @@ absl::Status Storage::LoadCookies(bool as_of_start) {
   const absl::Duration age =
       as_of_start ? absl::Now() - FromTimestamp(context_.settings.start_time()) : absl::Duration();
   for (const v1::Cookie& cookie : context_.settings.storage_state().cookies()) {
-    cdp::Object fields{{"name", cookie.name()},
-                       {"value", cookie.value()},
-                       {"httpOnly", cookie.http_only()},
-                       {"secure", cookie.secure()}};
+    JsonObject fields{{"name", cookie.name()},
+                      {"value", cookie.value()},
+                      {"httpOnly", cookie.http_only()},
+                      {"secure", cookie.secure()}};
     if (!cookie.url().empty()) fields["url"] = cookie.url();
     if (!cookie.domain().empty()) fields["domain"] = cookie.domain();
     if (!cookie.path().empty() || cookie.url().empty()) fields["path"] = cookie.path().empty() ? "/" : cookie.path();
     if (!cookie.same_site().empty()) fields["sameSite"] = cookie.same_site();
     if (cookie.expires() > 0) fields["expires"] = cookie.expires() + absl::ToDoubleSeconds(age);
     const absl::Status status =
-        context_.cdp.Call("", "Storage.setCookies", tabs_.InContext({{"cookies", cdp::Array{std::move(fields)}}}))
+        context_.cdp.Call("", "Storage.setCookies", tabs_.InContext({{"cookies", JsonArray{std::move(fields)}}}))
             .status();
     if (absl::IsAborted(status)) {
       return absl::InvalidArgumentError(absl::StrCat("the browser refuses the cookie \"", cookie.name(), "\""));
@@ -81,9 +81,9 @@ absl::Status Storage::LoadCookies(bool as_of_start) {
 }
 
 absl::StatusOr<v1::StorageState> Storage::Read() {
-  ASSIGN_OR_RETURN(const cdp::Json jar, context_.cdp.Call("", "Storage.getCookies", tabs_.InContext({})));
+  ASSIGN_OR_RETURN(const Json jar, context_.cdp.Call("", "Storage.getCookies", tabs_.InContext({})));
   v1::StorageState state;
-  RETURN_IF_ERROR(FromJson(cdp::Serialize(jar.value()), state));
+  RETURN_IF_ERROR(FromJson(SerializeJson(jar.value()), state));
   for (const auto& [origin, items] : items_) {
     if (items.empty()) continue;
     v1::OriginStorage& storage = *state.add_origins();

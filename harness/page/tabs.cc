@@ -20,9 +20,9 @@ std::optional<Target::Kind> KindOf(absl::string_view type) {
   return std::nullopt;
 }
 
-cdp::Object AttachTo(std::initializer_list<const char*> types) {
-  cdp::Array filter;
-  for (const char* type : types) filter.push_back(cdp::Object{{"type", type}});
+JsonObject AttachTo(std::initializer_list<const char*> types) {
+  JsonArray filter;
+  for (const char* type : types) filter.push_back(JsonObject{{"type", type}});
   return {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}, {"filter", std::move(filter)}};
 }
 
@@ -49,7 +49,7 @@ absl::Status Tabs::Adopt(std::string browser_context) {
   return context_.cdp.Expect([&] { return !tabs_.empty(); }, "the first tab");
 }
 
-cdp::Object Tabs::InContext(cdp::Object params) const {
+JsonObject Tabs::InContext(JsonObject params) const {
   if (!browser_context_.empty()) params["browserContextId"] = browser_context_;
   return params;
 }
@@ -79,9 +79,9 @@ void Tabs::ReportChanges() {
   }
 }
 
-void Tabs::Attach(const cdp::SessionId& parent, const cdp::Json& event) {
+void Tabs::Attach(const cdp::SessionId& parent, const Json& event) {
   cdp::Connection& cdp = context_.cdp;
-  const cdp::Json info = event["targetInfo"];
+  const Json info = event["targetInfo"];
   const cdp::SessionId session = event["sessionId"].text();
   const std::optional<Target::Kind> kind = KindOf(info["type"].view());
   const bool ours = !parent.empty() || browser_context_.empty() || info["browserContextId"].view() == browser_context_;

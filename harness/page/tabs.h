@@ -79,7 +79,7 @@ class Tabs {
   const std::map<cdp::SessionId, Target>& targets() const { return targets_; }
 
   // A command's parameters, with the launch's browser context among them.
-  cdp::Object InContext(cdp::Object params) const;
+  JsonObject InContext(JsonObject params) const;
 
   // Null if there is none.
   const Target* Find(const cdp::SessionId& session) const;
@@ -92,7 +92,7 @@ class Tabs {
   void ReportChanges();
 
  private:
-  void Attach(const cdp::SessionId& parent, const cdp::Json& event);
+  void Attach(const cdp::SessionId& parent, const Json& event);
   void Detach(const cdp::SessionId& session);
   void ExpectTab(absl::string_view url);
 

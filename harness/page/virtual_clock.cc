@@ -19,7 +19,7 @@ constexpr absl::Duration kJobPatience = absl::Seconds(5);
 // Notices when a frame's loop has waited too long for one thing.
 class Stall {
  public:
-  bool HasLasted(const World& world, const cdp::Json& probe) {
+  bool HasLasted(const World& world, const Json& probe) {
     const std::pair wait(world, probe["waits"].integer());
     if (std::exchange(wait_, wait) != wait) std::tie(since_, rounds_) = std::pair(absl::Now(), 0);
     return probe["waitingFor"].view() == "tasks" ? ++rounds_ > kMaxRoundsOfTasks : absl::Now() - since_ > kJobPatience;
@@ -50,7 +50,7 @@ class VirtualClock : public Clock {
   VirtualClock(PageContext& context, Tabs& tabs, Runtime& runtime, Console& console)
       : context_(context), tabs_(tabs), runtime_(runtime), console_(console), time_(context, tabs) {
     context_.cdp.On("Page.frameNavigated", [this](auto&, auto&) { active_ = changed_ = true; });
-    context_.cdp.On("Runtime.executionContextCreated", [this](auto&, const cdp::Json& event) {
+    context_.cdp.On("Runtime.executionContextCreated", [this](auto&, const Json& event) {
       if (event["context"]["auxData"]["isDefault"].boolean()) aligned_tab_ = 0;
     });
     for (const char* event :
@@ -94,8 +94,7 @@ class VirtualClock : public Clock {
     return tab->number == aligned_tab_ ? NoteDamage(time_.Draw(*tab, 0)) : DrawFirstFrame(*tab);
   }
 
-  absl::StatusOr<cdp::Json> AwaitDrawing(const cdp::Connection::Pending& pending,
-                                         absl::FunctionRef<void()> nudge) override {
+  absl::StatusOr<Json> AwaitDrawing(const cdp::Connection::Pending& pending, absl::FunctionRef<void()> nudge) override {
     const std::shared_ptr<Tab> tab = tabs_.current();
     const FrozenAnimations frozen(context_.cdp, *tab);
     for (bool answered = false; !answered;) {
@@ -129,8 +128,8 @@ class VirtualClock : public Clock {
     // An animation that nothing had moved so far may show in the picture's own frame.
     if (!changed_) RETURN_IF_ERROR(NoteDamage(time_.Draw(*tab, kPictureOffsetUs - 100)));
     while (changed_) {
-      const cdp::Object png{{"format", "png"}, {"optimizeForSpeed", true}};
-      ASSIGN_OR_RETURN(const cdp::Json frame, time_.Draw(*tab, kPictureOffsetUs, {{"screenshot", png}}));
+      const JsonObject png{{"format", "png"}, {"optimizeForSpeed", true}};
+      ASSIGN_OR_RETURN(const Json frame, time_.Draw(*tab, kPictureOffsetUs, {{"screenshot", png}}));
       if (!frame["screenshotData"].exists()) continue;
       picture_ = frame["screenshotData"].bytes();
       changed_ = false;
@@ -183,18 +182,18 @@ class VirtualClock : public Clock {
     return std::nullopt;
   }
 
-  absl::Status NoteDamage(const absl::StatusOr<cdp::Json>& frame) {
+  absl::Status NoteDamage(const absl::StatusOr<Json>& frame) {
     at_rest_ = frame.ok() && !(*frame)["hasDamage"].boolean();
     changed_ = changed_ || !at_rest_;
     return cdp::UnlessGone(frame.status());
   }
 
   // Draws a frame in which the documents read their clocks. Says whether it reached the page.
-  absl::StatusOr<bool> DrawSeen(const Tab& tab, absl::FunctionRef<absl::StatusOr<cdp::Json>()> draw) {
+  absl::StatusOr<bool> DrawSeen(const Tab& tab, absl::FunctionRef<absl::StatusOr<Json>()> draw) {
     const World world = tab.frames.front().isolated;
     RETURN_IF_ERROR(cdp::UnlessGone(runtime_.Evaluate(world, "dom.watchForFrame()").status()));
     RETURN_IF_ERROR(NoteDamage(draw()));
-    const absl::StatusOr<cdp::Json> seen = runtime_.Evaluate(world, "dom.wasDrawn()");
+    const absl::StatusOr<Json> seen = runtime_.Evaluate(world, "dom.wasDrawn()");
     return seen.ok() && seen->boolean();
   }
 

@@ -35,7 +35,7 @@ VirtualTime::VirtualTime(PageContext& context, Tabs& tabs) : context_(context), 
   });
 }
 
-cdp::Object VirtualTime::Policy(const char* name) const {
+JsonObject VirtualTime::Policy(const char* name) const {
   // Used by a process that has no virtual time yet.
   const int64_t now_ms = absl::ToUnixMillis(FromTimestamp(context_.settings.start_time())) + context_.tick();
   return {{"policy", name}, {"initialVirtualTime", (static_cast<double>(now_ms) + 0.4) / 1000}};
@@ -43,10 +43,10 @@ cdp::Object VirtualTime::Policy(const char* name) const {
 
 absl::Status VirtualTime::Grant(Tab& tab, int64_t us) {
   TabTime& time = tab_times_[tab.number];
-  cdp::Object policy = Policy("advance");
+  JsonObject policy = Policy("advance");
   policy["budget"] = AsMilliseconds(us);
   policy["maxVirtualTimeTaskStarvationCount"] = 1000;
-  const absl::StatusOr<cdp::Json> granted =
+  const absl::StatusOr<Json> granted =
       context_.cdp.Call(tab.session, "Emulation.setVirtualTimePolicy", std::move(policy));
   tab.spending = granted.ok();
   if (!granted.ok()) return cdp::UnlessGone(granted.status());
@@ -89,14 +89,14 @@ void VirtualTime::Compare(const Tab& tab, int64_t browser_time) {
   process_times_[tab_times_[tab.number].base_us].gain_ms = browser_time - now_ms;
 }
 
-absl::StatusOr<cdp::Json> VirtualTime::Draw(Tab& tab, int64_t offset_us, cdp::Object params) {
+absl::StatusOr<Json> VirtualTime::Draw(Tab& tab, int64_t offset_us, JsonObject params) {
   TabTime& time = tab_times_[tab.number];
   time.last_frame_us =
       std::max(time.last_frame_us + kFrameGridUs, time.frame_origin_us + (context_.tick() * 1000) + offset_us);
   return AwaitFrame(tab, BeginFrame(tab, time.last_frame_us, std::move(params)));
 }
 
-absl::StatusOr<cdp::Json> VirtualTime::DrawAside(Tab& tab) {
+absl::StatusOr<Json> VirtualTime::DrawAside(Tab& tab) {
   TabTime& time = tab_times_[tab.number];
   time.last_frame_us += kFrameGridUs;
   time.frame_origin_us += kFrameGridUs;
@@ -109,7 +109,7 @@ cdp::Connection::Pending VirtualTime::Redraw(const Tab& tab) {
 
 // A frame waits for a video's first picture, which waits for the page's tasks. They run after such a frame in any case,
 // so that its speed changes no order.
-absl::StatusOr<cdp::Json> VirtualTime::AwaitFrame(Tab& tab, const cdp::Connection::Pending& frame) {
+absl::StatusOr<Json> VirtualTime::AwaitFrame(Tab& tab, const cdp::Connection::Pending& frame) {
   for (bool drawn = !tab.has_video; !drawn;) {
     ASSIGN_OR_RETURN(drawn, context_.cdp.WaitUntil([&] { return frame.result->has_value(); },
                                                    absl::Now() + kVideoPollPeriod, "a frame with a video"));
@@ -118,7 +118,7 @@ absl::StatusOr<cdp::Json> VirtualTime::AwaitFrame(Tab& tab, const cdp::Connectio
   return context_.cdp.Await(frame);
 }
 
-cdp::Connection::Pending VirtualTime::BeginFrame(const Tab& tab, int64_t time_us, cdp::Object params) {
+cdp::Connection::Pending VirtualTime::BeginFrame(const Tab& tab, int64_t time_us, JsonObject params) {
   params["frameTimeTicks"] = AsMilliseconds(time_us);
   params["interval"] = kTickMs;
   return context_.cdp.Send(tab.session, "HeadlessExperimental.beginFrame", std::move(params));

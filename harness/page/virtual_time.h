@@ -24,11 +24,11 @@ class VirtualTime {
   void Compare(const Tab& tab, int64_t browser_time);
 
   // Draws a frame, `offset_us` after the tick or as soon after as frame times allow, since they must rise.
-  absl::StatusOr<cdp::Json> Draw(Tab& tab, int64_t offset_us, cdp::Object params = {});
+  absl::StatusOr<Json> Draw(Tab& tab, int64_t offset_us, JsonObject params = {});
 
   // Draws a frame just after the last, and puts all later frames off by as much. So the number of such frames, which
   // may vary, changes no distance between the others.
-  absl::StatusOr<cdp::Json> DrawAside(Tab& tab);
+  absl::StatusOr<Json> DrawAside(Tab& tab);
 
   // Draws the last frame again, a microsecond later, in which no animation can have moved on.
   cdp::Connection::Pending Redraw(const Tab& tab);
@@ -49,9 +49,9 @@ class VirtualTime {
 
   absl::Status Grant(Tab& tab, int64_t us);
   absl::Status Spend(Tab& tab, int64_t us);
-  cdp::Connection::Pending BeginFrame(const Tab& tab, int64_t time_us, cdp::Object params = {});
-  absl::StatusOr<cdp::Json> AwaitFrame(Tab& tab, const cdp::Connection::Pending& frame);
-  cdp::Object Policy(const char* name) const;
+  cdp::Connection::Pending BeginFrame(const Tab& tab, int64_t time_us, JsonObject params = {});
+  absl::StatusOr<Json> AwaitFrame(Tab& tab, const cdp::Connection::Pending& frame);
+  JsonObject Policy(const char* name) const;
 
   PageContext& context_;
   Tabs& tabs_;

@@ -16,7 +16,7 @@ absl::Status WarmUp(Browser& browser) {
   RETURN_IF_ERROR(browser.OpenTab().status());
   if (browser.clock() != v1::CLOCK_VIRTUAL) return absl::OkStatus();
   cdp::Connection& cdp = browser.connection();
-  ASSIGN_OR_RETURN(const cdp::Json attached,
+  ASSIGN_OR_RETURN(const Json attached,
                    cdp.Call("", "Target.attachToTarget", {{"targetId", browser.tab_id()}, {"flatten", true}}));
   const cdp::SessionId session = attached["sessionId"].text();
   Runtime::Rehearse(cdp, session);

@@ -4,13 +4,13 @@
 #include <absl/strings/str_cat.h>
 #include <absl/synchronization/mutex.h>
 
+#include "harness/actions/settings.h"
+#include "harness/actions/validate.h"
 #include "harness/network/url.h"
 #include "harness/session/browser_pool.h"
-#include "harness/session/settings.h"
 #include "harness/session/step_log.h"
 #include "harness/session/step_runner.h"
 #include "harness/session/step_text.h"
-#include "harness/session/validate.h"
 #include "recorder/describe.h"
 
 namespace retake {
@@ -211,7 +211,7 @@ absl::StatusOr<std::vector<FrameReading>> Session::ReadFrames(absl::string_view 
   const std::string call = absl::StrCat("(({findAll, selectorFor}) => JSON.stringify(", expression, "\n))(dom)");
   std::vector<FrameReading> readings;
   for (const auto& [frame, box] : frames) {
-    const absl::StatusOr<cdp::Json> json = driver.runtime.Evaluate(frame.isolated, call);
+    const absl::StatusOr<Json> json = driver.runtime.Evaluate(frame.isolated, call);
     if (absl::IsFailedPrecondition(json.status())) return absl::InvalidArgumentError(json.status().message());
     RETURN_IF_ERROR(cdp::UnlessGone(json.status()));
     if (json.ok()) readings.push_back({box, json->is_string() ? state_->secrets.Redact(json->view()) : "null"});

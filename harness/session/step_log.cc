@@ -1,6 +1,6 @@
 #include "harness/session/step_log.h"
 
-#include "harness/session/settings.h"
+#include "harness/actions/settings.h"
 #include "recorder/format.h"
 
 namespace retake {

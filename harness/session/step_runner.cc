@@ -1,7 +1,7 @@
 #include "harness/session/step_runner.h"
 
-#include "harness/session/actions.h"
-#include "harness/session/capture.h"
+#include "harness/actions/actions.h"
+#include "harness/driver/capture.h"
 
 namespace retake {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/session/driver.h"
+#include "harness/driver/driver.h"
 
 namespace retake {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "replay/flow/runner.h"
+#include "flow/runner.h"
 
 namespace retake {
 

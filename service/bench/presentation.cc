@@ -3,7 +3,7 @@
 #include <absl/strings/str_format.h>
 
 #include "base/text.h"
-#include "replay/report/page.h"
+#include "report/page.h"
 
 namespace retake {
 

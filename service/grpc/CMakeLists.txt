@@ -1,4 +1,4 @@
 find_library(GRPC_REFLECTION grpc++_reflection REQUIRED)
 retake_module(grpc .
   PUBLIC retake_sessions
-  PRIVATE retake_diff OpenSSL::Crypto ${GRPC_REFLECTION})
+  PRIVATE retake_compare OpenSSL::Crypto ${GRPC_REFLECTION})

@@ -1,7 +1,7 @@
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/str_cat.h>
 
-#include "harness/session/validate.h"
+#include "harness/actions/validate.h"
 #include "retake/v1/browser_service.grpc.pb.h"
 #include "service/grpc/call.h"
 #include "service/grpc/services.h"

@@ -15,7 +15,7 @@
 #include <grpcpp/server_builder.h>
 
 #include "base/files.h"
-#include "harness/session/validate.h"
+#include "harness/actions/validate.h"
 #include "service/grpc/listen_address.h"
 #include "service/grpc/services.h"
 

@@ -1,4 +1,4 @@
-#include "replay/diff/compare.h"
+#include "compare/compare.h"
 #include "retake/v1/replay_service.grpc.pb.h"
 #include "service/grpc/call.h"
 #include "service/grpc/services.h"

@@ -5,20 +5,20 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "base/json.h"
 #include "base/text.h"
-#include "harness/cdp/json.h"
-#include "replay/baseline/approve.h"
+#include "check/approve.h"
 
 namespace retake::http {
 namespace {
 
 absl::StatusOr<Selection> SelectionFrom(absl::string_view body) {
-  const cdp::Json json = cdp::Json::Parse(body).value_or(cdp::Json());
+  const Json json = Json::Parse(body).value_or(Json());
   Selection selection{.run = json["run"].text()};
   if (selection.run.empty() || (json["step"].exists() && !json["step"].value().is_int64())) {
     return absl::InvalidArgumentError(R"(the body must be JSON such as {"run": "cart"} or {"run": "cart", "step": 2})");
   }
-  if (json["step"].exists()) selection.steps = {cdp::Serialize(json["step"].value())};
+  if (json["step"].exists()) selection.steps = {SerializeJson(json["step"].value())};
   return selection;
 }
 
@@ -35,7 +35,7 @@ void AddApprovalRoute(Server& server, const std::filesystem::path& results_folde
         std::ranges::count_if(changes.written(), [](const std::string& file) { return file.ends_with(".png"); });
     const std::string message =
         changes.written().empty() ? "Nothing was left to approve" : "Approved " + CountOf(pictures, "picture");
-    return JsonResponse(cdp::Serialize(cdp::Object{{"message", message}}) + "\n");
+    return JsonResponse(SerializeJson(JsonObject{{"message", message}}) + "\n");
   });
 }
 

@@ -2,7 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "replay/report/page.h"
+#include "report/page.h"
 
 namespace retake::http {
 namespace {

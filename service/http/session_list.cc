@@ -8,7 +8,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include "replay/report/page.h"
+#include "report/page.h"
 
 namespace retake::http {
 

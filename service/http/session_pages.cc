@@ -6,7 +6,7 @@
 #include <absl/strings/strip.h>
 #include <absl/time/clock.h>
 
-#include "replay/report/page.h"
+#include "report/page.h"
 #include "service/http/session_list.h"
 
 namespace retake::http {

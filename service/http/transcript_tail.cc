@@ -6,7 +6,7 @@
 
 #include "recorder/format.h"
 #include "recorder/transcript_reader.h"
-#include "replay/report/page.h"
+#include "report/page.h"
 
 namespace retake::http {
 

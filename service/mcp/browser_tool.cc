@@ -3,7 +3,7 @@
 #include <absl/strings/escaping.h>
 #include <absl/strings/substitute.h>
 
-#include "harness/session/validate.h"
+#include "harness/actions/validate.h"
 
 namespace retake::mcp {
 namespace {
@@ -22,21 +22,21 @@ constexpr char kActionHelp[] =
     "launch: open url. click, hover: at coordinate. type: text, into what has the focus. press: the key named in text. "
     "scroll_down, scroll_up: by most of a screen. screenshot: look again. close: close the browser.";
 
-cdp::Object StringProperty(const char* description) { return {{"type", "string"}, {"description", description}}; }
+JsonObject StringProperty(const char* description) { return {{"type", "string"}, {"description", description}}; }
 
-cdp::Object TextContent(const std::string& text) { return {{"type", "text"}, {"text", text}}; }
+JsonObject TextContent(const std::string& text) { return {{"type", "text"}, {"text", text}}; }
 
 }  // namespace
 
 BrowserTool::BrowserTool(Registry& registry, Options options)
     : options_(std::move(options)), conversation_(registry, [] { return false; }) {}
 
-cdp::Object BrowserTool::Definition(const Options& options) {
+JsonObject BrowserTool::Definition(const Options& options) {
   const v1::Size& viewport = options.settings.viewport();
   const bool sized = options.settings.has_viewport();
-  cdp::Object action = StringProperty(kActionHelp);
+  JsonObject action = StringProperty(kActionHelp);
   action["enum"] = {"launch", "click", "hover", "type", "press", "scroll_down", "scroll_up", "screenshot", "close"};
-  const cdp::Object properties = {
+  const JsonObject properties = {
       {"action", action},
       {"url", StringProperty("For launch: the page, such as http://localhost:3000.")},
       {"coordinate", StringProperty("For click and hover: \"x,y\", such as \"450,300\".")},
@@ -46,24 +46,24 @@ cdp::Object BrowserTool::Definition(const Options& options) {
       {"name", kBrowserTool},
       {"description", absl::Substitute(kDescription, sized ? viewport.width() : kDefaultViewportWidth,
                                        sized ? viewport.height() : kDefaultViewportHeight)},
-      {"inputSchema", cdp::Object{{"type", "object"}, {"properties", properties}, {"required", cdp::Array{"action"}}}}};
+      {"inputSchema", JsonObject{{"type", "object"}, {"properties", properties}, {"required", JsonArray{"action"}}}}};
 }
 
-cdp::Object BrowserTool::Call(const cdp::Json& arguments) {
+JsonObject BrowserTool::Call(const Json& arguments) {
   v1::ActRequest request;
-  request.mutable_tool_call()->set_input(arguments.exists() ? cdp::Serialize(arguments.value()) : "{}");
+  request.mutable_tool_call()->set_input(arguments.exists() ? SerializeJson(arguments.value()) : "{}");
   *request.mutable_tool_call()->mutable_settings() = options_.settings;
   *request.mutable_picture() = options_.picture;
   const absl::StatusOr<v1::Step> step = conversation_.Act(request, /*reopen=*/true);
 
-  cdp::Array content;
+  JsonArray content;
   if (!step.ok()) {
     content.emplace_back(TextContent("[Error] " + std::string(step.status().message())));
   } else {
     content.emplace_back(TextContent(step->index() == 0 ? "No browser is open." : step->text()));
     const v1::Screenshot& screenshot = step->screenshot();
     if (!screenshot.data().empty()) {
-      content.emplace_back(cdp::Object{
+      content.emplace_back(JsonObject{
           {"type", "image"}, {"mimeType", screenshot.mime_type()}, {"data", absl::Base64Escape(screenshot.data())}});
     } else if (step->has_screenshot()) {
       content.emplace_back(TextContent("The screenshot is too large to send. Launch again with a smaller viewport."));

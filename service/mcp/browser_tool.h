@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/cdp/json.h"
+#include "base/json.h"
 #include "service/sessions/conversation.h"
 
 namespace retake::mcp {
@@ -17,10 +17,10 @@ class BrowserTool {
   BrowserTool(Registry& registry, Options options);
 
   // Its entry in the answer to tools/list.
-  static cdp::Object Definition(const Options& options);
+  static JsonObject Definition(const Options& options);
 
   // The answer to tools/call. A refusal is an answer too, so that the model can mend its call.
-  cdp::Object Call(const cdp::Json& arguments);
+  JsonObject Call(const Json& arguments);
 
   void Close(absl::string_view reason) { conversation_.End(reason); }
 

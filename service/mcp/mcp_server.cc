@@ -21,11 +21,11 @@ constexpr int kInvalidRequest = -32600;
 constexpr int kMethodNotFound = -32601;
 constexpr int kInvalidParams = -32602;
 
-cdp::Object Greeting(absl::string_view asked) {
+JsonObject Greeting(absl::string_view asked) {
   const bool known = std::ranges::find(kProtocolVersions, asked) != kProtocolVersions.end();
   return {{"protocolVersion", std::string(known ? asked : kProtocolVersions.front())},
-          {"capabilities", cdp::Object{{"tools", cdp::Object()}}},
-          {"serverInfo", cdp::Object{{"name", "retake"}, {"version", RETAKE_VERSION}}}};
+          {"capabilities", JsonObject{{"tools", JsonObject()}}},
+          {"serverInfo", JsonObject{{"name", "retake"}, {"version", RETAKE_VERSION}}}};
 }
 
 }  // namespace
@@ -57,24 +57,24 @@ void Server::Receive(absl::string_view bytes) {
 }
 
 void Server::Handle(absl::string_view line) {
-  const absl::StatusOr<cdp::Json> parsed = cdp::Json::Parse(line);
+  const absl::StatusOr<Json> parsed = Json::Parse(line);
   if (!parsed.ok()) return Refuse({}, kParseError, std::string(parsed.status().message()));
-  const cdp::Json& message = *parsed;
+  const Json& message = *parsed;
   if (!message["method"].is_string()) {
     return Refuse(message["id"], kInvalidRequest, "a message is one JSON object, with a method");
   }
   if (message["id"].exists()) return Answer(message["id"], message["method"].view(), message["params"]);
-  const cdp::Json cancelled = message["params"]["requestId"];
+  const Json cancelled = message["params"]["requestId"];
   if (message["method"].view() == "notifications/cancelled" && cancelled.exists()) {
     const std::lock_guard lock(mutex_);
     for (Call& call : calls_) call.cancelled |= call.id.value() == cancelled.value();
   }
 }
 
-void Server::Answer(const cdp::Json& id, absl::string_view method, const cdp::Json& params) {
+void Server::Answer(const Json& id, absl::string_view method, const Json& params) {
   if (method == "initialize") return Reply(id, "result", Greeting(params["protocolVersion"].view()));
   if (method == "ping") return Reply(id, "result", {});
-  if (method == "tools/list") return Reply(id, "result", {{"tools", cdp::Array(1, definition_)}});
+  if (method == "tools/list") return Reply(id, "result", {{"tools", JsonArray(1, definition_)}});
   if (method != "tools/call") return Refuse(id, kMethodNotFound, "unknown method " + Shorten(method, 100));
   if (params["name"].view() != kBrowserTool) {
     return Refuse(id, kInvalidParams,
@@ -90,7 +90,7 @@ void Server::RunCalls(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (changed_.wait(lock, stop, [this] { return !calls_.empty(); })) {
     const Call& call = calls_.front();
-    cdp::Object result;
+    JsonObject result;
     if (!call.cancelled) {
       lock.unlock();
       result = tool_.Call(call.arguments);
@@ -110,16 +110,16 @@ bool Server::busy() const {
   return !calls_.empty();
 }
 
-void Server::Reply(const cdp::Json& id, const char* outcome, cdp::Object value) {
-  cdp::Object message = {{"jsonrpc", "2.0"}, {"id", nullptr}};
+void Server::Reply(const Json& id, const char* outcome, JsonObject value) {
+  JsonObject message = {{"jsonrpc", "2.0"}, {"id", nullptr}};
   if (id.exists()) message["id"] = id.value();
   message[outcome] = std::move(value);
-  const std::string line = cdp::Serialize(message) + "\n";
+  const std::string line = SerializeJson(message) + "\n";
   const std::lock_guard lock(send_mutex_);
   send_(line);
 }
 
-void Server::Refuse(const cdp::Json& id, int code, const std::string& message) {
+void Server::Refuse(const Json& id, int code, const std::string& message) {
   Reply(id, "error", {{"code", code}, {"message", message}});
 }
 

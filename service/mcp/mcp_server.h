@@ -30,19 +30,19 @@ class Server {
 
  private:
   struct Call {
-    cdp::Json id;
-    cdp::Json arguments;
+    Json id;
+    Json arguments;
     bool cancelled = false;
   };
 
   void Handle(absl::string_view line);
-  void Answer(const cdp::Json& id, absl::string_view method, const cdp::Json& params);
+  void Answer(const Json& id, absl::string_view method, const Json& params);
   void RunCalls(const std::stop_token& stop);
   // `outcome` is "result" or "error".
-  void Reply(const cdp::Json& id, const char* outcome, cdp::Object value);
-  void Refuse(const cdp::Json& id, int code, const std::string& message);
+  void Reply(const Json& id, const char* outcome, JsonObject value);
+  void Refuse(const Json& id, int code, const std::string& message);
 
-  const cdp::Object definition_;
+  const JsonObject definition_;
   BrowserTool tool_;
   // Absent while the rest of an overlong line is passed over.
   std::optional<std::string> line_ = "";

@@ -1,3 +1,3 @@
 retake_module(sessions .
-  PUBLIC retake_harness retake_rpc
-  PRIVATE retake_diff retake_import retake_replay absl::random_random)
+  PUBLIC retake_session retake_rpc
+  PRIVATE retake_image retake_replay absl::random_random)

@@ -3,8 +3,8 @@
 #include <absl/strings/str_cat.h>
 
 #include "base/text.h"
-#include "harness/session/validate.h"
-#include "replay/import/browser_action.h"
+#include "harness/actions/browser_action.h"
+#include "harness/actions/validate.h"
 #include "service/sessions/picture.h"
 
 namespace retake {

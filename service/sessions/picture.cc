@@ -5,7 +5,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "replay/diff/transcode.h"
+#include "image/transcode.h"
 
 namespace retake {
 namespace {

@@ -1,1 +1,1 @@
-retake_module(visible . PUBLIC retake_sessions retake_http PRIVATE retake_import)
+retake_module(visible . PUBLIC retake_sessions retake_http)

@@ -2,11 +2,11 @@
 
 #include <absl/strings/match.h>
 
+#include "base/json.h"
 #include "base/protobuf.h"
-#include "harness/cdp/json.h"
+#include "harness/actions/browser_action.h"
+#include "harness/actions/validate.h"
 #include "harness/chromium/visible.h"
-#include "harness/session/validate.h"
-#include "replay/import/browser_action.h"
 
 namespace retake {
 namespace {
@@ -32,7 +32,7 @@ void BrowserRoutes::AddTo(http::Server& server) {
 
 absl::StatusOr<http::Response> BrowserRoutes::Status(const http::Request& /*request*/) {
   const std::lock_guard lock(mutex_);
-  cdp::Object status{{"open", IsOpen()}};
+  JsonObject status{{"open", IsOpen()}};
   if (status["open"].as_bool()) {
     status.insert({{"session_id", session_->id()},
                    {"steps", last_.index()},
@@ -42,7 +42,7 @@ absl::StatusOr<http::Response> BrowserRoutes::Status(const http::Request& /*requ
                    {"executable", browser_.executable},
                    {"profile", browser_.profile.string()}});
   }
-  return http::JsonResponse(cdp::Serialize(status) + "\n");
+  return http::JsonResponse(SerializeJson(status) + "\n");
 }
 
 absl::StatusOr<http::Response> BrowserRoutes::Open(const http::Request& request) {

@@ -1,10 +1,10 @@
-#include "replay/flow/reader.h"
+#include "flow/reader.h"
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 
-#include "replay/baseline/find.h"
-#include "replay/flow/writer.h"
+#include "check/find.h"
+#include "flow/writer.h"
 #include "tests/support/support.h"
 
 namespace retake {

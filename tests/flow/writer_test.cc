@@ -1,9 +1,9 @@
-#include "replay/flow/writer.h"
+#include "flow/writer.h"
 
 #include <array>
 #include <random>
 
-#include "replay/flow/reader.h"
+#include "flow/reader.h"
 #include "tests/support/support.h"
 
 namespace retake {

@@ -1,6 +1,6 @@
 #include <absl/strings/match.h>
 
-#include "replay/flow/reader.h"
+#include "flow/reader.h"
 #include "tests/fuzz/input.h"
 
 namespace retake {

@@ -1,4 +1,4 @@
-#include "replay/import/import.h"
+#include "flow/import/import.h"
 
 #include "tests/fuzz/input.h"
 

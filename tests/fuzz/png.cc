@@ -1,4 +1,4 @@
-#include "replay/diff/png.h"
+#include "image/png.h"
 
 #include <boost/crc.hpp>
 #include <boost/endian/conversion.hpp>
@@ -25,11 +25,11 @@ std::string WithValidChecksums(std::string png) {
 }  // namespace
 
 void FuzzPng(absl::string_view input) {
-  diff::InspectPng(input).IgnoreError();
+  InspectPng(input).IgnoreError();
   const std::string png = WithValidChecksums(std::string(input));
-  const absl::StatusOr<cv::Size> size = diff::InspectPng(png);
+  const absl::StatusOr<cv::Size> size = InspectPng(png);
   // Larger pictures reach no other code.
-  if (size.ok() && size->area() < 1'000'000) diff::DecodePng(png).IgnoreError();
+  if (size.ok() && size->area() < 1'000'000) DecodePng(png).IgnoreError();
 }
 
 }  // namespace retake

@@ -1,5 +1,5 @@
+#include "harness/actions/browser_action.h"
 #include "harness/page/keys.h"
-#include "replay/import/browser_action.h"
 #include "tests/fuzz/input.h"
 
 namespace retake {

@@ -1,7 +1,7 @@
-#include "tests/diff/drawing.h"
+#include "tests/compare/drawing.h"
 #include "tests/properties/properties.h"
 
-namespace retake::diff {
+namespace retake::compare {
 namespace {
 
 cv::Rect AnyBox(cv::Size within) {
@@ -74,4 +74,4 @@ TEST(ComparatorProperty, TheVerdictHoldsBothWaysAndHasItsRegions) {
 }
 
 }  // namespace
-}  // namespace retake::diff
+}  // namespace retake::compare

@@ -1,7 +1,7 @@
 #include <absl/strings/str_replace.h>
 
-#include "replay/flow/reader.h"
-#include "replay/flow/writer.h"
+#include "flow/reader.h"
+#include "flow/writer.h"
 #include "tests/properties/properties.h"
 #include "tests/support/support.h"
 

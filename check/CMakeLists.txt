@@ -1,0 +1,5 @@
+add_subdirectory(explain)
+
+retake_module(check .
+  PUBLIC retake_flow
+  PRIVATE retake_compare retake_explain retake_report pugixml::pugixml)

@@ -1,0 +1,129 @@
+#include "flow/writer.h"
+
+#include <algorithm>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+
+#include "base/files.h"
+#include "flow/emit.h"
+#include "recorder/describe.h"
+
+namespace retake {
+namespace yaml {
+namespace {
+
+// What follows an action's name, with its colon.
+std::string Arguments(const FlowStep& step) {
+  const v1::Action& action = step.action;
+  const Field* kind = v1::Action::descriptor()->FindFieldByNumber(action.kind_case());
+  if (kind == nullptr) return "";
+  Entries entries = EntriesOf(v1::Action::GetReflection()->GetMessage(action, kind));
+  const auto drop = [&](const char* key) { std::erase_if(entries, [&](auto& entry) { return entry.first == key; }); };
+  if (!step.secret_variable.empty()) {
+    drop(action.has_fill() ? "value" : "text");
+    drop("secret");
+    entries.emplace_back("env", Scalar(step.secret_variable));
+  } else if (action.has_fill() && action.fill().text().empty()) {
+    entries.emplace_back("value", Scalar(""));
+  }
+  if (action.has_upload() && action.upload().files().empty()) entries.emplace_back("files", "[]");
+  if (entries.empty()) {
+    return action.has_wait() ? ": 0s" : action.has_type() ? ": \"\"" : action.has_scroll_to() ? ": 0,0" : "";
+  }
+
+  const auto& [key, value] = entries.front();
+  const bool is_point = (key == "at" && !action.has_wheel() && !action.has_fill()) || key == "position";
+  const bool is_first = key == KeyOf(*kind->message_type()->field(0)) && !action.has_screenshot();
+  if (entries.size() == 1 && is_point) return absl::StrCat(": ", value.substr(1, value.size() - 2));
+  return absl::StrCat(": ", entries.size() == 1 && is_first ? value : Braces(entries));
+}
+
+void AddPictureRules(const PictureRules& rules, Entries& entries) {
+  std::vector<std::string> masks = rules.masked_selectors;
+  for (const v1::Rect& box : rules.masked_rectangles) {
+    masks.push_back(absl::StrJoin({Number(box.x()), Number(box.y()), Number(box.width()), Number(box.height())}, ","));
+  }
+  if (!masks.empty()) entries.emplace_back("mask", Brackets(masks, Scalar));
+  if (rules.compare) entries.emplace_back("compare", *rules.compare ? "true" : "false");
+  if (rules.exact) entries.emplace_back("exact", *rules.exact ? "true" : "false");
+  if (rules.color_limit) entries.emplace_back("color_limit", absl::StrCat(*rules.color_limit));
+  if (rules.area_limit) entries.emplace_back("area_limit", absl::StrCat(*rules.area_limit));
+}
+
+std::string CommentLines(absl::string_view comment, absl::string_view indent) {
+  std::string text;
+  if (comment.empty()) return text;
+  for (const absl::string_view line : absl::StrSplit(absl::StripTrailingAsciiWhitespace(comment), '\n')) {
+    const std::string safe = EscapeSpecials(absl::StripTrailingAsciiWhitespace(line));
+    absl::StrAppend(&text, indent, safe.empty() ? "#" : "# ", safe, "\n");
+  }
+  return text;
+}
+
+std::string StepLines(const FlowStep& step) {
+  Entries entries;
+  if (!step.name.empty()) entries.emplace_back("name", Scalar(step.name));
+  std::ranges::move(EntriesOf(step.action), std::back_inserter(entries));
+  // Under wait_for, the short key means its limit.
+  for (auto& entry : entries) entry.first += entry.first == "timeout" && step.action.has_wait_for() ? "_ms" : "";
+  AddPictureRules(step.pictures, entries);
+
+  const std::string arguments = Arguments(step);
+  std::string text = absl::StrCat(CommentLines(step.comment, "  "), "  - ", ActionName(step.action),
+                                  arguments.empty() && !entries.empty() ? ":" : arguments, "\n");
+  for (const auto& [key, value] : entries) absl::StrAppend(&text, "    ", key, ": ", value, "\n");
+  return text;
+}
+
+Entries TopEntries(const Flow& flow, const std::filesystem::path& folder) {
+  const auto relative = [&](const std::filesystem::path& path) {
+    std::error_code ignored;
+    const auto whole = [&](const auto& part) {
+      return std::filesystem::absolute(part / ".", ignored).lexically_normal();
+    };
+    std::string text = whole(path).lexically_relative(whole(folder));
+    if (text.ends_with('/')) text.pop_back();
+    return text;
+  };
+  Entries entries;
+  if (!flow.serve.empty()) entries.emplace_back("serve", Scalar(relative(flow.serve)));
+  if (!flow.run.empty()) {
+    const std::string where = flow.run_folder.empty() ? "." : relative(flow.run_folder);
+    const std::string command = Scalar(flow.run);
+    entries.emplace_back("run", where == "." ? command : Braces({{"command", command}, {"folder", Scalar(where)}}));
+  }
+  if (!flow.base_url.empty()) entries.emplace_back("base_url", Scalar(flow.base_url));
+  if (!flow.responses.empty()) entries.emplace_back("responses", Scalar(relative(flow.responses)));
+  if (!flow.fonts.empty()) entries.emplace_back("fonts", Scalar(relative(flow.fonts)));
+  if (!flow.login.empty()) entries.emplace_back("login", Scalar(relative(flow.login)));
+  std::ranges::move(EntriesOf(flow.settings), std::back_inserter(entries));
+  if (flow.time_is_now) entries.emplace_back("time", "now");
+  if (flow.seed_is_fresh) entries.emplace_back("seed", "fresh");
+  if (!flow.viewports.empty()) entries.emplace_back("viewports", Brackets(flow.viewports, MessageValue));
+  const auto word = [](v1::ColorScheme scheme) {
+    return WordOf(*v1::ColorScheme_descriptor()->FindValueByNumber(scheme));
+  };
+  if (!flow.color_schemes.empty()) entries.emplace_back("color_schemes", Brackets(flow.color_schemes, word));
+  AddPictureRules(flow.pictures, entries);
+  if (!flow.ignored_logs.empty()) entries.emplace_back("ignore_logs", Brackets(flow.ignored_logs, Scalar));
+  if (!flow.taped_urls.empty()) entries.emplace_back("tape", Brackets(flow.taped_urls, Scalar));
+  return entries;
+}
+
+}  // namespace
+}  // namespace yaml
+
+std::string FlowToYaml(const Flow& flow, const std::filesystem::path& folder) {
+  std::string text = yaml::CommentLines(flow.comment, "");
+  for (const auto& [key, value] : yaml::TopEntries(flow, folder)) absl::StrAppend(&text, key, ": ", value, "\n");
+  text += "steps:\n";
+  for (const FlowStep& step : flow.steps) text += yaml::StepLines(step);
+  return text;
+}
+
+absl::Status WriteFlow(const Flow& flow, const std::filesystem::path& path) {
+  return WriteFile(path, FlowToYaml(flow, path.parent_path()));
+}
+
+}  // namespace retake

@@ -1,0 +1,75 @@
+#include "harness/driver/driver.h"
+
+#include <algorithm>
+
+namespace retake {
+
+Driver::Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, Sources& sources, const Secrets& secrets,
+               StepTimer& timer)
+    : browser(std::move(opened)),
+      context{browser->connection(), timer, Journal(secrets), settings},
+      tabs(context),
+      frames(context, tabs),
+      runtime(context, tabs, sources.confined()),
+      console(context, tabs),
+      clock(context.is_virtual() ? MakeVirtualClock(context, tabs, runtime, console)
+                                 : MakeRealClock(context, tabs, runtime)),
+      requests(context, tabs, runtime, sources, browser->is_private()),
+      gate(context, requests, *clock),
+      streams(context, tabs, runtime, *clock, sources),
+      emulation(context, tabs, browser->user_agent()),
+      storage(context, tabs),
+      dialogs(context, tabs, runtime),
+      dom(context, tabs, runtime),
+      input(context, tabs, *clock),
+      keyboard(input),
+      mouse(context, tabs, *clock, dom, input, keyboard),
+      settler(context, tabs, runtime, *clock, gate, streams) {
+  // While a tab waits for its document, the browser holds back all that is sent to the page.
+  context.cdp.ExcuseSilenceWhile([this] {
+    return std::ranges::any_of(requests.open(), [](const auto& entry) { return entry.second->tab != nullptr; });
+  });
+}
+
+absl::Status Driver::Open(bool replaying) {
+  ASSIGN_OR_RETURN(std::string browser_context, browser->has_lasting_profile() ? std::string() : browser->OpenTab());
+  RETURN_IF_ERROR(tabs.Adopt(std::move(browser_context)));
+  RETURN_IF_ERROR(browser->FitWindow(tabs.current()->id, context.settings.viewport()));
+  RETURN_IF_ERROR(storage.LoadCookies(/*as_of_start=*/replaying));
+  // A navigation would hand the commands still under way to its new process, which some of them crash.
+  RETURN_IF_ERROR(context.cdp.Call(tabs.current()->session, "Page.getFrameTree").status());
+  RETURN_IF_ERROR(clock->Flush(/*with_motion=*/false).status());
+  return emulation.refusal();
+}
+
+void Driver::BeginStep(const v1::Action& action) {
+  const v1::Settings& settings = context.settings;
+  context.settling = settings.settling();
+  context.settling.MergeFrom(action.settling());
+  context.dialogs = action.has_dialogs() ? action.dialogs() : settings.dialogs();
+  context.step_tick = context.tick();
+
+  // What the action was asked to wait for comes on top.
+  int64_t allowed_ms = action.timeout_ms() > 0 ? action.timeout_ms() : settings.step_timeout_ms();
+  allowed_ms += int64_t{action.wait().duration_ms()} + action.wait_for().limit_ms() + action.press().hold_ms();
+  context.cdp.Limit(absl::Milliseconds(allowed_ms), absl::Milliseconds(settings.unresponsive_timeout_ms()));
+}
+
+bool Driver::IsRenderBlocked() const {
+  return !clock->drew() && std::ranges::any_of(requests.open(), [](const auto& entry) {
+    return entry.second->parked && (entry.second->type == "Stylesheet" || entry.second->type == "Script");
+  });
+}
+
+bool Driver::LacksStyleOrScript() const {
+  return IsRenderBlocked() || std::ranges::any_of(requests.open(), [](const auto& entry) {
+           return entry.second->parked && entry.second->essential;
+         });
+}
+
+void Driver::EndStep() {
+  BeginStep({});
+  context.cdp.Limit(absl::InfiniteDuration(), absl::Milliseconds(context.settings.unresponsive_timeout_ms()));
+}
+
+}  // namespace retake

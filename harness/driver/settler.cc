@@ -1,0 +1,137 @@
+#include "harness/driver/settler.h"
+
+#include <algorithm>
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+namespace retake {
+namespace {
+
+constexpr int kTicksAfterActivity = 2;
+// A long wait on a page that never rests draws about this many frames. Its timers all run, at their own times.
+constexpr int64_t kFramesPerWait = 1000;
+constexpr size_t kMaxBusyNames = 5;
+
+int64_t WholeTicks(int64_t ms) { return std::max<int64_t>(1, (ms + kTickMs - 1) / kTickMs) * kTickMs; }
+
+}  // namespace
+
+absl::Status Settler::Settle() {
+  const v1::Settling& rule = context_.settling;
+  ASSIGN_OR_RETURN(standing_, clock_.Flush(/*with_motion=*/false));
+  if (rule.disabled()) {
+    RETURN_IF_ERROR(Tick(kTickMs));
+    return EndStep(/*at_limit=*/false);
+  }
+
+  // On the real clock, the time spent waiting for servers is not the page's.
+  const auto now = [&] {
+    return context_.tick() -
+           (context_.is_virtual() ? 0 : absl::ToInt64Milliseconds(context_.timer.spent(StepTimer::kNetwork)));
+  };
+  const int64_t limit = now() + rule.limit_ms();
+  int64_t quiet_until = now() + rule.quiet_ms();
+  clock_.TakeActivity();
+  TakeActivity();
+  owed_ticks_ = kTicksAfterActivity;
+  for (bool first = true;; first = false) {
+    const bool held = standing_.animating_for != Standing::kNever || gate_.HoldsStep() || streams_.HoldsStep();
+    const bool timer_due = standing_.awaited_timer <= quiet_until - now();
+    // The real clock has no use for a quiet period in which it knows that nothing is due.
+    const bool quiet = !timer_due && (now() >= quiet_until || !context_.is_virtual());
+    if (!held && quiet && owed_ticks_ == 0) return EndStep(/*at_limit=*/false);
+    if (now() >= limit && !first) return EndStep(/*at_limit=*/held || timer_due);
+
+    const bool was_animating = standing_.animating_for != Standing::kNever;
+    const int64_t stride = Stride((was_animating ? limit : quiet_until) - now());
+    RETURN_IF_ERROR(Tick(first ? kTickMs : std::min(stride, limit - now())));
+    if (TakeActivity() || was_animating) quiet_until = now() + rule.quiet_ms();
+  }
+}
+
+absl::Status Settler::Wait(int64_t ms) {
+  const int64_t end = context_.tick() + ms;
+  const int64_t least = WholeTicks(ms / kFramesPerWait);
+  ASSIGN_OR_RETURN(standing_, clock_.Flush(/*with_motion=*/false));
+  owed_ticks_ = kTicksAfterActivity;
+  while (context_.tick() < end) {
+    const int64_t left = end - context_.tick();
+    RETURN_IF_ERROR(Tick(std::min(left, gate_.HoldsStep() ? kTickMs : std::max(least, Stride(left)))));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Settler::WaitForServers(int64_t ms) {
+  if (context_.is_virtual() && (gate_.AwaitsServer() || streams_.AwaitsServer())) {
+    const auto waiting = context_.timer.During(StepTimer::kNetwork);
+    RETURN_IF_ERROR(
+        context_.cdp.WaitUntil([] { return false; }, absl::Now() + absl::Milliseconds(ms), "a server").status());
+  }
+  return Wait(ms);
+}
+
+absl::Status Settler::Tick(int64_t ms) {
+  const auto working = context_.timer.During(StepTimer::kPage);
+  RETURN_IF_ERROR(clock_.Advance(ms));
+  if (standing_.next_timer <= ms || standing_.has_workers)
+    RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
+  ASSIGN_OR_RETURN(const bool responses, gate_.Pass());
+  ASSIGN_OR_RETURN(const bool messages, streams_.Pass());
+  RETURN_IF_ERROR(clock_.Draw());
+  const bool animation_ended = standing_.animating_for <= ms;
+  ASSIGN_OR_RETURN(standing_, clock_.Flush(/*with_motion=*/true));
+  const bool work_ran = clock_.TakeActivity();
+  const bool happened = responses || messages || animation_ended || work_ran;
+  owed_ticks_ = happened ? kTicksAfterActivity : std::max(owed_ticks_ - 1, 0);
+  activity_ = activity_ || work_ran;
+  return absl::OkStatus();
+}
+
+int64_t Settler::Stride(int64_t most) const {
+  if (owed_ticks_ > 0 || standing_.needs_frames || gate_.HasPending() || streams_.HoldsStep()) return kTickMs;
+  const int64_t stride = WholeTicks(std::min({most, standing_.next_timer, standing_.animating_for}));
+  // On the real clock things happen unasked.
+  return context_.is_virtual() ? stride : std::min(stride, 3 * kTickMs);
+}
+
+bool Settler::TakeActivity() {
+  const bool responses = gate_.TakeActivity();
+  const bool messages = streams_.TakeActivity();
+  return std::exchange(activity_, false) || responses || messages;
+}
+
+absl::Status Settler::ShowMedia() {
+  RETURN_IF_ERROR(runtime_.EvaluateInFrames(*tabs_.current(), "__retake.showMedia()").status());
+  RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
+  return clock_.Draw();
+}
+
+absl::Status Settler::EndStep(bool at_limit) {
+  if (standing_.lagging_media) RETURN_IF_ERROR(ShowMedia());
+  RETURN_IF_ERROR(clock_.AwaitVideos());
+  std::vector<std::string> busy = gate_.EndStep(at_limit);
+  std::ranges::copy(streams_.EndStep(at_limit), std::back_inserter(busy));
+  if (!at_limit) {
+    for (const std::shared_ptr<Tab>& tab : tabs_.all()) runtime_.StartInFrames(*tab, "__retake.endStep(false)");
+    return absl::OkStatus();
+  }
+  for (const std::shared_ptr<Tab>& tab : std::vector(tabs_.all())) {
+    ASSIGN_OR_RETURN(const auto answers, runtime_.EvaluateInFrames(*tab, "__retake.endStep(true)"));
+    for (const auto& [world, names] : answers) {
+      for (const Json& name : names.items()) {
+        if (std::ranges::count(busy, name.view()) == 0) busy.push_back(name.text());
+      }
+    }
+  }
+  if (busy.empty()) busy.emplace_back("a timer");
+  if (busy.size() > kMaxBusyNames) {
+    busy[kMaxBusyNames] = absl::StrCat(busy.size() - kMaxBusyNames, " more");
+    busy.resize(kMaxBusyNames + 1);
+  }
+  context_.journal.Note(v1::EVENT_KIND_STILL_BUSY, absl::StrCat("After ", context_.settling.limit_ms(),
+                                                                " ms of page time: ", absl::StrJoin(busy, "; ")));
+  return absl::OkStatus();
+}
+
+}  // namespace retake

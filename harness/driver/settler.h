@@ -1,0 +1,47 @@
+#pragma once
+
+#include "harness/network/gate.h"
+#include "harness/network/streams.h"
+
+namespace retake {
+
+// Moves the page on, tick by tick, and knows when it has finished reacting.
+//
+// Which ticks a step has decides its picture. A change to that raises kSettlingVersion.
+class Settler {
+ public:
+  Settler(PageContext& context, Tabs& tabs, Runtime& runtime, Clock& clock, Gate& gate, Streams& streams)
+      : context_(context), tabs_(tabs), runtime_(runtime), clock_(clock), gate_(gate), streams_(streams) {}
+
+  // Goes on until the step's rule says that it is over, and reports what a limit left busy.
+  absl::Status Settle();
+
+  // Lets page time pass.
+  absl::Status Wait(int64_t ms);
+
+  // As Wait, but no faster than the wall clock while a server may still have something to say.
+  absl::Status WaitForServers(int64_t ms);
+
+ private:
+  // Moves the clock, delivers what is due, and draws a frame.
+  absl::Status Tick(int64_t ms);
+  // How far the clock may jump, up to `most`, without passing anything that needs a frame.
+  int64_t Stride(int64_t most) const;
+  bool TakeActivity();
+  // A seek is slow, so a video shows its position only in a step's picture.
+  absl::Status ShowMedia();
+  absl::Status EndStep(bool at_limit);
+
+  PageContext& context_;
+  Tabs& tabs_;
+  Runtime& runtime_;
+  Clock& clock_;
+  Gate& gate_;
+  Streams& streams_;
+  Standing standing_;
+  // Single ticks still to come. What has just happened may take two frames to show, as with an observer.
+  int owed_ticks_ = 0;
+  bool activity_ = false;
+};
+
+}  // namespace retake

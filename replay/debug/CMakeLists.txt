@@ -1,3 +1,0 @@
-retake_module(debug .
-  PUBLIC retake_flow retake_replay
-  PRIVATE retake_diff retake_import)

@@ -1,5 +1,0 @@
-retake_module(diff .
-  PUBLIC retake_base retake_proto
-  PRIVATE opencv PkgConfig::isal PkgConfig::spng PkgConfig::turbojpeg PkgConfig::webp)
-# g++ vectorises the loops over every pixel only at -O3.
-target_compile_options(retake_diff PRIVATE $<$<CONFIG:Release>:-O3>)

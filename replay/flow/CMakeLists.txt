@@ -1,3 +1,0 @@
-retake_module(flow .
-  PUBLIC retake_harness
-  PRIVATE retake_site PkgConfig::yaml)

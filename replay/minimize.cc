@@ -1,0 +1,158 @@
+#include "replay/minimize.h"
+
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "harness/session/session.h"
+#include "recorder/describe.h"
+#include "replay/recorded_flow.h"
+#include "replay/shrink.h"
+
+namespace retake {
+namespace {
+
+struct Failure {
+  std::string text;
+  bool is_page_error = false;
+
+  bool ShowsIn(const v1::Step& step) const {
+    const auto has_text = [&](const auto& entry) { return absl::StrContains(Describe(entry), text); };
+    if (is_page_error)
+      return std::ranges::any_of(step.logs(), [&](const v1::LogEntry& entry) { return Heading(entry) == text; });
+    return std::ranges::any_of(step.logs(), has_text) || std::ranges::any_of(step.events(), has_text) ||
+           (step.has_error() && absl::StrContains("[Error] " + step.error().message(), text));
+  }
+
+  // The first line of an entry, with its prefix.
+  static std::string Heading(const v1::LogEntry& entry) {
+    const std::string line = Describe(entry);
+    return line.substr(0, line.find('\n'));
+  }
+};
+
+absl::StatusOr<Failure> ChooseFailure(const Recording& recording, const std::string& log) {
+  if (!log.empty()) return Failure{log};
+  for (const v1::Step& step : recording.steps()) {
+    const auto error = std::ranges::find(step.logs(), v1::LOG_SOURCE_PAGE_ERROR, &v1::LogEntry::source);
+    if (error != step.logs().end()) return Failure{Failure::Heading(*error), /*is_page_error=*/true};
+  }
+  return absl::NotFoundError(absl::StrCat(recording.path().string(), " has no page error. Name a log line with --log"));
+}
+
+// The nearest response counts as a miss too: it answers a request that was not made.
+bool MissesTape(const v1::Event& event) {
+  return event.kind() == v1::EVENT_KIND_TAPE_MISS || event.kind() == v1::EVENT_KIND_TAPE_NEAREST;
+}
+
+class Minimizer {
+ public:
+  Minimizer(std::shared_ptr<const Recording> recording, const MinimizeOptions& options, Failure failure)
+      : recording_(std::move(recording)), options_(options), wanted_(std::move(failure)) {}
+
+  absl::StatusOr<Minimized> Run() {
+    RETURN_IF_ERROR(ReadSteps());
+    Subset all(steps_.size());
+    std::iota(all.begin(), all.end(), 0);
+    ReportProgress(all);
+    ASSIGN_OR_RETURN(const std::optional<size_t> length, Try(all));
+    if (!length) {
+      return absl::FailedPreconditionError(absl::StrCat(
+          "the failure does not recur: repeating all ", CountOf(steps_.size(), "step"), " did not give \"",
+          wanted_.text, "\"", inconclusive_ > 0 ? " without leaving the tape. --live uses the servers" : ""));
+    }
+    all.resize(*length);
+    ASSIGN_OR_RETURN(const Subset shortest, Shrink(
+                                                all, [&](const Subset& subset) { return Try(subset); }, options_.jobs,
+                                                [&](const Subset& subset) { ReportProgress(subset); }));
+    RETURN_IF_ERROR(WriteTape(shortest));
+    return Result(shortest);
+  }
+
+ private:
+  // Reads the steps up to the first that shows the failure.
+  absl::Status ReadSteps() {
+    for (const v1::Step& step : recording_->steps()) {
+      ASSIGN_OR_RETURN(FlowStep flow_step, RecordedFlowStep(*recording_, step));
+      steps_.push_back(std::move(flow_step));
+      if (wanted_.ShowsIn(step)) return absl::OkStatus();
+    }
+    return absl::NotFoundError(absl::StrCat("the failure does not occur: no step of ", recording_->path().string(),
+                                            " logs \"", wanted_.text, "\""));
+  }
+
+  absl::StatusOr<std::optional<size_t>> Try(const Subset& subset, const std::filesystem::path& transcript = {}) {
+    if (subset.empty() || !steps_[subset.front()].action.has_launch()) return std::nullopt;
+    ++trials_;
+    SessionOptions options = options_.session;
+    options.transcript = transcript;
+    if (!options_.live) options.network.tape = recording_;
+    Session session(std::move(options));
+    for (size_t count = 1; count <= subset.size(); ++count) {
+      const v1::Action& action = steps_[subset[count - 1]].action;
+      const absl::StatusOr<v1::Step> step = session.Act(action);
+      // Without the steps before it, an action may be refused, or fail as it did not. That is not the run's failure.
+      if (!step.ok()) return action.has_launch() ? absl::StatusOr<std::optional<size_t>>(step.status()) : std::nullopt;
+      if (std::ranges::any_of(step->events(), MissesTape)) {
+        ++inconclusive_;
+        break;
+      }
+      if (step->has_error() && !recording_->steps()[subset[count - 1]].has_error()) break;
+      if (!wanted_.ShowsIn(*step)) continue;
+      RETURN_IF_ERROR(session.Finish());
+      return count;
+    }
+    return std::nullopt;
+  }
+
+  // Running the shortest steps once more gives a tape with only what they need.
+  absl::Status WriteTape(const Subset& shortest) {
+    RETURN_IF_ERROR(MakeFolders(std::filesystem::absolute(options_.tape).parent_path()));
+    ASSIGN_OR_RETURN(const std::optional<size_t> length, Try(shortest, options_.tape));
+    if (length) return absl::OkStatus();
+    std::remove(options_.tape.c_str());
+    return absl::FailedPreconditionError(
+        absl::StrCat("the failure does not recur reliably: ", CountOf(shortest.size(), "step"),
+                     " gave it once, and not a second time"));
+  }
+
+  void ReportProgress(const Subset& subset) const {
+    if (options_.on_progress) options_.on_progress(subset.size(), trials_);
+  }
+
+  Minimized Result(const Subset& shortest) const {
+    Minimized result{.failure = wanted_.text, .trials = trials_, .inconclusive = inconclusive_};
+    std::vector<FlowStep> steps;
+    for (const size_t position : shortest) {
+      FlowStep& step = steps.emplace_back(steps_[position]);
+      result.steps.push_back(recording_->steps()[position].index());
+      step.comment = absl::StrCat("Step ", result.steps.back(), step.comment.empty() ? "" : ": ", step.comment);
+    }
+    result.flow = FlowOfSteps(std::move(steps));
+    result.flow.comment =
+        absl::StrCat("The steps of ", recording_->path().filename().string(), " that lead to:\n", wanted_.text);
+    result.flow.responses = options_.tape;
+    return result;
+  }
+
+  const std::shared_ptr<const Recording> recording_;
+  const MinimizeOptions& options_;
+  const Failure wanted_;
+  std::vector<FlowStep> steps_;
+  std::atomic<size_t> trials_ = 0;
+  std::atomic<size_t> inconclusive_ = 0;
+};
+
+}  // namespace
+
+absl::StatusOr<Minimized> Minimize(const std::shared_ptr<const Recording>& recording, const MinimizeOptions& options) {
+  ASSIGN_OR_RETURN(Failure failure, ChooseFailure(*recording, options.log));
+  return Minimizer(recording, options, std::move(failure)).Run();
+}
+
+}  // namespace retake
