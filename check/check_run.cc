@@ -20,6 +20,7 @@
 #include "check/tape.h"
 #include "harness/network/url.h"
 #include "recorder/format.h"
+#include "recorder/secrets.h"
 
 namespace retake {
 namespace {
@@ -28,30 +29,29 @@ namespace {
 constexpr absl::Time kCheckTime = absl::FromUnixSeconds(1'736'935'200);  // 2025-01-15T10:00:00Z
 constexpr char kCheckSeed[] = "retake";
 
-absl::StatusOr<Shot> ReadGolden(const std::filesystem::path& folder, const v1::Golden* golden,
-                                const PictureRules& rules) {
+absl::StatusOr<MappedPicture> ReadGolden(const std::filesystem::path& folder, const v1::Golden* golden,
+                                         const PictureRules& rules) {
   if (golden == nullptr) return absl::NotFoundError("no golden");
-  Shot shot;
-  ASSIGN_OR_RETURN(shot.png, ReadFile(folder / golden->picture(), kMaxBlobSize));
-  if (absl::StartsWith(shot.png, "version https://git-lfs")) {
+  MappedPicture picture;
+  ASSIGN_OR_RETURN(picture.png, ReadFile(folder / golden->picture(), kMaxBlobSize));
+  if (absl::StartsWith(picture.png, "version https://git-lfs")) {
     return absl::DataLossError((folder / golden->picture()).string() + ": a Git LFS pointer; run `git lfs pull`");
   }
-  if (!golden->elements().empty()) shot.elements = ReadFile(folder / golden->elements(), kMaxBlobSize).value_or("");
-  shot.masks_hold = std::ranges::all_of(golden->masked_selectors(), [&](const std::string& selector) {
+  if (!golden->elements().empty()) picture.elements = ReadFile(folder / golden->elements(), kMaxBlobSize).value_or("");
+  picture.masks_apply = std::ranges::all_of(golden->masked_selectors(), [&](const std::string& selector) {
     return std::ranges::count(rules.masked_selectors, selector) > 0;
   });
-  return shot;
+  return picture;
 }
 
 // A later run is held to the first, whether or not that one matched its goldens.
-Expectation ExpectRepeatOf(const Attempt& first, bool exact) {
-  const auto& errors = first.result.flow().proposal().known_errors();
-  const auto find = [&first](const std::string& golden, const PictureRules&) -> absl::StatusOr<Shot> {
+Reference ReferenceTo(const Attempt& first, bool exact) {
+  const auto find = [&first](const std::string& golden, const PictureRules&) -> absl::StatusOr<MappedPicture> {
     const auto step = std::ranges::find(first.result.steps(), golden, &v1::StepResult::golden);
     if (step == first.result.steps().end() || !first.evidence.contains(step->index())) return absl::NotFoundError("");
     return first.evidence.at(step->index()).actual;
   };
-  return {.find = find, .known_errors = {errors.begin(), errors.end()}, .exact = exact};
+  return {.find = find, .set = first.result.flow().proposal(), .exact = exact};
 }
 
 // Whether a repeat saw what the first run saw, the same failures included.
@@ -61,7 +61,8 @@ bool Repeats(const Attempt& first, const Attempt& again) {
     return std::set<std::string>(lines.begin(), lines.end());
   };
   const auto alike = [](const v1::StepResult& a, const v1::StepResult& b) {
-    return a.step().error().kind() == b.step().error().kind();
+    return a.step().error().kind() == b.step().error().kind() &&
+           std::ranges::count(b.differences(), v1::ASPECT_EVENTS, &v1::Difference::aspect) == 0;
   };
   return again.evidence.empty() && errors(first) == errors(again) &&
          std::ranges::equal(first.result.steps(), again.result.steps(), alike);
@@ -88,7 +89,7 @@ class RunChecker {
     const absl::Cleanup remove_if_empty = [this] { rmdir((options_.out / files_.folder).c_str()); };
     if (plays_tape) RETURN_IF_ERROR(PlayTape(goldens_.tape(), *run_.flow, plan_));
 
-    Attempt attempt = JudgeRun(run_, plan_, ExpectGoldens(), /*keep_all=*/options_.repeat > 1);
+    Attempt attempt = JudgeRun(run_, plan_, GoldenReference(), /*keep_all=*/options_.repeat > 1);
     for (int number = 2; number <= options_.repeat && attempt.result.error().empty(); ++number) {
       if (!Repeat(number, attempt)) break;
     }
@@ -106,7 +107,7 @@ class RunChecker {
       result.add_warnings(absl::StrCat(run_.name(), ": ", CountOf(mended, "known error"),
                                        " did not occur; approve it, so that a return fails the check"));
     }
-    return KeepFiles(attempt.evidence, result);
+    return KeepFiles(attempt, result);
   }
 
  private:
@@ -122,12 +123,12 @@ class RunChecker {
     return flow;
   }
 
-  Expectation ExpectGoldens() const {
+  Reference GoldenReference() const {
     return {.find =
                 [this](const std::string& name, const PictureRules& rules) {
                   return ReadGolden(golden_folder_, FindGolden(goldens_, name), rules);
                 },
-            .known_errors = {goldens_.known_errors().begin(), goldens_.known_errors().end()},
+            .set = goldens_,
             .exact = options_.exact,
             .folder = golden_folder_};
   }
@@ -136,7 +137,7 @@ class RunChecker {
   bool Repeat(int number, Attempt& first) const {
     FlowPlan plan = plan_;
     plan.session.transcript += ".repeat";
-    Attempt again = JudgeRun(run_, plan, ExpectRepeatOf(first, options_.exact), /*keep_all=*/false);
+    Attempt again = JudgeRun(run_, plan, ReferenceTo(first, options_.exact), /*keep_all=*/false);
     std::error_code ignored;
     if (again.result.error().empty() && Repeats(first, again)) {
       std::filesystem::remove(plan.session.transcript, ignored);
@@ -158,24 +159,27 @@ class RunChecker {
     return false;
   }
 
-  absl::Status KeepFiles(const std::map<uint32_t, Evidence>& evidence, v1::RunResult& result) const {
+  absl::Status KeepFiles(const Attempt& attempt, v1::RunResult& result) const {
     if (records_tape_) result.set_outcome(Worse(result.outcome(), v1::OUTCOME_NEW));
     if (result.outcome() == v1::OUTCOME_PASSED || result.steps().empty()) {
       std::error_code ignored;
       std::filesystem::remove(plan_.session.transcript, ignored);
       return absl::OkStatus();
     }
+    RETURN_IF_ERROR(ReplaceTokensInFile(plan_.session.transcript, attempt.tokens));
     result.set_transcript_path(files_.transcript);
     ASSIGN_OR_RETURN(const auto recording, Recording::Open(plan_.session.transcript));
     for (v1::StepResult& step : *result.mutable_steps()) {
       if (!step.step().has_screenshot()) continue;
       ASSIGN_OR_RETURN(const std::string png, recording->ReadBlob(step.step().screenshot().blob_id()));
       RETURN_IF_ERROR(Keep(step.index(), ".actual.png", png, *step.mutable_actual_path()));
-      const auto found = evidence.find(step.index());
-      if (found == evidence.end()) continue;
+      const auto found = attempt.evidence.find(step.index());
+      if (found == attempt.evidence.end()) continue;
       const Evidence& pictures = found->second;
+      ASSIGN_OR_RETURN(v1::ElementMap map, ParseElementMap(pictures.actual.elements));
+      attempt.tokens.ReplaceIn(map);
       RETURN_IF_ERROR(
-          Keep(step.index(), kElementMapExtension, pictures.actual.elements, *step.mutable_elements_path()));
+          Keep(step.index(), kElementMapExtension, SerializeElementMap(map), *step.mutable_elements_path()));
       if (pictures.difference_png.empty()) continue;
       RETURN_IF_ERROR(Keep(step.index(), ".expected.png", pictures.expected_png, *step.mutable_expected_path()));
       RETURN_IF_ERROR(Keep(step.index(), ".difference.png", pictures.difference_png, *step.mutable_difference_path()));
@@ -222,6 +226,7 @@ v1::RunResult CheckRun(const SuiteRun& run, const CheckOptions& options, FlowPla
     result.set_outcome(v1::OUTCOME_ERROR);
     if (result.error().empty()) result.set_error(std::string(status.message()));
   }
+  result.set_error(WithoutUrlPasswords(result.error()));
   result.set_name(run.name());
   result.mutable_flow()->set_path(run.path);
   result.mutable_flow()->set_fingerprint(run.fingerprint);

@@ -42,15 +42,24 @@ bool IsFlowFile(const std::filesystem::path& path) {
          absl::StrContains(lines, "\"steps\"");
 }
 
-absl::Status FindInFolder(const std::filesystem::path& folder, std::vector<std::filesystem::path>& flows) {
+// Links are followed, but never into a folder that is being searched already or that holds one.
+absl::Status FindInFolder(const std::filesystem::path& folder, std::vector<std::filesystem::path> above,
+                          std::vector<std::filesystem::path>& flows) {
   std::error_code error;
+  const std::filesystem::path real = std::filesystem::canonical(folder, error);
+  const auto lies_in_it = [&](const std::filesystem::path& other) {
+    return std::ranges::mismatch(real, other).in1 == real.end();
+  };
+  RETURN_IF_ERROR(absl::ErrnoToStatus(error.value(), folder.string()));
+  if (std::ranges::any_of(above, lies_in_it)) return absl::OkStatus();
+  above.push_back(real);
   for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
     const std::string name = entry->path().filename();
     if (name.starts_with('.') || name == "node_modules") continue;
     std::error_code ignored;
-    if (entry->is_directory(ignored) && !entry->is_symlink(ignored)) {
-      RETURN_IF_ERROR(FindInFolder(entry->path(), flows));
-    } else if (entry->is_regular_file(ignored) && IsFlowFile(entry->path())) {
+    if (entry->is_directory(ignored)) {
+      RETURN_IF_ERROR(FindInFolder(entry->path(), above, flows));
+    } else if ((entry->is_regular_file(ignored) || !entry->exists(ignored)) && IsFlowFile(entry->path())) {
       flows.push_back(entry->path().lexically_normal());
     }
   }
@@ -70,7 +79,7 @@ absl::StatusOr<std::vector<std::filesystem::path>> FindFlows(const std::vector<s
   for (const std::filesystem::path& path : paths) {
     const size_t before = flows.size();
     if (std::filesystem::is_directory(path, error)) {
-      RETURN_IF_ERROR(FindInFolder(path, flows));
+      RETURN_IF_ERROR(FindInFolder(path, {}, flows));
     } else {
       RETURN_IF_ERROR(absl::ErrnoToStatus(error.value(), path.string()));
       flows.push_back(path.lexically_normal());
@@ -81,7 +90,9 @@ absl::StatusOr<std::vector<std::filesystem::path>> FindFlows(const std::vector<s
   std::ranges::sort(flows);
   std::set<std::filesystem::path> seen;
   std::erase_if(flows, [&](const std::filesystem::path& flow) {
-    return !seen.insert(std::filesystem::absolute(flow, error).lexically_normal()).second;
+    // A flow's goldens lie beside the link to it, but a linked folder has the same ones as its target.
+    const std::filesystem::path whole = std::filesystem::absolute(flow, error);
+    return !seen.insert(std::filesystem::weakly_canonical(whole.parent_path(), error) / whole.filename()).second;
   });
   return flows;
 }

@@ -30,7 +30,11 @@ void AddCase(pugi::xml_node suite, const v1::RunResult& run) {
   SetAttribute(test, "classname", "retake");
   SetAttribute(test, "file", run.flow().path());
   SetAttribute(test, "time", Seconds(run.duration_ms()));
-  if (!Failed(run.outcome())) return;
+  if (!Failed(run.outcome())) {
+    if (!run.warnings().empty())
+      test.append_child("system-out").text() = XmlText(absl::StrJoin(run.warnings(), "\n")).c_str();
+    return;
+  }
   pugi::xml_node failure = test.append_child(run.outcome() == v1::OUTCOME_ERROR ? "error" : "failure");
   SetAttribute(failure, "type", OutcomeWord(run));
   SetAttribute(failure, "message", SummarizeFailure(run));

@@ -55,6 +55,18 @@ absl::StatusOr<std::vector<std::string>> GoldenStems(const Flow& flow) {
   return stems;
 }
 
+// A step whose picture is not compared goes by its name too, unless that is taken.
+std::vector<std::string> StepKeys(const Flow& flow, std::vector<std::string> stems) {
+  std::set<std::string> taken(stems.begin(), stems.end());
+  taken.insert("");
+  for (size_t i = 0; i < stems.size(); ++i) {
+    if (!stems[i].empty() || flow.steps[i].action.has_close()) continue;
+    stems[i] = Slug(flow.steps[i].name);
+    if (!taken.insert(stems[i]).second) stems[i] = absl::StrFormat("%03d", i + 1);
+  }
+  return stems;
+}
+
 // The settings of each variant, by its name.
 std::vector<std::pair<std::string, v1::Settings>> Variants(const Flow& flow) {
   std::vector<std::pair<std::string, v1::Settings>> variants;
@@ -88,6 +100,7 @@ absl::StatusOr<std::vector<SuiteRun>> ReadRuns(const std::filesystem::path& path
   for (auto& [variant, settings] : Variants(flow)) {
     SuiteRun& run = runs.emplace_back(common);
     run.variant = variant;
+    run.keys = StepKeys(flow, stems);
     run.settings = std::move(settings);
     for (const std::string& stem : stems)
       run.goldens.push_back(stem.empty() ? "" : stem + VariantSuffix(variant) + ".png");

@@ -28,6 +28,8 @@ struct SuiteRun {
   v1::Settings settings;
   // For each step, the file name of its golden. Empty where its picture is not compared.
   std::vector<std::string> goldens;
+  // For each step, its GoldenEvents.step. Empty for a close.
+  std::vector<std::string> keys;
 
   // Such as "golden/cart.yaml" or "golden/layout.yaml@390x720-dark".
   std::string name() const;

@@ -20,9 +20,10 @@ std::vector<std::string> CausesOf(const v1::StepResult& step) {
   for (const v1::Difference& difference : step.differences()) {
     if (difference.aspect() == v1::ASPECT_PIXELS && step.has_comparison()) {
       std::ranges::move(DescribeComparison(step.comparison()), std::back_inserter(causes));
-    } else if (difference.unexpected().empty()) {
+    } else if (difference.unexpected().empty() && difference.missing().empty()) {
       causes.push_back(difference.summary());
     }
+    for (const std::string& line : difference.missing()) causes.push_back("gone: " + Shorten(line, 300));
     for (const std::string& line : difference.unexpected()) causes.push_back("new: " + Shorten(line, 300));
   }
   return causes;
@@ -39,6 +40,18 @@ v1::Outcome Worse(v1::Outcome a, v1::Outcome b) {
     if (a == outcome || b == outcome) return outcome;
   }
   return v1::OUTCOME_PASSED;
+}
+
+v1::Difference& AddDifference(v1::StepResult& result, v1::Outcome outcome, v1::Aspect aspect, std::string summary) {
+  result.set_outcome(Worse(result.outcome(), outcome));
+  v1::Difference& difference = *result.add_differences();
+  difference.set_aspect(aspect);
+  difference.set_summary(std::move(summary));
+  return difference;
+}
+
+void WarnOfStep(v1::RunResult& run, uint32_t index, absl::string_view message) {
+  run.add_warnings(absl::StrCat(run.name(), ", step ", index, ": ", message));
 }
 
 v1::Outcome WorstOutcome(const v1::Results& results) {

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <absl/strings/string_view.h>
+
 #include "retake/v1/results.pb.h"
 
 namespace retake {
@@ -13,6 +15,12 @@ bool Failed(v1::Outcome outcome);
 
 // Of two outcomes, the one that says more against a run.
 v1::Outcome Worse(v1::Outcome a, v1::Outcome b);
+
+// Adds a difference to a step, whose outcome is then no better than `outcome`.
+v1::Difference& AddDifference(v1::StepResult& result, v1::Outcome outcome, v1::Aspect aspect, std::string summary);
+
+// Adds a warning that names the run and one of its steps.
+void WarnOfStep(v1::RunResult& run, uint32_t index, absl::string_view message);
 
 // The outcome that says most against any of the runs.
 v1::Outcome WorstOutcome(const v1::Results& results);

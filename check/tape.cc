@@ -41,9 +41,7 @@ absl::Status PlayAnyTape(const Flow& flow, FlowPlan& plan) {
 
 absl::StatusOr<size_t> ExtractTape(const Recording& recording, const std::vector<std::string>& globs,
                                    const std::filesystem::path& path) {
-  v1::Header header = recording.header();
-  header.mutable_settings()->clear_storage_state();  // The file is meant to be committed.
-  ASSIGN_OR_RETURN(const auto writer, TranscriptWriter::Create(path, header));
+  ASSIGN_OR_RETURN(const auto writer, TranscriptWriter::Create(path, recording.header()));
   const auto copy_blob = [&](const std::string& id) -> absl::Status {
     if (id.empty()) return absl::OkStatus();
     ASSIGN_OR_RETURN(const std::string content, recording.ReadBlob(id));

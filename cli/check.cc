@@ -39,7 +39,7 @@ class CheckFlows : public Command {
             {"-j,--jobs", &options_.jobs, "How many flows run at once (default: one for each core)", "N"},
             {"--repeat", &options_.repeat, "Run each flow N times, and fail one whose runs differ", "N"},
             {"--shard", &shard_, "Run part I of N; auto takes I from Slurm or Kubernetes", "I/N"},
-            {"--exact", &options_.exact, "Count every pixel that differs, noise included"},
+            {"--exact", &options_.exact, "Count every pixel even where noise is allowed, as on the real clock"},
             {"--live", &options_.live, "Use the real servers instead of the goldens' tapes, and record those again"},
             {"--json", &json_, "Print results.json"},
         })};

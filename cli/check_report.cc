@@ -8,6 +8,7 @@
 #include "base/protobuf.h"
 #include "base/text.h"
 #include "check/summary.h"
+#include "recorder/secrets.h"
 #include "report/report.h"
 
 namespace retake::cli {
@@ -42,7 +43,7 @@ Exit ReportCheck(const v1::Results& results, const std::filesystem::path& folder
       if (!Failed(run.outcome()) && said.insert(warning).second) Warn(warning);
     }
     if (!run.error().empty() && said.insert(run.error()).second)
-      std::cerr << "retake: " + Printable(run.error()) + "\n";
+      std::cerr << "retake: " + Printable(WithoutUrlPasswords(run.error())) + "\n";
   }
   const v1::Outcome worst = WorstOutcome(results);
   return worst == v1::OUTCOME_ERROR ? Exit::kFailed : Failed(worst) ? Exit::kDifferent : Exit::kFine;

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "base/text.h"
+#include "recorder/secrets.h"
 
 namespace retake::cli {
 
@@ -11,8 +12,8 @@ std::vector<Command*>& Commands() {
   return commands;
 }
 
-void PrintLine(absl::string_view text) { std::cout << Printable(text) + "\n" << std::flush; }
+void PrintLine(absl::string_view text) { std::cout << Printable(WithoutUrlPasswords(text)) + "\n" << std::flush; }
 
-void Warn(absl::string_view text) { std::cerr << "retake: warning: " + Printable(text) + "\n"; }
+void Warn(absl::string_view text) { std::cerr << "retake: warning: " + Printable(WithoutUrlPasswords(text)) + "\n"; }
 
 }  // namespace retake::cli

@@ -60,7 +60,7 @@ class Registration {
   mutable T command_;
 };
 
-// Prints a line, with control characters made harmless.
+// Prints a line, with control characters made harmless and without the password of any URL.
 void PrintLine(absl::string_view text);
 
 // Prints "retake: warning: ..." on the standard error.

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "flow/writer.h"
+#include "recorder/sharing.h"
 #include "recorder/trace.h"
 #include "replay/recorded_flow.h"
 
@@ -25,7 +26,7 @@ class Export : public Command {
   }
 
   absl::StatusOr<Exit> Run() override {
-    ASSIGN_OR_RETURN(const auto recording, Recording::Open(file_));
+    ASSIGN_OR_RETURN(const auto recording, OpenForSharing(file_));
     if (const std::string caveat = recording->Caveat(); !caveat.empty()) Warn(caveat);
     if (flow_ && trace_) return absl::InvalidArgumentError("--flow and --trace exclude each other");
     if (std::error_code absent; equivalent(file_, output_, absent)) {

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "cli/command.h"
+#include "recorder/secrets.h"
 
 namespace retake::cli {
 namespace {
@@ -28,7 +29,7 @@ void AddArgument(CLI::App& app, const Argument& argument) {
 }
 
 int Fail(absl::string_view message) {
-  std::cerr << "retake: " << Printable(message) << "\n";
+  std::cerr << "retake: " << Printable(WithoutUrlPasswords(message)) << "\n";
   return static_cast<int>(Exit::kFailed);
 }
 

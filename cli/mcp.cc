@@ -3,9 +3,12 @@
 #include <array>
 #include <cstdlib>
 
+#include "base/protobuf.h"
+#include "cli/secret_arguments.h"
 #include "cli/service_arguments.h"
 #include "cli/stop_signals.h"
 #include "cli/viewport_argument.h"
+#include "harness/actions/validate.h"
 #include "service/mcp/mcp_server.h"
 
 namespace retake::cli {
@@ -29,6 +32,8 @@ class Mcp : public Command {
             arguments_.After(
                 {{"--dir", &folder_, "Where sessions are recorded (default: ~/.local/state/retake/transcripts)", "DIR"},
                  {"--viewport", &viewport_, "The page's size (default: 1024x720)", "WxH"},
+                 {"--storage-state", &storage_state_, "Start each launch with this Playwright storage state", "FILE"},
+                 secrets_.argument("Let the model type this variable's value by its name, without seeing it"),
                  {.names = "--format",
                   .value = &format_,
                   .help = "How screenshots are sent (default: png)",
@@ -39,6 +44,12 @@ class Mcp : public Command {
     const StopSignals signals;
     mcp::BrowserTool::Options tool;
     ASSIGN_OR_RETURN(tool.settings, SettingsWithViewport(viewport_));
+    if (!storage_state_.empty()) {
+      ASSIGN_OR_RETURN(const std::string json, ReadFile(storage_state_, kMaxUploadSize));
+      RETURN_IF_ERROR(WithContext(FromJson(json, *tool.settings.mutable_storage_state()), storage_state_.string()));
+    }
+    ASSIGN_OR_RETURN(const std::vector<std::string> values, secrets_.Values());
+    for (size_t i = 0; i < values.size(); ++i) tool.secrets[secrets_.variables()[i]] = values[i];
     tool.picture.set_format(format_ == "jpeg"   ? v1::PICTURE_FORMAT_JPEG
                             : format_ == "webp" ? v1::PICTURE_FORMAT_WEBP
                                                 : v1::PICTURE_FORMAT_PNG);
@@ -67,6 +78,8 @@ class Mcp : public Command {
   }
 
   ServiceArguments arguments_;
+  SecretArguments secrets_;
+  std::filesystem::path storage_state_;
   std::filesystem::path folder_;
   std::string viewport_;
   std::string format_;

@@ -10,6 +10,8 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/browser_arguments.h"
+#include "cli/secret_arguments.h"
+#include "flow/resolve.h"
 #include "flow/writer.h"
 #include "recorder/describe.h"
 
@@ -27,6 +29,7 @@ class MinimizeCommand : public Command {
                  {"--log", &log_, "The failure is a log line that contains this", "TEXT"},
                  {"--error", &error_, "The failure is the run's first page error"},
                  {"--live", &live_, "Use the real servers, not the tape"},
+                 secrets_.argument(),
                  {"--serve", &serve_, "With --live, the folder that the run was served from", "DIR"},
                  {"-j,--jobs", &jobs_, "How many trials run at once. Default: one a core, or 1 with --live", "N"},
                  {"--json", &json_, "Report as JSON"}})};
@@ -49,6 +52,7 @@ class MinimizeCommand : public Command {
     MinimizeOptions options{
         .log = log_, .session = browser_.Options(), .live = live_, .jobs = jobs_ ? *jobs_ : usual_jobs, .tape = tape};
     options.session.network.served_folder = serve_;
+    ASSIGN_OR_RETURN(options.session.given_secrets, secrets_.Values());
     options.on_progress = [](size_t steps, size_t trials) {
       std::cerr << (trials == 0 ? absl::StrCat("Repeating ", CountOf(steps, "step"))
                                 : absl::StrCat("Down to ", CountOf(steps, "step"), " after ", CountOf(trials, "trial")))
@@ -64,7 +68,9 @@ class MinimizeCommand : public Command {
   void PrintText(const Minimized& result) const {
     PrintLine(absl::StrCat("It takes ", CountOf(result.steps.size(), "step"), " to get: ", result.failure));
     for (size_t i = 0; i < result.steps.size(); ++i) {
-      PrintLine(absl::StrFormat("%5d  %s", result.steps[i], retake::Describe(result.flow.steps[i].action)));
+      const FlowStep& step = result.flow.steps[i];
+      const v1::Action action = ResolveAction(result.flow, step, "", step.secret_variable);
+      PrintLine(absl::StrFormat("%5d  %s", result.steps[i], retake::Describe(action)));
     }
     PrintLine(absl::StrCat("Wrote ", output_.string(), " and its tape, ", result.flow.responses.string()));
     if (result.inconclusive == 0) return;
@@ -82,6 +88,7 @@ class MinimizeCommand : public Command {
   }
 
   BrowserArguments browser_;
+  SecretArguments secrets_;
   std::filesystem::path file_;
   std::filesystem::path output_;
   std::filesystem::path serve_;

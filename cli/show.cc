@@ -8,6 +8,7 @@
 #include "cli/command.h"
 #include "cli/stop_signals.h"
 #include "recorder/format.h"
+#include "recorder/sharing.h"
 #include "report/page.h"
 #include "report/report.h"
 #include "service/http/approval.h"
@@ -74,7 +75,7 @@ class Show : public Command {
       RETURN_IF_ERROR(WithContext(FromJson(json, results), path.string()));
       return RenderReport(std::move(results), *folder, /*can_approve=*/output_.empty());
     }
-    ASSIGN_OR_RETURN(const auto recording, Recording::Open(file_));
+    ASSIGN_OR_RETURN(const auto recording, OpenForSharing(file_));
     if (const std::string caveat = recording->Caveat(); !caveat.empty()) Warn(caveat);
     std::error_code error;
     const bool seen_is_beside = seen_.empty() && fs::is_directory(SeenFolder(file_), error);

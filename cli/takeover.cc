@@ -10,6 +10,7 @@
 #include "base/protobuf.h"
 #include "base/text.h"
 #include "cli/browser_arguments.h"
+#include "cli/secret_arguments.h"
 #include "recorder/describe.h"
 #include "replay/take_over.h"
 #include "replay/typed_action.h"
@@ -43,6 +44,7 @@ class Takeover : public Command {
                  {"--screenshot", &screenshot_, "Keep the latest picture in this file", "PNG"},
                  {"--live", &options_.live, "Replay against the real servers too, which brings their state along"},
                  {"--offline", &options_.offline, "Go on answering from the tape, and contact no server"},
+                 secrets_.argument(),
                  {"--serve", &serve_, "The folder that the run was served from", "DIR"},
                  {"--json", &json_, "Print each step, or refusal, as a line of JSON"}})};
   }
@@ -52,13 +54,14 @@ class Takeover : public Command {
       return absl::InvalidArgumentError("the new transcript would replace its parent: choose another name");
     }
     ASSIGN_OR_RETURN(const auto recording, Recording::Open(file_));
-    if (const std::string caveat = recording->Caveat(); !caveat.empty()) Warn(caveat);
     options_.session = browser_.Options();
     options_.session.transcript = output_;
+    ASSIGN_OR_RETURN(options_.session.given_secrets, secrets_.Values());
     options_.session.network.served_folder = serve_;
     options_.step = step_;
     ASSIGN_OR_RETURN(TakenOver taken, TakeOverAt(recording, options_));
     const Replayed& replayed = taken.replayed;
+    for (const std::string& warning : replayed.result.warnings()) Warn(warning);
     if (const uint32_t step = replayed.result.first_difference(); step != 0) {
       Warn(absl::StrCat("the replay differs from step ", step, " on, so the page may not be as it was"));
     }
@@ -107,6 +110,7 @@ class Takeover : public Command {
   }
 
   BrowserArguments browser_;
+  SecretArguments secrets_;
   TakeOverOptions options_;
   std::filesystem::path file_;
   std::filesystem::path output_;

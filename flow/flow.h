@@ -32,7 +32,8 @@ struct FlowStep {
   std::string name;
   // Written above the step, and not read back. It may have several lines.
   std::string comment;
-  // The environment variable whose value a type or a fill enters, as a secret, in place of its text.
+  // The environment variable whose value a type or a fill enters, as a secret, in place of its text. For a launch that
+  // has credentials of its own, it holds their password.
   std::string secret_variable;
   PictureRules pictures;
   // Where the step is in the flow's file, from 1. Zero if it came from no file.
@@ -57,6 +58,8 @@ struct Flow {
 
   // For every launch. What a launch sets itself wins.
   v1::Settings settings;
+  // The environment variable that holds the password of the settings' credentials.
+  std::string password_variable;
   // A check fixes the start time and the seed where the settings have none, unless these are set.
   bool time_is_now = false;
   bool seed_is_fresh = false;
@@ -71,6 +74,8 @@ struct Flow {
   PictureRules pictures;
   // Globs for the log lines that a check excuses.
   std::vector<std::string> ignored_logs;
+  // As in NetworkOptions.
+  std::vector<std::string> ignored_writes;
   // Globs for the URLs whose responses are kept with the goldens.
   std::vector<std::string> taped_urls;
 

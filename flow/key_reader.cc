@@ -5,6 +5,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "flow/picture_rules.h"
+#include "flow/secret_variables.h"
 #include "flow/values.h"
 #include "harness/actions/validate.h"
 #include "harness/network/network_options.h"
@@ -13,8 +14,8 @@ namespace retake::yaml {
 namespace {
 
 std::vector<std::string> FlowKeys() {
-  std::vector<std::string> keys = {"steps", "serve",     "run",       "base_url",      "fonts",      "login",
-                                   "tape",  "responses", "viewports", "color_schemes", "ignore_logs"};
+  std::vector<std::string> keys = {"steps", "serve",     "run",       "base_url",      "fonts",       "login",
+                                   "tape",  "responses", "viewports", "color_schemes", "ignore_logs", "ignore_writes"};
   keys.insert(keys.end(), std::begin(kPictureKeys), std::end(kPictureKeys));
   std::ranges::copy(KeysOf(*v1::Settings::descriptor()), std::back_inserter(keys));
   return keys;
@@ -49,7 +50,8 @@ class KeyReader {
       const std::string topic = TopicOf(entry);
       if (!topics.insert(topic).second && topic != "site") return entry.Error(absl::StrCat(topic, " is given twice"));
       // Masks and excuses add up, unless a nearer file empties them.
-      const bool adds_up = (entry.Is("mask") || entry.Is("ignore_logs")) && !entry.Items().empty();
+      const bool adds_up =
+          (entry.Is("mask") || entry.Is("ignore_logs") || entry.Is("ignore_writes")) && !entry.Items().empty();
       if (!decided_.contains(topic)) RETURN_IF_ERROR(ReadKey(entry));
       if (adds_up) topics.erase(topic);
     }
@@ -80,9 +82,10 @@ class KeyReader {
       ASSIGN_OR_RETURN(flow_.responses, ReadExistingPath(entry, std::filesystem::file_type::regular));
     } else if (entry.Is("tape")) {
       ASSIGN_OR_RETURN(flow_.taped_urls, ReadTexts(entry));
-    } else if (entry.Is("ignore_logs")) {
+    } else if (entry.Is("ignore_logs") || entry.Is("ignore_writes")) {
       ASSIGN_OR_RETURN(const std::vector<std::string> patterns, ReadTexts(entry));
-      flow_.ignored_logs.insert(flow_.ignored_logs.end(), patterns.begin(), patterns.end());
+      std::ranges::copy(patterns,
+                        std::back_inserter(entry.Is("ignore_logs") ? flow_.ignored_logs : flow_.ignored_writes));
     } else if (entry.Is("viewports")) {
       for (const Node* item : entry.Items()) {
         ASSIGN_OR_RETURN(flow_.viewports.emplace_back(), ReadSize(*item));
@@ -104,6 +107,8 @@ class KeyReader {
       flow_.time_is_now = true;
     } else if (field.name() == "seed" && Fold(entry.text) == "fresh") {
       flow_.seed_is_fresh = true;
+    } else if (field.name() == "credentials") {
+      RETURN_IF_ERROR(ReadCredentials(entry, flow_.settings, flow_.password_variable));
     } else {
       RETURN_IF_ERROR(fields_.Read(entry, field, flow_.settings));
     }

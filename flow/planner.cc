@@ -10,6 +10,9 @@
 #include "flow/reader.h"
 #include "flow/resolve.h"
 #include "flow/runner.h"
+#include "flow/secret_variables.h"
+#include "harness/network/site_access.h"
+#include "harness/network/url.h"
 #include "harness/site/dev_server.h"
 #include "recorder/recording.h"
 
@@ -48,11 +51,14 @@ std::string Identity(const std::filesystem::path& path) {
   return std::filesystem::weakly_canonical(path / ".", ignored);
 }
 
-absl::StatusOr<std::string> ReadSecret(const FlowStep& step) {
-  if (step.secret_variable.empty()) return "";
-  const char* value = std::getenv(step.secret_variable.c_str());
-  if (value != nullptr && *value != '\0') return value;
-  return absl::FailedPreconditionError(absl::StrCat("the environment variable ", step.secret_variable, " is not set"));
+// The flow's site gets its headers and credentials, also when the launch opens another.
+void TrustSite(const std::string& base_url, const std::optional<v1::HttpCredentials>& in_url, v1::Launch& launch) {
+  v1::Settings& settings = *launch.mutable_settings();
+  if (in_url) *settings.mutable_credentials() = *in_url;
+  if ((settings.has_credentials() || !settings.extra_headers().empty()) && !OriginOf(base_url).empty() &&
+      OriginOf(base_url) != OriginOf(launch.url())) {
+    settings.add_trusted_origins(std::string(OriginOf(base_url)));
+  }
 }
 
 // Logins are run under locks, so a circle must be found before any is.
@@ -78,14 +84,19 @@ class FlowPlanner::State {
   absl::StatusOr<FlowPlan> Plan(const Flow& flow, const PlanEditor& edit_login) {
     FlowPlan plan{.session = options_};
     if (plan.session.browser.fonts_folder.empty()) plan.session.browser.fonts_folder = flow.fonts;
+    plan.session.network.ignored_writes = flow.ignored_writes;
     if (!flow.responses.empty()) {
       ASSIGN_OR_RETURN(plan.session.network.tape, Recording::Open(flow.responses));
       plan.session.network.taped_globs = flow.taped_urls;
     }
+    plan.base_url = base_url_.empty() ? flow.base_url : base_url_;
+    const std::optional<v1::HttpCredentials> site_credentials = TakeCredentials(plan.base_url);
     RETURN_IF_ERROR(WithContext(SetUpSite(flow, plan), flow.path.string()));
     for (size_t i = 0; i < flow.steps.size(); ++i) {
       plan.places.push_back(PlaceOf(flow, i));
       RETURN_IF_ERROR(WithContext(AddAction(flow, flow.steps[i], plan), plan.places.back()));
+      if (plan.actions.back().has_launch())
+        TrustSite(plan.base_url, site_credentials, *plan.actions.back().mutable_launch());
     }
     if (plan.actions.empty() || !plan.actions.back().has_close()) {
       plan.actions.emplace_back().mutable_close();
@@ -97,7 +108,6 @@ class FlowPlanner::State {
 
  private:
   absl::Status SetUpSite(const Flow& flow, FlowPlan& plan) {
-    plan.base_url = base_url_.empty() ? flow.base_url : base_url_;
     if (!plan.base_url.empty() && !absl::StrContains(plan.base_url, "://")) plan.base_url.insert(0, "http://");
     if (!base_url_.empty()) return absl::OkStatus();
     if (!flow.serve.empty()) {
@@ -116,9 +126,15 @@ class FlowPlanner::State {
   }
 
   absl::Status AddAction(const Flow& flow, const FlowStep& step, FlowPlan& plan) const {
-    ASSIGN_OR_RETURN(const std::string secret, ReadSecret(step));
-    if (!secret.empty()) plan.session.secrets.push_back(secret);
-    v1::Action& action = plan.actions.emplace_back(ResolveAction(flow, step, plan.base_url, secret));
+    const std::string& variable = SecretVariableOf(flow, step);
+    absl::StatusOr<std::string> secret = ReadSecretVariable(variable);
+    // A flow that takes every response from a transcript can do with that transcript's stand-in.
+    const bool is_offline = !secret.ok() && plan.session.network.tape && flow.taped_urls.empty();
+    const auto stand_in = is_offline ? FindStandIn(*plan.session.network.tape, variable) : std::nullopt;
+    if (stand_in) secret = stand_in->second;
+    RETURN_IF_ERROR(secret.status());
+    v1::Action& action = plan.actions.emplace_back(ResolveAction(flow, step, plan.base_url, *secret));
+    if (stand_in) *action.add_stand_ins() = stand_in->first;
     if (!action.has_launch()) return absl::OkStatus();
     if (options_.clock != v1::CLOCK_UNSPECIFIED) action.mutable_launch()->mutable_settings()->set_clock(options_.clock);
     const std::string& url = action.launch().url();
@@ -136,7 +152,7 @@ class FlowPlanner::State {
         logins_.Get(absl::StrCat(edit_login != nullptr, Identity(flow.login), inherited.SerializeAsString()),
                     [&] { return RunLogin(flow.login, inherited, edit_login); });
     RETURN_IF_ERROR(WithContext(login.status(), "the login failed"));
-    plan.session.secrets.insert(plan.session.secrets.end(), login->secrets.begin(), login->secrets.end());
+    plan.session.known_secrets = login->secrets;
     for (v1::Action& action : plan.actions) {
       if (!action.has_launch()) continue;
       v1::StorageState& storage = *action.mutable_launch()->mutable_settings()->mutable_storage_state();
@@ -157,11 +173,13 @@ class FlowPlanner::State {
     plan.session.on_step_start = nullptr;
     if (edit_login) RETURN_IF_ERROR(edit_login(flow, plan));
 
-    Login login{.secrets = plan.session.secrets};
+    Login login;
     RETURN_IF_ERROR(RunFlow(plan, [&](size_t position, const v1::Step& step, Session& session) -> absl::Status {
       if (step.has_error()) return WithContext(absl::AbortedError(step.error().message()), plan.places[position]);
       if (!session.is_open() || !plan.actions[position + 1].has_close()) return absl::OkStatus();
       ASSIGN_OR_RETURN(login.storage, session.ReadStorage());
+      login.secrets = session.DistinctiveSecrets();
+      std::ranges::copy(plan.session.known_secrets, std::back_inserter(login.secrets));
       return absl::OkStatus();
     }));
     return login;

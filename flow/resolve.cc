@@ -5,6 +5,8 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/strip.h>
 
+#include "flow/secret_variables.h"
+
 namespace retake {
 namespace {
 
@@ -31,6 +33,8 @@ v1::Action ResolveAction(const Flow& flow, const FlowStep& step, absl::string_vi
     launch.set_url(ResolveUrl(launch.url(), base_url));
     *launch.mutable_settings() = flow.settings;
     launch.mutable_settings()->MergeFrom(step.action.launch().settings());
+    if (!SecretVariableOf(flow, step).empty())
+      launch.mutable_settings()->mutable_credentials()->set_password(std::string(secret));
   } else if (action.has_navigate() && !action.navigate().url().empty()) {
     action.mutable_navigate()->set_url(ResolveUrl(action.navigate().url(), base_url));
   } else if (action.has_type() && !step.secret_variable.empty()) {

@@ -13,7 +13,7 @@ namespace retake {
 
 // A flow, ready to run any number of times while its FlowPlanner lives.
 struct FlowPlan {
-  // The planner's options, with the flow's served folder, fonts and secrets added.
+  // The planner's options, with the flow's served folder, fonts and tape added.
   SessionOptions session;
   // One for each step of the flow, and then the close, if that was implied. URLs are whole, secrets are filled in, and
   // each launch has the flow's settings.

@@ -5,6 +5,7 @@
 #include <absl/strings/str_join.h>
 
 #include "flow/picture_rules.h"
+#include "flow/secret_variables.h"
 #include "flow/values.h"
 
 namespace retake::yaml {
@@ -118,7 +119,9 @@ class ArgumentReader {
   }
 
   absl::Status ReadSetting(const Node& entry, const Field& field) {
-    return fields_.Read(entry, field, *action_.mutable_launch()->mutable_settings());
+    v1::Settings& settings = *action_.mutable_launch()->mutable_settings();
+    if (field.name() == "credentials") return ReadCredentials(entry, settings, step_.secret_variable);
+    return fields_.Read(entry, field, settings);
   }
 
   // The field that a key stands for in this action alone, or null. Most come from the agents' spelling.

@@ -7,11 +7,23 @@
 
 #include "base/files.h"
 #include "flow/emit.h"
+#include "flow/secret_variables.h"
 #include "recorder/describe.h"
 
 namespace retake {
 namespace yaml {
 namespace {
+
+// Has the entry of a launch's credentials name the variable that holds the password.
+void NamePasswordVariable(const v1::Settings& settings, const std::string& variable, Entries& entries) {
+  for (auto& [key, value] : entries) {
+    if (key != "credentials") continue;
+    const v1::HttpCredentials& credentials = settings.credentials();
+    value = Braces({{"user", Scalar(credentials.user())},
+                    variable.empty() ? std::pair("password", Scalar(credentials.password()))
+                                     : std::pair("env", Scalar(variable))});
+  }
+}
 
 // What follows an action's name, with its colon.
 std::string Arguments(const FlowStep& step) {
@@ -20,7 +32,9 @@ std::string Arguments(const FlowStep& step) {
   if (kind == nullptr) return "";
   Entries entries = EntriesOf(v1::Action::GetReflection()->GetMessage(action, kind));
   const auto drop = [&](const char* key) { std::erase_if(entries, [&](auto& entry) { return entry.first == key; }); };
-  if (!step.secret_variable.empty()) {
+  if (action.has_launch()) {
+    NamePasswordVariable(action.launch().settings(), step.secret_variable, entries);
+  } else if (!step.secret_variable.empty()) {
     drop(action.has_fill() ? "value" : "text");
     drop("secret");
     entries.emplace_back("env", Scalar(step.secret_variable));
@@ -98,6 +112,7 @@ Entries TopEntries(const Flow& flow, const std::filesystem::path& folder) {
   if (!flow.fonts.empty()) entries.emplace_back("fonts", Scalar(relative(flow.fonts)));
   if (!flow.login.empty()) entries.emplace_back("login", Scalar(relative(flow.login)));
   std::ranges::move(EntriesOf(flow.settings), std::back_inserter(entries));
+  NamePasswordVariable(flow.settings, flow.password_variable, entries);
   if (flow.time_is_now) entries.emplace_back("time", "now");
   if (flow.seed_is_fresh) entries.emplace_back("seed", "fresh");
   if (!flow.viewports.empty()) entries.emplace_back("viewports", Brackets(flow.viewports, MessageValue));
@@ -107,6 +122,7 @@ Entries TopEntries(const Flow& flow, const std::filesystem::path& folder) {
   if (!flow.color_schemes.empty()) entries.emplace_back("color_schemes", Brackets(flow.color_schemes, word));
   AddPictureRules(flow.pictures, entries);
   if (!flow.ignored_logs.empty()) entries.emplace_back("ignore_logs", Brackets(flow.ignored_logs, Scalar));
+  if (!flow.ignored_writes.empty()) entries.emplace_back("ignore_writes", Brackets(flow.ignored_writes, Scalar));
   if (!flow.taped_urls.empty()) entries.emplace_back("tape", Brackets(flow.taped_urls, Scalar));
   return entries;
 }
@@ -122,7 +138,8 @@ std::string FlowToYaml(const Flow& flow, const std::filesystem::path& folder) {
   return text;
 }
 
-absl::Status WriteFlow(const Flow& flow, const std::filesystem::path& path) {
+absl::Status WriteFlow(Flow flow, const std::filesystem::path& path) {
+  MovePasswordsToVariable(flow);
   return WriteFile(path, FlowToYaml(flow, path.parent_path()));
 }
 

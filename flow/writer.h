@@ -13,7 +13,7 @@ namespace retake {
 // are written relative to `folder`. Only what is set is written, so clear the settings that do not matter.
 std::string FlowToYaml(const Flow& flow, const std::filesystem::path& folder = ".");
 
-// Writes that text to a file.
-absl::Status WriteFlow(const Flow& flow, const std::filesystem::path& path);
+// Writes that text to a file, with a variable in place of any password in a URL.
+absl::Status WriteFlow(Flow flow, const std::filesystem::path& path);
 
 }  // namespace retake

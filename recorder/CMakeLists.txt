@@ -1,3 +1,3 @@
 retake_module(recorder .
   PUBLIC retake_base retake_proto
-  PRIVATE Boost::json OpenSSL::Crypto PkgConfig::xxhash PkgConfig::zstd)
+  PRIVATE Boost::json Boost::url OpenSSL::Crypto PkgConfig::xxhash PkgConfig::zstd)

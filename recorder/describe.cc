@@ -34,7 +34,7 @@ std::string DescribeArguments(const v1::Action& action) {
       return absl::StrCat(Describe(action.fill().target()), " with ",
                           action.fill().secret() ? "a secret" : Quote(action.fill().text()));
     case v1::Action::kPress:
-      return action.press().key();
+      return action.stand_ins().empty() ? action.press().key() : "a secret key";
     case v1::Action::kHover:
       return Describe(action.hover().target());
     case v1::Action::kDrag:
@@ -98,7 +98,10 @@ absl::string_view EventLabel(v1::EventKind kind) {
       return "Not held";
     case v1::EVENT_KIND_TAPE_NEAREST:
     case v1::EVENT_KIND_TAPE_MISS:
+    case v1::EVENT_KIND_TAPE_WRITE:
       return "Tape";
+    case v1::EVENT_KIND_NOT_RECORDED:
+      return "Not recorded";
     case v1::EVENT_KIND_BLOCKED:
       return "Blocked";
     default:

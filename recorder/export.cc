@@ -3,6 +3,7 @@
 #include <absl/strings/str_format.h>
 
 #include "base/protobuf.h"
+#include "recorder/sharing.h"
 
 namespace retake {
 namespace {
@@ -28,7 +29,10 @@ absl::Status ExportToFolder(const Recording& recording, const std::filesystem::p
     ASSIGN_OR_RETURN(const std::string png, recording.ReadBlob(step.screenshot().blob_id()));
     RETURN_IF_ERROR(WriteFile(folder / (stem + ".png"), png));
   }
-  ASSIGN_OR_RETURN(const v1::Transcript transcript, ReadWithoutBlobs(recording.path()));
+  ASSIGN_OR_RETURN(v1::Transcript transcript, ReadWithoutBlobs(recording.path()));
+  ASSIGN_OR_RETURN(const auto as_stored, Recording::Open(recording.path()));
+  ASSIGN_OR_RETURN(const TokenReplacer tokens, TokenReplacer::For(*as_stored));
+  tokens.ReplaceIn(transcript);
   return WriteFile(folder / "transcript.json", ToJson(transcript), std::filesystem::perms{0600});
 }
 

@@ -1,5 +1,6 @@
 #include "recorder/format.h"
 
+#include <algorithm>
 #include <array>
 
 #include <absl/strings/escaping.h>
@@ -74,6 +75,11 @@ absl::StatusOr<std::string> UnpackBlob(v1::Blob blob) {
     if (ZSTD_decompress(content.data(), size, packed.data(), packed.size()) == size) return content;
   }
   return absl::DataLossError(absl::StrCat("blob ", blob.id(), " cannot be unpacked"));
+}
+
+const v1::Event* FindEvent(const v1::Step& step, v1::EventKind kind) {
+  const auto found = std::ranges::find(step.events(), kind, &v1::Event::kind);
+  return found == step.events().end() ? nullptr : &*found;
 }
 
 v1::Step WithoutPictureData(v1::Step step) {

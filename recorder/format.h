@@ -11,7 +11,7 @@
 
 namespace retake {
 
-inline constexpr uint32_t kFormatVersion = 1;
+inline constexpr uint32_t kFormatVersion = 2;
 
 // The most that one blob may hold, unpacked.
 inline constexpr size_t kMaxBlobSize = size_t{256} << 20;
@@ -35,5 +35,8 @@ absl::StatusOr<std::string> UnpackBlob(v1::Blob blob);
 
 // The step as a transcript has it: its picture is named, but takes no memory.
 v1::Step WithoutPictureData(v1::Step step);
+
+// The step's first event of a kind, or null.
+const v1::Event* FindEvent(const v1::Step& step, v1::EventKind kind);
 
 }  // namespace retake

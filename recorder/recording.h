@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,7 +17,11 @@ namespace retake {
 // A torn or damaged file opens with the whole records before the fault: see fault().
 class Recording {
  public:
-  static absl::StatusOr<std::shared_ptr<const Recording>> Open(const std::filesystem::path& path);
+  using RecordEditor = std::function<void(v1::Record&)>;
+
+  // `edit`, if given, may change each record as it is read.
+  static absl::StatusOr<std::shared_ptr<const Recording>> Open(const std::filesystem::path& path,
+                                                               const RecordEditor& edit = nullptr);
 
   const std::filesystem::path& path() const { return reader_.path(); }
   const v1::Header& header() const { return header_; }
@@ -37,13 +42,15 @@ class Recording {
   // OK if every byte belongs to a whole record. Otherwise as TranscriptReader::Read.
   const absl::Status& fault() const { return fault_; }
 
-  // A line for the user if the file is unfinished or damaged. Otherwise empty.
+  // Whether a record is damaged or torn, or a step was not recorded whole. A file may be unfinished without this.
+  bool HasLostData() const { return !fault_.ok() || first_gap_ != 0; }
+  // A line for the user if the file is unfinished or has lost data. Otherwise empty.
   std::string Caveat() const;
 
   absl::StatusOr<std::string> ReadBlob(absl::string_view id) const;
 
  private:
-  explicit Recording(TranscriptReader reader);
+  Recording(TranscriptReader reader, const RecordEditor& edit);
 
   TranscriptReader reader_;
   v1::Header header_;
@@ -53,6 +60,8 @@ class Recording {
   std::optional<v1::End> end_;
   std::optional<v1::StepStart> running_;
   absl::Status fault_;
+  // The first step that was not recorded whole, or 0.
+  uint32_t first_gap_ = 0;
   absl::flat_hash_map<std::string, uint64_t> blob_offsets_;
 };
 

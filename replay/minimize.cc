@@ -11,6 +11,8 @@
 #include "base/text.h"
 #include "harness/session/session.h"
 #include "recorder/describe.h"
+#include "recorder/sharing.h"
+#include "replay/given_secrets.h"
 #include "replay/recorded_flow.h"
 #include "replay/shrink.h"
 
@@ -47,7 +49,8 @@ absl::StatusOr<Failure> ChooseFailure(const Recording& recording, const std::str
 
 // The nearest response counts as a miss too: it answers a request that was not made.
 bool MissesTape(const v1::Event& event) {
-  return event.kind() == v1::EVENT_KIND_TAPE_MISS || event.kind() == v1::EVENT_KIND_TAPE_NEAREST;
+  return event.kind() == v1::EVENT_KIND_TAPE_MISS || event.kind() == v1::EVENT_KIND_TAPE_NEAREST ||
+         event.kind() == v1::EVENT_KIND_TAPE_WRITE;
 }
 
 class Minimizer {
@@ -57,6 +60,9 @@ class Minimizer {
 
   absl::StatusOr<Minimized> Run() {
     RETURN_IF_ERROR(ReadSteps());
+    RETURN_IF_ERROR(CheckGivenSecrets(
+        *recording_, steps_.size(), options_.session.given_secrets, [&](absl::string_view) { return options_.live; },
+        /*goes_on=*/false));
     Subset all(steps_.size());
     std::iota(all.begin(), all.end(), 0);
     ReportProgress(all);
@@ -125,17 +131,29 @@ class Minimizer {
     if (options_.on_progress) options_.on_progress(subset.size(), trials_);
   }
 
-  Minimized Result(const Subset& shortest) const {
-    Minimized result{.failure = wanted_.text, .trials = trials_, .inconclusive = inconclusive_};
+  // The flow and its tape are made to be shared, so both get the same stand-ins for tokens.
+  absl::StatusOr<Minimized> Result(const Subset& shortest) const {
+    ASSIGN_OR_RETURN(const auto tape, Recording::Open(options_.tape));
+    ASSIGN_OR_RETURN(const TokenReplacer tokens, TokenReplacer::For(*tape));
+    RETURN_IF_ERROR(ReplaceTokensInFile(options_.tape, tokens));
+    ASSIGN_OR_RETURN(const TokenReplacer earlier_tokens, TokenReplacer::For(*recording_));
+    Minimized result{.failure = earlier_tokens.Replace(tokens.Replace(wanted_.text)),
+                     .trials = trials_,
+                     .inconclusive = inconclusive_};
     std::vector<FlowStep> steps;
     for (const size_t position : shortest) {
-      FlowStep& step = steps.emplace_back(steps_[position]);
-      result.steps.push_back(recording_->steps()[position].index());
-      step.comment = absl::StrCat("Step ", result.steps.back(), step.comment.empty() ? "" : ": ", step.comment);
+      FlowStep step = steps_[position];
+      const uint32_t index = recording_->steps()[position].index();
+      tokens.ReplaceIn(step.action);
+      earlier_tokens.ReplaceIn(step.action);
+      step.comment =
+          absl::StrCat("Step ", index, step.comment.empty() ? "" : ": ", earlier_tokens.Replace(step.comment));
+      std::ranges::move(WithSecretVariables(std::move(step)), std::back_inserter(steps));
+      result.steps.resize(steps.size(), index);
     }
     result.flow = FlowOfSteps(std::move(steps));
     result.flow.comment =
-        absl::StrCat("The steps of ", recording_->path().filename().string(), " that lead to:\n", wanted_.text);
+        absl::StrCat("The steps of ", recording_->path().filename().string(), " that lead to:\n", result.failure);
     result.flow.responses = options_.tape;
     return result;
   }

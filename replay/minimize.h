@@ -18,7 +18,7 @@ namespace retake {
 struct MinimizeOptions {
   // The failure: a log line, an event or a step's error that contains this. Empty: the run's first page error.
   std::string log;
-  // The browser, and the served folder of a live run.
+  // The browser, the given secrets, and the served folder of a live run.
   SessionOptions session;
   // Trials use the real servers rather than the recording's tape.
   bool live = false;

@@ -6,6 +6,9 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/strip.h>
 
+#include "flow/secret_variables.h"
+#include "harness/actions/validate.h"
+#include "recorder/stand_in.h"
 #include "replay/inspect.h"
 #include "replay/replay.h"
 
@@ -36,9 +39,8 @@ void DropDefaults(v1::Settings& settings) {
 
 // Returns whether the action opens a page of a served folder. If `relative`, takes the origin from its URL.
 bool OpensServedPage(v1::Action& action, bool relative) {
-  if (!action.has_launch() && !action.has_navigate()) return false;
-  std::string& url =
-      *(action.has_launch() ? action.mutable_launch()->mutable_url() : action.mutable_navigate()->mutable_url());
+  if (UrlOf(action) == nullptr) return false;
+  std::string& url = *UrlOf(action);
   if (!absl::StartsWith(url + "/", absl::StrCat(kServedOrigin, "/"))) return false;
   if (relative) url = absl::StrCat("/", absl::StripPrefix(absl::StripPrefix(url, kServedOrigin), "/"));
   return true;
@@ -50,8 +52,10 @@ void WarnOfLostSettings(const v1::Step& step, std::vector<std::string>& warnings
     warnings.push_back(absl::StrCat("step ", step.index(), ": the transcript lacks the value of the header ",
                                     header.name(), ", so the flow does not send it"));
   }
-  if (std::ranges::any_of(settings.storage_state().cookies(), &v1::Cookie::http_only)) {
-    warnings.push_back(absl::StrCat("step ", step.index(), ": the values of HttpOnly cookies are stand-ins"));
+  if (settings.has_storage_state()) {
+    warnings.push_back(absl::StrCat("step ", step.index(),
+                                    ": its storage state lacks HttpOnly cookies and has stand-ins for "
+                                    "tokens; to be logged in, give the flow a `storage_state` or a `login`"));
   }
 }
 
@@ -64,10 +68,23 @@ Flow FlowOfSteps(std::vector<FlowStep> steps) {
     if (!step.action.has_launch()) continue;
     DropDefaults(*launches.emplace_back(step.action.mutable_launch())->mutable_settings());
   }
+  const auto has_password = [](const FlowStep& step) {
+    return step.action.has_launch() && !step.secret_variable.empty();
+  };
+  const auto first_launch =
+      std::ranges::find_if(flow.steps, [](const FlowStep& step) { return step.action.has_launch(); });
+  const auto has_other_password = [&](const FlowStep& step) {
+    return has_password(step) && step.secret_variable != first_launch->secret_variable;
+  };
   const auto is_as_first = [&](const v1::Launch* launch) {
     return launch->settings().SerializeAsString() == launches.front()->settings().SerializeAsString();
   };
-  if (!launches.empty() && std::ranges::all_of(launches, is_as_first)) {
+  if (!launches.empty() && std::ranges::all_of(launches, is_as_first) &&
+      std::ranges::none_of(flow.steps, has_other_password)) {
+    flow.password_variable = first_launch->secret_variable;
+    for (FlowStep& step : flow.steps) {
+      if (has_password(step)) step.secret_variable.clear();
+    }
     flow.settings = launches.front()->settings();
     for (v1::Launch* launch : launches) launch->clear_settings();
   }
@@ -86,29 +103,60 @@ absl::StatusOr<FlowStep> RecordedFlowStep(const Recording& recording, const v1::
   return flow_step;
 }
 
+std::vector<FlowStep> WithSecretVariables(FlowStep step) {
+  const auto places = std::move(*step.action.mutable_stand_ins());
+  step.action.clear_stand_ins();
+  if (places.empty() || EnteredText(step.action) == nullptr) return {std::move(step)};
+  const std::string text = std::exchange(*EnteredText(step.action), "");
+  if (step.action.has_type() || step.action.has_press()) step.action.mutable_type()->clear_secret();
+  if (step.action.has_fill()) step.action.mutable_fill()->clear_secret();
+  std::vector<FlowStep> parts;
+  const auto add = [&](const std::string& plain, std::string variable) {
+    FlowStep& part = parts.emplace_back(step);
+    *EnteredText(part.action) = plain;
+    part.secret_variable = std::move(variable);
+    // What follows goes to the same field.
+    step.action.mutable_type();
+    step.comment.clear();
+  };
+  size_t done = 0;
+  for (const v1::StandIn& place : places) {
+    if (place.offset() < done || place.offset() + size_t{place.size()} > text.size()) continue;
+    if (place.offset() > done) add(text.substr(done, place.offset() - done), "");
+    add("", SecretVariable(place.number()));
+    done = place.offset() + place.size();
+  }
+  if (done < text.size()) add(text.substr(done), "");
+  return parts;
+}
+
 absl::StatusOr<ExportedFlow> ExportFlow(const Recording& recording, const std::filesystem::path& serve) {
   std::vector<v1::Step> recorded = recording.steps();
-  if (const auto& running = recording.running()) {
+  ExportedFlow exported;
+  if (std::optional<v1::StepStart> running = recording.running(); running && !running->action().has_launch() &&
+                                                                  EnteredText(*running->mutable_action()) != nullptr &&
+                                                                  EnteredText(*running->mutable_action())->empty()) {
+    exported.warnings.push_back(absl::StrCat("step ", running->index(), " did not end, so its text was not recorded"));
+  } else if (running) {
     recorded.emplace_back().set_index(running->index());
     *recorded.back().mutable_action() = running->action();
   }
   if (!recorded.empty() && recorded.back().action().has_close()) recorded.pop_back();
   if (recorded.empty()) return absl::InvalidArgumentError(absl::StrCat(recording.path().string(), " has no step"));
 
-  ExportedFlow exported;
   std::vector<FlowStep> steps;
   bool is_served = false;
-  int secrets = 0;
   for (const v1::Step& step : recorded) {
     ASSIGN_OR_RETURN(FlowStep flow_step, RecordedFlowStep(recording, step));
     is_served = OpensServedPage(flow_step.action, /*relative=*/!serve.empty()) || is_served;
     WarnOfLostSettings(step, exported.warnings);
-    if (step.action().type().secret() || step.action().fill().secret()) {
-      flow_step.secret_variable = absl::StrCat("SECRET_", ++secrets);
-      exported.warnings.push_back(
-          absl::StrCat("step ", step.index(), " enters a secret: set ", flow_step.secret_variable, " to it"));
+    for (FlowStep& part : WithSecretVariables(std::move(flow_step))) {
+      if (!part.secret_variable.empty()) {
+        exported.warnings.push_back(
+            absl::StrCat("step ", step.index(), " enters a secret: set ", part.secret_variable, " to it"));
+      }
+      steps.push_back(std::move(part));
     }
-    steps.push_back(std::move(flow_step));
   }
 
   Flow& flow = exported.flow = FlowOfSteps(std::move(steps));

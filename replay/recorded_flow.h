@@ -18,6 +18,9 @@ Flow FlowOfSteps(std::vector<FlowStep> steps);
 // A recorded step, ready to run again, with the element that a point hit as its comment.
 absl::StatusOr<FlowStep> RecordedFlowStep(const Recording& recording, const v1::Step& step);
 
+// The step as a flow writes it: each stand-in is a step of its own that enters the variable SECRET_N.
+std::vector<FlowStep> WithSecretVariables(FlowStep step);
+
 struct ExportedFlow {
   Flow flow;
   // What the flow needs that the transcript does not hold, a line each.

@@ -6,7 +6,10 @@
 #include <absl/time/clock.h>
 
 #include "base/text.h"
+#include "harness/actions/settings.h"
+#include "harness/actions/validate.h"
 #include "harness/network/url.h"
+#include "replay/given_secrets.h"
 #include "replay/verdict.h"
 
 namespace retake {
@@ -22,9 +25,12 @@ absl::Status CheckKnown(const v1::Step& step) {
 }
 
 // Says where each answer comes from, and what the replay can therefore promise.
-absl::StatusOr<Standard> ChooseSources(const std::shared_ptr<const Recording>& recording, ReplayOptions& options) {
+absl::StatusOr<ReplayRules> ChooseSources(const std::shared_ptr<const Recording>& recording, ReplayOptions& options) {
   NetworkOptions& network = options.session.network;
-  Standard standard{.exact = options.exact};
+  ReplayRules rules{
+      .exact = options.exact,
+      .recorded_by = {recording->header().settings().clock(), recording->header().environment().platform()},
+      .ignored_writes = network.ignored_writes};
   const std::string first_origin(
       OriginOf(recording->steps().empty() ? "" : recording->steps().front().action().launch().url()));
   if (!options.base_url.empty()) {
@@ -34,8 +40,8 @@ absl::StatusOr<Standard> ChooseSources(const std::shared_ptr<const Recording>& r
           absl::StrCat("the base URL must be an origin such as http://localhost:3000, not ", options.base_url));
     }
     if (first_origin.empty()) return absl::InvalidArgumentError("the recording's first page has no origin to move");
-    standard.recorded_origin = network.tape_origin = first_origin;
-    standard.moved_origin = network.moved_origin = absl::AsciiStrToLower(OriginOf(base));
+    rules.recorded_origin = network.tape_origin = first_origin;
+    rules.moved_origin = network.moved_origin = absl::AsciiStrToLower(OriginOf(base));
     if (network.live_globs.empty()) {
       network.live_globs = {network.moved_origin + "/*",
                             absl::StrCat("ws", absl::StripPrefix(network.moved_origin, "http"), "/*")};
@@ -46,27 +52,24 @@ absl::StatusOr<Standard> ChooseSources(const std::shared_ptr<const Recording>& r
         "the recording is of a served folder; name today's with --serve DIR, or a server with --base-url");
   }
   if (!options.live) network.tape = recording;
-  standard.same_requests = !options.live && network.live_globs.empty() && options.session.clock != v1::CLOCK_REAL &&
-                           recording->header().settings().clock() == v1::CLOCK_VIRTUAL;
-  return standard;
+  rules.same_requests = !options.live && network.live_globs.empty() && options.session.clock != v1::CLOCK_REAL &&
+                        recording->header().settings().clock() == v1::CLOCK_VIRTUAL;
+  return rules;
 }
 
-void Adapt(v1::Action& action, const ReplayOptions& options, const Standard& standard) {
-  const auto moved = [&](const std::string& url) {
-    return MoveOrigin(url, standard.recorded_origin, standard.moved_origin);
-  };
-  if (action.has_navigate()) action.mutable_navigate()->set_url(moved(action.navigate().url()));
+void Adapt(v1::Action& action, const ReplayOptions& options, const ReplayRules& rules) {
+  const auto moved = [&](const std::string& url) { return MoveOrigin(url, rules.recorded_origin, rules.moved_origin); };
+  if (std::string* url = UrlOf(action)) *url = moved(*url);
   if (!action.has_launch()) return;
-  action.mutable_launch()->set_url(moved(action.launch().url()));
   v1::Settings& settings = *action.mutable_launch()->mutable_settings();
   if (options.session.clock != v1::CLOCK_UNSPECIFIED) settings.set_clock(options.session.clock);
   // Their values were not recorded, and a server must not get empty ones.
   if (options.live || !options.session.network.live_globs.empty()) settings.clear_extra_headers();
-  if (!settings.has_storage_state() || standard.moved_origin.empty()) return;
+  if (!settings.has_storage_state() || rules.moved_origin.empty()) return;
   for (v1::OriginStorage& storage : *settings.mutable_storage_state()->mutable_origins())
     storage.set_origin(moved(storage.origin()));
   for (v1::Cookie& cookie : *settings.mutable_storage_state()->mutable_cookies()) {
-    if (cookie.domain() == HostOf(standard.recorded_origin)) cookie.set_domain(HostOf(standard.moved_origin));
+    if (cookie.domain() == HostOf(rules.recorded_origin)) cookie.set_domain(HostOf(rules.moved_origin));
     cookie.set_url(moved(cookie.url()));
   }
 }
@@ -83,6 +86,20 @@ void AddWarnings(const Recording& recording, const Session& session, const Repla
   if (const std::string caveat = recording.Caveat(); !caveat.empty()) result.add_warnings(caveat);
 }
 
+// What may explain the first difference.
+void AddLikelyCauses(const Recording& recording, const Session& session, const StepVerdict& verdict,
+                     v1::RunResult& run) {
+  const v1::Header& header = recording.header();
+  if (verdict.only_noise && header.environment().browser() != session.environment().browser()) {
+    run.add_warnings(absl::StrCat("the pictures of step ", verdict.result.index(),
+                                  " differ only by noise, as is usual after a browser upgrade"));
+  }
+  if (const uint32_t version = header.settings().settling().version(); version != kSettlingVersion) {
+    run.add_warnings(absl::StrCat("likely cause: the recording was made with settling rule ", version,
+                                  ", and this is settling rule ", kSettlingVersion));
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<Replayed> Replay(const std::shared_ptr<const Recording>& recording, ReplayOptions options) {
@@ -97,7 +114,14 @@ absl::StatusOr<Replayed> Replay(const std::shared_ptr<const Recording>& recordin
   if (std::error_code absent; std::filesystem::equivalent(options.session.transcript, recording->path(), absent)) {
     return absl::InvalidArgumentError("a replay cannot be written over the transcript that it replays");
   }
-  ASSIGN_OR_RETURN(const Standard standard, ChooseSources(recording, options));
+  ASSIGN_OR_RETURN(ReplayRules rules, ChooseSources(recording, options));
+  const NetworkOptions& network = options.session.network;
+  const auto is_live = [&](absl::string_view url) {
+    return options.live || network.may_go_live ||
+           MatchesAnyUrl(MoveOrigin(url, rules.recorded_origin, rules.moved_origin), network.live_globs);
+  };
+  RETURN_IF_ERROR(
+      CheckGivenSecrets(*recording, count, options.session.given_secrets, is_live, /*goes_on=*/network.may_go_live));
   options.session.parent.set_name(ValidUtf8(recording->path().filename().string()));
   options.session.parent.set_steps(count);
 
@@ -114,7 +138,7 @@ absl::StatusOr<Replayed> Replay(const std::shared_ptr<const Recording>& recordin
                        recording->ReadBlob(recorded.screenshot().blob_id()));
     }
     ASSIGN_OR_RETURN(v1::Action action, RecordedAction(*recording, recorded));
-    Adapt(action, options, standard);
+    Adapt(action, options, rules);
     // An earlier step, which has been judged, lost the browser.
     if (!session.is_open() && !action.has_launch() && run.first_difference() != 0) continue;
     absl::StatusOr<v1::Step> step = session.Act(action);
@@ -122,12 +146,29 @@ absl::StatusOr<Replayed> Replay(const std::shared_ptr<const Recording>& recordin
     RETURN_IF_ERROR(WithContext(step.status(), absl::StrCat("step ", recorded.index())));
     if (index == 0) AddWarnings(*recording, session, options, run);
 
-    v1::StepResult& result = *run.add_steps();
-    ASSIGN_OR_RETURN(result, JudgeStep(recorded, *step, standard));
-    if (options.on_step) options.on_step(result, recorded.screenshot().data(), step->screenshot().data());
+    if (action.has_launch())
+      rules.replayed_by = {step->action().launch().settings().clock(), session.environment().platform()};
+    rules.stand_ins = session.StandIns();
+    // On the real clock a write may fall into the next step.
+    const bool keeps_time =
+        rules.replayed_by.clock == v1::CLOCK_VIRTUAL && rules.recorded_by.clock == v1::CLOCK_VIRTUAL;
+    const std::vector<std::string> unsent = session.TakeUnsentWrites(keeps_time ? recorded.index() : 0);
+    ASSIGN_OR_RETURN(const StepVerdict verdict, JudgeStep(recorded, *step, unsent, rules));
+    v1::StepResult& result = *run.add_steps() = verdict.result;
+    StepPictures pictures{recorded.screenshot().data(), step->screenshot().data()};
+    if (options.draws_differences && result.has_comparison() && !result.comparison().same()) {
+      ASSIGN_OR_RETURN(pictures.difference,
+                       DrawDifference(pictures.expected, pictures.actual, {.exact = verdict.draw_exactly}));
+    }
+    if (options.on_step) options.on_step(result, pictures);
     if (result.outcome() == v1::OUTCOME_PASSED || run.first_difference() != 0) continue;
     run.set_outcome(v1::OUTCOME_DIFFERENT);
     run.set_first_difference(result.index());
+    AddLikelyCauses(*recording, session, verdict, run);
+  }
+  if (recording->HasLostData() && !options.last_step) {
+    run.set_outcome(v1::OUTCOME_ERROR);
+    run.set_error(recording->Caveat());
   }
   run.set_duration_ms(absl::ToDoubleMilliseconds(absl::Now() - start));
   return replayed;
@@ -135,9 +176,10 @@ absl::StatusOr<Replayed> Replay(const std::shared_ptr<const Recording>& recordin
 
 absl::StatusOr<v1::Action> RecordedAction(const Recording& recording, const v1::Step& step) {
   v1::Action action = step.action();
-  // The text is the stand-in, which is no secret.
-  if (action.has_type()) action.mutable_type()->clear_secret();
-  if (action.has_fill()) action.mutable_fill()->clear_secret();
+  if (action.launch().settings().has_storage_state()) {
+    auto& cookies = *action.mutable_launch()->mutable_settings()->mutable_storage_state()->mutable_cookies();
+    cookies.erase(std::remove_if(cookies.begin(), cookies.end(), std::mem_fn(&v1::Cookie::http_only)), cookies.end());
+  }
   for (int index = 0; index < action.upload().files_size(); ++index) {
     v1::UploadFile& file = *action.mutable_upload()->mutable_files(index);
     ASSIGN_OR_RETURN(*file.mutable_data(), recording.ReadBlob(file.blob_id()));

@@ -12,22 +12,32 @@
 
 namespace retake {
 
+// The pictures behind a step's verdict, as PNG. Any may be empty.
+struct StepPictures {
+  absl::string_view expected;
+  absl::string_view actual;
+  std::string difference;
+};
+
 struct ReplayOptions {
-  // The browser, the new transcript and the live globs. The tape and the parent are filled in from the recording.
+  // The browser, the new transcript, the live globs and the given secrets. The tape and the parent are filled in from
+  // the recording.
   SessionOptions session;
   // Uses the real servers for everything.
   bool live = false;
   // Moves the origin of the first launch to this one. Unless there are live globs, all of it is live.
   std::string base_url;
-  // Pictures must have equal pixels, rather than no real change.
+  // Every pixel counts even where there is a reason for noise.
   bool exact = false;
   bool stop_at_difference = false;
   // Replays no further than this step, which the recording must have.
   std::optional<uint32_t> last_step;
   // Ends the replay, which then returns CANCELLED.
   std::stop_token stop;
-  // Called with each verdict as it is made, and with the two pictures as PNG. Either may be empty.
-  std::function<void(v1::StepResult& result, absl::string_view expected, absl::string_view actual)> on_step;
+  // Whether `on_step` gets a picture of each difference.
+  bool draws_differences = false;
+  // Called with each verdict as it is made.
+  std::function<void(v1::StepResult& result, const StepPictures& pictures)> on_step;
 };
 
 struct Replayed {
@@ -38,9 +48,10 @@ struct Replayed {
 
 // Runs a recording's actions again and judges each step against the recorded one.
 // A status means that the job could not be done, as with an unknown action or no browser.
+// A recording that has lost data is replayed as far as it goes, and its result is then an error.
 absl::StatusOr<Replayed> Replay(const std::shared_ptr<const Recording>& recording, ReplayOptions options);
 
-// The action of a recorded step, ready to run again: uploads have their content back.
+// The action of a recorded step, ready to run again: uploads have their content back, and hidden cookies are gone.
 absl::StatusOr<v1::Action> RecordedAction(const Recording& recording, const v1::Step& step);
 
 }  // namespace retake

@@ -8,6 +8,7 @@
 #include <absl/strings/strip.h>
 
 #include "flow/resolve.h"
+#include "flow/secret_variables.h"
 #include "flow/step_reader.h"
 #include "harness/actions/browser_action.h"
 
@@ -29,11 +30,7 @@ absl::StatusOr<v1::Action> ParseTypedAction(absl::string_view line, const v1::Si
   const absl::StatusOr<FlowStep> step = ParseStepLine(line, viewport);
   // One line needs no "file:line: ".
   if (!step.ok()) return absl::InvalidArgumentError(absl::StripPrefix(step.status().message(), ":1: "));
-  const std::string& variable = step->secret_variable;
-  const absl::string_view secret = absl::NullSafeStringView(std::getenv(variable.c_str()));
-  if (!variable.empty() && secret.empty()) {
-    return absl::FailedPreconditionError(absl::StrCat("the environment variable ", variable, " is not set"));
-  }
+  ASSIGN_OR_RETURN(const std::string secret, ReadSecretVariable(step->secret_variable));
   return ResolveAction({}, *step, "", secret);
 }
 

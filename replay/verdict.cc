@@ -10,8 +10,12 @@
 #include "base/text.h"
 #include "compare/compare.h"
 #include "compare/wording.h"
+#include "harness/network/http.h"
+#include "harness/network/url.h"
 #include "recorder/describe.h"
 #include "recorder/format.h"
+#include "recorder/secrets.h"
+#include "recorder/stand_in.h"
 
 namespace retake {
 namespace {
@@ -28,9 +32,22 @@ Lines Without(const Lines& all, const Lines& other) {
   return rest;
 }
 
+// Takes out each pair of lines that differ only where one has a stand-in.
+void PairOff(Lines& missing, Lines& unexpected, const std::vector<std::string>& stand_ins) {
+  if (stand_ins.empty()) return;
+  std::erase_if(missing, [&](const std::string& line) {
+    const auto twin = std::ranges::find_if(
+        unexpected, [&](const std::string& other) { return EqualButForStandIns(line, other, stand_ins); });
+    if (twin == unexpected.end()) return false;
+    unexpected.erase(twin);
+    return true;
+  });
+}
+
 Lines LogLines(const v1::Step& step) {
   Lines lines;
   for (const v1::LogEntry& entry : step.logs()) lines.push_back(Describe(entry));
+  lines.insert(lines.end(), step.dropped_errors().begin(), step.dropped_errors().end());
   for (const v1::Event& event : step.events()) {
     // The others tell of Retake, not of the page.
     if (event.kind() < v1::EVENT_KIND_STILL_BUSY) lines.push_back(Describe(event));
@@ -39,15 +56,14 @@ Lines LogLines(const v1::Step& step) {
   return lines;
 }
 
-Lines NetworkLines(const v1::Step& step, bool with_requests) {
+Lines NetworkLines(const v1::Step& step, const ReplayRules& rules) {
   Lines lines;
   for (const v1::Event& event : step.events()) {
     if (event.kind() == v1::EVENT_KIND_TAPE_MISS) lines.push_back(event.text());
   }
   for (const v1::RequestSummary& request : step.requests()) {
-    // Nothing waits for these, so the step in which they end can vary.
-    const std::set<std::string> asides = {"Ping", "Other", "Preflight", "Prefetch", "Manifest", "CSPViolationReport"};
-    if (!with_requests || asides.contains(request.resource_type())) continue;
+    const bool is_excused = request.method() != "GET" && MatchesAnyUrl(request.url(), rules.ignored_writes);
+    if (!rules.same_requests || IsAside(request.resource_type()) || is_excused) continue;
     lines.push_back(absl::StrCat(request.method(), " ", request.url(), " → ",
                                  request.failure().empty() ? absl::StrCat(request.status()) : request.failure()));
   }
@@ -66,18 +82,18 @@ void AddDifference(v1::Aspect aspect, std::string summary, v1::StepResult& resul
   difference.set_summary(std::move(summary));
 }
 
-void CompareLines(v1::Aspect aspect, Lines expected, const Lines& actual, const Standard& standard,
+void CompareLines(v1::Aspect aspect, Lines expected, const Lines& actual, const ReplayRules& rules,
                   v1::StepResult& result) {
-  if (!standard.moved_origin.empty()) {
-    for (std::string& line : expected) absl::StrReplaceAll({{standard.recorded_origin, standard.moved_origin}}, &line);
+  if (!rules.moved_origin.empty()) {
+    for (std::string& line : expected) absl::StrReplaceAll({{rules.recorded_origin, rules.moved_origin}}, &line);
   }
-  const Lines missing = Without(expected, actual);
-  const Lines unexpected = Without(actual, expected);
-  if (missing.empty() && unexpected.empty()) {
-    const bool order_counts = aspect == v1::ASPECT_LOGS && standard.same_requests;
-    if (order_counts && expected != actual) AddDifference(aspect, "the same lines came in another order", result);
-    return;
+  Lines missing = Without(expected, actual);
+  Lines unexpected = Without(actual, expected);
+  if (missing.empty() && aspect == v1::ASPECT_LOGS && rules.same_requests && unexpected.empty() && expected != actual) {
+    return AddDifference(aspect, "the same lines came in another order", result);
   }
+  PairOff(missing, unexpected, rules.stand_ins);
+  if (missing.empty() && unexpected.empty()) return;
   const auto quote = [](const Lines& lines) { return absl::StrCat("\"", Shorten(lines.front(), 160), "\""); };
   std::string summary = missing.empty()      ? absl::StrCat("new: ", quote(unexpected))
                         : unexpected.empty() ? absl::StrCat("missing: ", quote(missing))
@@ -90,36 +106,65 @@ void CompareLines(v1::Aspect aspect, Lines expected, const Lines& actual, const 
   difference.mutable_unexpected()->Assign(unexpected.begin(), unexpected.end());
 }
 
-absl::Status ComparePictures(const std::string& expected, const std::string& actual, bool exact,
-                             v1::StepResult& result) {
+absl::Status ComparePictures(const v1::Step& recorded, const v1::Step& replayed, const ReplayRules& rules,
+                             StepVerdict& verdict) {
+  v1::StepResult& result = verdict.result;
+  const std::string& expected = recorded.screenshot().data();
+  const std::string& actual = replayed.screenshot().data();
+  // From the tape alone, the wait itself is what is replayed.
+  if (replayed.screenshot().premature() && !rules.same_requests) {
+    AddDifference(v1::ASPECT_PIXELS, "the page was still waiting for a style or a script", result);
+    return absl::OkStatus();
+  }
   if (expected == actual) return absl::OkStatus();
   if (expected.empty() || actual.empty()) {
     AddDifference(v1::ASPECT_PIXELS, expected.empty() ? "the recording has no picture" : "there is no picture", result);
     return absl::OkStatus();
   }
-  ASSIGN_OR_RETURN(*result.mutable_comparison(),
-                   CompareImages(expected, actual, {.exact = exact, .expected_name = "the recorded picture"}));
-  if (!result.comparison().same()) AddDifference(v1::ASPECT_PIXELS, SummarizeComparison(result.comparison()), result);
+  std::string reason = ReasonForNoise(replayed, rules.recorded_by, rules.replayed_by);
+  if (reason.empty()) reason = ReasonForNoise(recorded, {}, {});
+  ASSIGN_OR_RETURN(PictureVerdict pictures,
+                   JudgePictures(expected, actual,
+                                 {.exact = rules.exact || reason.empty(), .expected_name = "the recorded picture"}));
+  verdict.only_noise = pictures.only_noise;
+  verdict.draw_exactly = pictures.draw_exactly;
+  *result.mutable_comparison() = std::move(pictures.comparison);
+  if (!result.comparison().same()) {
+    AddDifference(v1::ASPECT_PIXELS, SummarizeComparison(result.comparison()), result);
+  } else if (pictures.only_noise) {
+    result.set_within_noise(reason);
+  }
   return absl::OkStatus();
+}
+
+void CompareWrites(const v1::Step& replayed, const Lines& unsent, v1::StepResult& result) {
+  // With the same requests, the lists of requests have told of these.
+  const bool is_told = std::ranges::count(result.differences(), v1::ASPECT_NETWORK, &v1::Difference::aspect) > 0;
+  for (const v1::Event& event : replayed.events()) {
+    if (event.kind() == v1::EVENT_KIND_TAPE_WRITE) AddDifference(v1::ASPECT_NETWORK, event.text(), result);
+  }
+  for (const std::string& line : is_told ? Lines() : unsent) AddDifference(v1::ASPECT_NETWORK, line, result);
 }
 
 }  // namespace
 
-absl::StatusOr<v1::StepResult> JudgeStep(const v1::Step& recorded, const v1::Step& replayed, const Standard& standard) {
-  v1::StepResult result;
+absl::StatusOr<StepVerdict> JudgeStep(const v1::Step& recorded, const v1::Step& replayed,
+                                      const std::vector<std::string>& unsent_writes, const ReplayRules& rules) {
+  StepVerdict verdict;
+  v1::StepResult& result = verdict.result;
   result.set_index(recorded.index());
-  CompareLines(v1::ASPECT_ERROR, ErrorLines(recorded), ErrorLines(replayed), standard, result);
-  CompareLines(v1::ASPECT_URL, {recorded.url()}, {replayed.url()}, standard, result);
-  RETURN_IF_ERROR(ComparePictures(recorded.screenshot().data(), replayed.screenshot().data(), standard.exact, result));
+  CompareLines(v1::ASPECT_ERROR, ErrorLines(recorded), ErrorLines(replayed), rules, result);
+  CompareLines(v1::ASPECT_URL, {WithoutUrlPasswords(recorded.url())}, {replayed.url()}, rules, result);
+  RETURN_IF_ERROR(ComparePictures(recorded, replayed, rules, verdict));
   // What reaches a close between steps depends on how long its client took.
   if (!recorded.action().has_close()) {
-    CompareLines(v1::ASPECT_LOGS, LogLines(recorded), LogLines(replayed), standard, result);
-    CompareLines(v1::ASPECT_NETWORK, NetworkLines(recorded, standard.same_requests),
-                 NetworkLines(replayed, standard.same_requests), standard, result);
+    CompareLines(v1::ASPECT_LOGS, LogLines(recorded), LogLines(replayed), rules, result);
+    CompareLines(v1::ASPECT_NETWORK, NetworkLines(recorded, rules), NetworkLines(replayed, rules), rules, result);
   }
+  CompareWrites(replayed, recorded.action().has_close() ? Lines() : unsent_writes, result);
   result.set_outcome(result.differences().empty() ? v1::OUTCOME_PASSED : v1::OUTCOME_DIFFERENT);
   *result.mutable_step() = WithoutPictureData(replayed);
-  return result;
+  return verdict;
 }
 
 std::vector<std::string> EnvironmentChanges(const v1::Environment& recorded, const v1::Environment& now) {

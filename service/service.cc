@@ -9,6 +9,9 @@ absl::StatusOr<std::unique_ptr<Service>> Service::Start(ServiceOptions options) 
     options.sessions.on_progress = std::bind_front(&http::SessionPages::Progressed, service->pages_.get());
     options.sessions.on_end = std::bind_front(&http::SessionPages::Ended, service->pages_.get());
   }
+  service->disk_ =
+      std::make_unique<DiskHealth>(options.sessions.folder, std::bind_front(&Service::PublishHealth, service.get()));
+  options.sessions.session.on_write_failure = std::bind_front(&DiskHealth::NoteFailure, service->disk_.get());
   ASSIGN_OR_RETURN(service->registry_, Registry::Create(options.sessions));
   ASSIGN_OR_RETURN(service->grpc_, GrpcServer::Start(options.grpc, *service->registry_));
   if (service->pages_) RETURN_IF_ERROR(service->StartHttp(options));
@@ -22,8 +25,8 @@ absl::Status Service::StartHttp(const ServiceOptions& options) {
                                                 .private_key = options.grpc.private_key,
                                                 .insecure = options.grpc.insecure}));
   const auto health = [this](const http::Request&) {
-    return registry_->capacity().draining() ? http::Response{.body = "draining\n", .status = 503}
-                                            : http::Response{.body = "ok\n"};
+    const std::string ailment = Ailment();
+    return ailment.empty() ? http::Response{.body = "ok\n"} : http::Response{.body = ailment + "\n", .status = 503};
   };
   http_->Route("GET", "/healthz", health, http::Access::kPublic);
   http_->Route("GET", "/metrics", [this](const http::Request&) {
@@ -38,11 +41,25 @@ absl::Status Service::StartHttp(const ServiceOptions& options) {
 
 void Service::Drain() {
   registry_->capacity().Drain();
-  grpc_->FailHealthChecks();
+  PublishHealth();
+}
+
+std::string Service::Ailment() const {
+  return registry_->capacity().draining() ? "draining" : disk_->failing() ? "transcripts cannot be written" : "";
+}
+
+void Service::PublishHealth() {
+  const std::lock_guard lock(health_mutex_);
+  if (grpc_) grpc_->SetHealthy(Ailment().empty());
 }
 
 Service::~Service() {
   if (registry_) registry_->Stop();
+  // The calls that these still serve may use the members that come after them.
+  http_.reset();
+  std::unique_lock lock(health_mutex_);
+  const std::unique_ptr<GrpcServer> grpc = std::move(grpc_);
+  lock.unlock();
 }
 
 }  // namespace retake

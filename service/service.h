@@ -1,8 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <string>
 
+#include "service/disk_health.h"
 #include "service/grpc/grpc_server.h"
 #include "service/http/session_pages.h"
 #include "service/visible/browser_routes.h"
@@ -38,12 +40,18 @@ class Service {
   Service() = default;
 
   absl::Status StartHttp(const ServiceOptions& options);
+  // Why health checks fail. Empty if they pass.
+  std::string Ailment() const;
+  void PublishHealth();
 
   std::unique_ptr<http::SessionPages> pages_;
   std::unique_ptr<Registry> registry_;
   std::unique_ptr<GrpcServer> grpc_;
   std::unique_ptr<BrowserRoutes> browser_routes_;
   std::unique_ptr<http::Server> http_;
+  // Keeps a health that was read earlier from being published later.
+  std::mutex health_mutex_;
+  std::unique_ptr<DiskHealth> disk_;
 };
 
 }  // namespace retake

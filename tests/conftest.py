@@ -26,9 +26,9 @@ def program():
 def retake(tmp_path):
     """Runs the program in the test's folder, checks its exit status unless that is None, and returns the process."""
 
-    def run(*arguments, status=0, env=None, cwd=tmp_path):
+    def run(*arguments, status=0, env=None, cwd=tmp_path, input=""):
         done = subprocess.run([RETAKE, *map(str, arguments)], cwd=cwd, env={**os.environ, **(env or {})},
-                              stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=300)
+                              input=input, capture_output=True, text=True, timeout=300)
         assert status in (done.returncode, None), f"exit {done.returncode}\n{done.stdout}{done.stderr}"
         return done
 

@@ -8,6 +8,7 @@
 #include "base/protobuf.h"
 #include "harness/actions/navigation.h"
 #include "harness/actions/pointing.h"
+#include "harness/actions/typing.h"
 #include "recorder/describe.h"
 
 namespace retake {
@@ -15,14 +16,6 @@ namespace {
 
 constexpr int64_t kDefaultWaitForMs = 10'000;
 constexpr int64_t kWaitForPeriodMs = 6 * kTickMs;
-// A longer value goes in at once.
-constexpr size_t kMaxTypedFill = 200;
-
-absl::Status NoteElement(Driver& driver, const Dom::Subject& subject, v1::Step& step) {
-  ASSIGN_OR_RETURN(const Dom::Placed placed, driver.dom.Place(subject));
-  *step.mutable_element() = placed.element;
-  return absl::OkStatus();
-}
 
 absl::Status Scroll(Driver& driver, uint32_t distance, int direction) {
   const double by =
@@ -36,25 +29,6 @@ absl::Status ScrollTo(Driver& driver, const v1::ScrollTo& scroll) {
   ASSIGN_OR_RETURN(const Dom::Subject subject,
                    scroll.has_target() ? driver.dom.Pick(scroll.target()) : driver.dom.PickPage());
   return driver.dom.Call(subject, "scrollTo", {scroll.position().x(), scroll.position().y()}).status();
-}
-
-absl::Status Press(Driver& driver, const v1::Press& press) {
-  ASSIGN_OR_RETURN(const std::vector<Key> keys, ParseChord(press.key()));
-  RETURN_IF_ERROR(driver.keyboard.Down(keys));
-  if (press.hold_ms() > 0) RETURN_IF_ERROR(driver.settler.Wait(press.hold_ms()));
-  return driver.keyboard.Up(keys);
-}
-
-absl::Status Fill(Driver& driver, const v1::Fill& fill, v1::Step& step) {
-  ASSIGN_OR_RETURN(const Dom::Subject subject, Reveal(driver, fill.target()));
-  RETURN_IF_ERROR(NoteElement(driver, subject, step));
-  const absl::StatusOr<Json> takes_keys = driver.dom.Call(subject, "fill", {fill.text()});
-  RETURN_IF_ERROR(WithContext(takes_keys.status(), absl::StrCat("cannot fill ", step.element().selector())));
-  if (!takes_keys->boolean()) return absl::OkStatus();
-  if (fill.text().empty()) return driver.keyboard.Type("\b");
-  // As keys, a newline would send the form and a tab would leave the field.
-  const bool as_keys = fill.text().size() <= kMaxTypedFill && fill.text().find_first_of("\r\n\t") == std::string::npos;
-  return as_keys ? driver.keyboard.Type(fill.text()) : driver.keyboard.Insert(fill.text());
 }
 
 absl::Status WaitFor(Driver& driver, const v1::WaitFor& wait, v1::Step& step) {
@@ -137,9 +111,9 @@ absl::Status Perform(const v1::Action& action, Driver& driver, v1::Step& step) {
       if (driver.IsRenderBlocked()) return absl::FailedPreconditionError("the page is still blank, and cannot scroll");
       return driver.mouse.Wheel(action.wheel().delta_x(), action.wheel().delta_y());
     case v1::Action::kType:
-      return driver.keyboard.Type(action.type().text());
+      return Type(driver, action.type(), step);
     case v1::Action::kPress:
-      return Press(driver, action.press());
+      return Press(driver, action.press(), step);
     case v1::Action::kFill:
       return Fill(driver, action.fill(), step);
     case v1::Action::kUpload:

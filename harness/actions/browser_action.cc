@@ -51,7 +51,7 @@ class CallReader {
       ASSIGN_OR_RETURN(const v1::Target target, ParseCoordinate(Trimmed("coordinate"), viewport));
       return name_ == "click" ? make::Click(target) : make::Hover(target);
     }
-    if (name_ == "type") return Raw("text").empty() ? Needs("text") : make::Type(Raw("text"));
+    if (name_ == "type") return ReadType();
     if (name_ == "press") return Raw("text").empty() ? Needs("a key in text, such as Enter") : make::Press(Raw("text"));
     if (name_ == "resize") {
       if (Trimmed("size").empty() && Trimmed("width").empty()) return Needs("a size, such as 1280x720");
@@ -76,6 +76,16 @@ class CallReader {
 
   absl::StatusOr<v1::Action> Needs(absl::string_view what) const {
     return absl::InvalidArgumentError(absl::StrCat(name_, " needs ", what));
+  }
+
+  absl::StatusOr<v1::Action> ReadType() const {
+    if (Raw("text").empty()) return Needs("text");
+    bool secret = false;
+    if (!Trimmed("secret").empty() && !absl::SimpleAtob(Trimmed("secret"), &secret))
+      return Needs("true or false for secret");
+    v1::Action action = make::Type(Raw("text"));
+    action.mutable_type()->set_secret(secret);
+    return action;
   }
 
   absl::StatusOr<v1::Size> ReadSize() const {

@@ -18,7 +18,8 @@ namespace retake {
 // the page is for ValidateAction to say. Every failure is INVALID_ARGUMENT, worded so that a model can mend its call.
 absl::StatusOr<v1::Action> ParseBrowserAction(absl::string_view call, const v1::Size& viewport);
 
-// The arguments of one call as text, by their names in lower case: action, url, coordinate, text, size, width, height.
+// The arguments of one call as text, by their names in lower case: action, url, coordinate, text, secret, size,
+// width, height.
 using BrowserActionArguments = std::map<std::string, std::string, std::less<>>;
 
 // As ParseBrowserAction, for a call that has been taken apart. Unknown arguments are passed over.

@@ -42,6 +42,12 @@ absl::StatusOr<Dom::Subject> Reveal(Driver& driver, const v1::Target& target) {
   return driver.dom.Pick(target);
 }
 
+absl::Status NoteElement(Driver& driver, const Dom::Subject& subject, v1::Step& step) {
+  ASSIGN_OR_RETURN(const Dom::Placed placed, driver.dom.Place(subject));
+  *step.mutable_element() = placed.element;
+  return absl::OkStatus();
+}
+
 absl::Status PointAt(Driver& driver, const v1::Target& target, v1::Step& step) {
   v1::Target aimed = target;
   if (target.kind_case() == v1::Target::KIND_NOT_SET) {

@@ -5,7 +5,6 @@
 
 #include "base/protobuf.h"
 #include "harness/actions/validate.h"
-#include "harness/network/tape_recorder.h"
 
 namespace retake {
 
@@ -35,21 +34,6 @@ v1::Settings WithDefaults(v1::Settings settings) {
   rule.MergeFrom(settings.settling());
   rule.set_version(kSettlingVersion);
   *settings.mutable_settling() = std::move(rule);
-  return settings;
-}
-
-v1::Settings WithoutCredentials(v1::Settings settings, const Secrets& secrets) {
-  for (v1::HttpHeader& header : *settings.mutable_extra_headers()) header.clear_value();
-  if (settings.dialogs().has_prompt_text()) {
-    settings.mutable_dialogs()->set_prompt_text(secrets.Redact(settings.dialogs().prompt_text()));
-  }
-  if (!settings.has_storage_state()) return settings;
-  for (v1::Cookie& cookie : *settings.mutable_storage_state()->mutable_cookies()) {
-    cookie.set_value(cookie.http_only() ? kHiddenCookieValue : secrets.Redact(cookie.value()));
-  }
-  for (v1::OriginStorage& origin : *settings.mutable_storage_state()->mutable_origins()) {
-    for (v1::StorageItem& item : *origin.mutable_local_storage()) item.set_value(secrets.Redact(item.value()));
-  }
   return settings;
 }
 

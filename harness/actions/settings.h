@@ -1,7 +1,6 @@
 #pragma once
 
 #include "base/status.h"
-#include "recorder/secrets.h"
 #include "retake/v1/settings.pb.h"
 
 namespace retake {
@@ -12,8 +11,5 @@ inline constexpr size_t kSeedSize = 32;
 
 // The settings with every default filled in but the clock's, which depends on the browser.
 v1::Settings WithDefaults(v1::Settings settings);
-
-// The settings as a transcript and a step hold them.
-v1::Settings WithoutCredentials(v1::Settings settings, const Secrets& secrets);
 
 }  // namespace retake

@@ -11,6 +11,7 @@
 #include "harness/actions/settings.h"
 #include "harness/page/keys.h"
 #include "recorder/describe.h"
+#include "recorder/stand_in.h"
 
 namespace retake {
 namespace {
@@ -86,6 +87,13 @@ absl::Status CheckSettings(const v1::Settings& settings, const v1::Size& viewpor
                             "\" is not a header's name"));
     RETURN_IF_ERROR(Require(is_line(header.value()), "the value of the header ", name, " must be one line"));
   }
+  for (const std::string& origin : settings.trusted_origins()) {
+    const size_t host = origin.find("://");
+    RETURN_IF_ERROR(Require(host != origin.npos && origin.find('/', host + 3) >= origin.size() - 1, "\"",
+                            Shorten(origin, 100), "\" is not an origin such as https://api.example.com"));
+  }
+  RETURN_IF_ERROR(Require(!settings.has_credentials() || !absl::StrContains(settings.credentials().user(), ':'),
+                          "the user of HTTP credentials cannot have a colon"));
   for (const v1::Cookie& cookie : settings.storage_state().cookies()) {
     RETURN_IF_ERROR(Require(!cookie.domain().empty() || !cookie.url().empty(), "the cookie \"",
                             Shorten(cookie.name(), 60), "\" needs a domain or a URL"));
@@ -113,6 +121,16 @@ absl::Status CheckUpload(const v1::Upload& upload) {
     size += file.data().size();
   }
   return CheckSize(size, kMaxUploadSize, "the upload");
+}
+
+absl::Status CheckStandIns(const v1::Action& action) {
+  size_t end = 0;
+  for (const v1::StandIn& place : action.stand_ins()) {
+    RETURN_IF_ERROR(Require(place.number() > 0 && place.offset() >= end && StandInAt(action, place),
+                            "stand_ins must lie in the action's text, in order, and have numbers from 1"));
+    end = place.offset() + place.size();
+  }
+  return absl::OkStatus();
 }
 
 absl::Status CheckKind(const v1::Action& action, const v1::Size& viewport) {
@@ -167,6 +185,7 @@ absl::Status CheckKind(const v1::Action& action, const v1::Size& viewport) {
 
 absl::Status ValidateAction(const v1::Action& action, const v1::Size& viewport) {
   RETURN_IF_ERROR(CheckKind(action, viewport));
+  RETURN_IF_ERROR(CheckStandIns(action));
   for (const v1::Target* target : TargetsOf(action)) RETURN_IF_ERROR(CheckTarget(*target, viewport));
   RETURN_IF_ERROR(Require(
       std::max({action.wait().duration_ms(), action.wait_for().limit_ms(), action.press().hold_ms()}) <= kMaxWaitMs,
@@ -182,6 +201,11 @@ std::vector<const v1::Target*> TargetsOf(const v1::Action& action) {
       &action.wait_for().target(), &action.upload().target(), &action.screenshot().target()};
   std::erase(targets, &v1::Target::default_instance());
   return targets;
+}
+
+std::string* UrlOf(v1::Action& action) {
+  if (action.has_launch()) return action.mutable_launch()->mutable_url();
+  return action.has_navigate() ? action.mutable_navigate()->mutable_url() : nullptr;
 }
 
 v1::Size ViewportAfter(const v1::Action& action, const v1::Size& viewport) {

@@ -18,6 +18,9 @@ absl::Status ValidateAction(const v1::Action& action, const v1::Size& viewport);
 // The targets that an action names.
 std::vector<const v1::Target*> TargetsOf(const v1::Action& action);
 
+// The URL that an action opens. Null if it opens none.
+std::string* UrlOf(v1::Action& action);
+
 // The viewport that holds after `action`, given the one before it.
 v1::Size ViewportAfter(const v1::Action& action, const v1::Size& viewport);
 

@@ -57,7 +57,15 @@ std::vector<std::string> BrowserFlags(const BrowserRequest& request, bool virtua
                                "--force-webrtc-ip-handling-policy=disable_non_proxied_udp"});
   }
   if (request.options.no_sandbox || geteuid() == 0) flags.emplace_back("--no-sandbox");
-  flags.insert(flags.end(), request.options.flags.begin(), request.options.flags.end());
+  for (std::string flag : request.options.flags) {
+    // The browser takes no password here, and the flags are recorded. SiteAccess answers the proxy.
+    if (const size_t host = flag.rfind('@'); flag.starts_with("--proxy-server=") && host != std::string::npos) {
+      const size_t scheme = flag.find("://");
+      const size_t start = scheme < host ? scheme + 3 : flag.find('=') + 1;
+      flag.erase(start, host + 1 - start);
+    }
+    flags.push_back(std::move(flag));
+  }
   return flags;
 }
 

@@ -4,9 +4,10 @@
 
 namespace retake {
 
-Driver::Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, Sources& sources, const Secrets& secrets,
-               StepTimer& timer)
+Driver::Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, Sources& sources,
+               Secrets& session_secrets, StepTimer& timer)
     : browser(std::move(opened)),
+      secrets(session_secrets),
       context{browser->connection(), timer, Journal(secrets), settings},
       tabs(context),
       frames(context, tabs),

@@ -15,7 +15,7 @@ namespace retake {
 // One launch: a browser, and all that watches and drives it. The members listen to the browser in this order.
 struct Driver {
   // `settings` has its defaults filled in. The other arguments must outlive it.
-  Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, Sources& sources, const Secrets& secrets,
+  Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, Sources& sources, Secrets& session_secrets,
          StepTimer& timer);
 
   // Opens the first tab. INVALID_ARGUMENT if the browser refuses a setting.
@@ -33,6 +33,7 @@ struct Driver {
   bool LacksStyleOrScript() const;
 
   std::unique_ptr<Browser> browser;
+  Secrets& secrets;
   PageContext context;
   Tabs tabs;
   Frames frames;

@@ -56,9 +56,11 @@ JsonArray HeaderList(const Request& request, const v1::Exchange& exchange) {
     list.push_back(JsonObject{{"name", name}, {"value", value}});
   };
   for (const v1::HttpHeader& header : exchange.response_headers()) {
-    // The browser has a server's cookies already.
-    if (request.hop->route != Sources::kLive || !absl::EqualsIgnoreCase(header.name(), "set-cookie"))
+    // The browser has a server's cookies already. No script can read a hidden one, and no server may get it.
+    if (!absl::EqualsIgnoreCase(header.name(), "set-cookie") ||
+        (request.hop->route != Sources::kLive && !IsHiddenCookie(header.value()))) {
       add(header.name(), header.value());
+    }
   }
   if (exchange.body_state() == v1::BODY_STATE_STREAMED) {
     add(kStreamHeader, request.id);
@@ -74,7 +76,6 @@ void Answers::Begin(Request& request, const cdp::SessionId& session, const Json&
   Hop& hop = request.hop.emplace(Hop{session, paused["requestId"].text()});
   request.set_cookies.reset();
   hop.url = sent["url"].text();
-  hop.route = sources_.RouteOf(hop.url);
   v1::Exchange& exchange = hop.message.exchange;
   exchange.set_method(sent["method"].text());
   exchange.set_url(hop.url);
@@ -82,6 +83,9 @@ void Answers::Begin(Request& request, const cdp::SessionId& session, const Json&
   for (const auto& [name, value] : sent["headers"].members())
     AddHeader(*exchange.mutable_request_headers(), name, value.view());
   for (const Json& part : sent["postDataEntries"].items()) hop.message.request_body += part["bytes"].bytes();
+  hop.headers = exchange.request_headers();
+  hop.has_stand_in = sources_.MayHoldStandIn(hop.message);
+  hop.route = RouteOf(hop);
   if (std::optional<Message> part =
           IsHeldMedia(hop) ? shelf_.Answer(hop.url, exchange, seek_tick_ == context_.tick()) : std::nullopt) {
     hop.message = *std::move(part);
@@ -91,17 +95,45 @@ void Answers::Begin(Request& request, const cdp::SessionId& session, const Json&
   }
 }
 
+Sources::Route Answers::RouteOf(const Hop& hop) const {
+  const Sources::Route route = sources_.RouteOf(hop.url);
+  return route == Sources::kLive && hop.has_stand_in ? Sources::kBlocked : route;
+}
+
 void Answers::Send(Hop& hop) {
   hop.route = Sources::kLive;
-  context_.cdp.Post(hop.session, "Fetch.continueRequest", {{"requestId", hop.fetch_id}, {"interceptResponse", true}});
+  JsonObject params{{"requestId", hop.fetch_id}, {"interceptResponse", true}};
+  // These hold for one hop, so a redirect does not carry them to another origin.
+  if (const Headers& extra = sources_.access().HeadersFor(hop.url); !extra.empty()) {
+    for (const v1::HttpHeader& header : extra) RemoveHeader(hop.headers, header.name());
+    hop.headers.MergeFrom(extra);
+    JsonArray& list = params["headers"].emplace_array();
+    for (const v1::HttpHeader& header : hop.headers)
+      list.push_back(JsonObject{{"name", header.name()}, {"value", header.value()}});
+  }
+  context_.cdp.Post(hop.session, "Fetch.continueRequest", std::move(params));
+}
+
+void Answers::Authenticate(const cdp::SessionId& session, const Json& asked) {
+  const Json challenge = asked["authChallenge"];
+  const v1::HttpCredentials* credentials =
+      sources_.access().CredentialsFor(challenge["origin"].view(), /*is_proxy=*/challenge["source"].view() == "Proxy");
+  JsonObject answer{{"response", "CancelAuth"}};
+  // A second challenge says that they were wrong, and the page then gets the refusal.
+  const std::string attempt = absl::StrCat(asked["requestId"].view(), " ", challenge["origin"].view());
+  if (credentials != nullptr && authenticated_.insert(attempt).second) {
+    answer = {
+        {"response", "ProvideCredentials"}, {"username", credentials->user()}, {"password", credentials->password()}};
+  }
+  context_.cdp.Post(session, "Fetch.continueWithAuth",
+                    {{"requestId", asked["requestId"].text()}, {"authChallengeResponse", std::move(answer)}});
 }
 
 void Answers::Open(Request& request) {
   Hop& hop = *request.hop;
   if (std::exchange(hop.opened, true)) return;
   v1::Exchange& exchange = hop.message.exchange;
-  sources_.recorder().Normalize(hop.message, context_.settings.extra_headers());
-  sources_.recorder().Number(exchange);
+  sources_.recorder().Open(hop.message, request.typed_secret);
   exchange.set_sent_tick(request.announced ? request.sent_tick : context_.tick());
   // A preflight or a worker's script is announced before its pause in one run, and after it in another.
   if (IsPreflight(exchange)) {
@@ -111,12 +143,13 @@ void Answers::Open(Request& request) {
   }
   if (hop.route == Sources::kLive) return;
 
-  hop.route = sources_.RouteOf(hop.url);
+  hop.route = RouteOf(hop);
   hop.answered = hop.route != Sources::kLive;
   if (hop.route == Sources::kLive) return Send(hop);
   if (hop.route == Sources::kBlocked) return exchange.set_failure("BlockedByClient");
   if (hop.route == Sources::kFolder) return AnswerFromFolder(sources_.options().served_folder, hop.message);
-  absl::StatusOr<TapePlayer::Played> played = sources_.player().Answer(hop.message);
+  absl::StatusOr<TapePlayer::Played> played =
+      sources_.player().Answer(hop.message, /*counts_repeats=*/context_.is_virtual());
   if (!played.ok()) return context_.cdp.Fail(played.status());
   hop.played = *std::move(played);
   hop.answered = hop.played.recorded == nullptr || hop.played.recorded->has_delivered_tick();
@@ -168,7 +201,7 @@ void Answers::ReadBody(const std::shared_ptr<Request>& request, const std::funct
 
 void Answers::Reroute(Request& request) {
   Hop& hop = *request.hop;
-  if (hop.route == Sources::kTape && hop.opened && !hop.answered && sources_.RouteOf(hop.url) == Sources::kLive) {
+  if (hop.route == Sources::kTape && hop.opened && !hop.answered && RouteOf(hop) == Sources::kLive) {
     hop.played = {};
     Send(hop);
   }
@@ -229,7 +262,7 @@ void Answers::Conclude(Request& request) {
 
 void Answers::Tape(const Hop& hop) {
   const auto writing = context_.timer.During(StepTimer::kWrite);
-  context_.cdp.Fail(sources_.recorder().Write(hop.message));
+  sources_.recorder().Write(hop.message);
 }
 
 void Answers::Report(const Hop& hop) {
@@ -237,12 +270,12 @@ void Answers::Report(const Hop& hop) {
   const v1::Exchange& exchange = hop.message.exchange;
   const std::string label = absl::StrCat(exchange.method(), " ", Shorten(exchange.url(), 300));
   if (exchange.failure() == "BlockedByClient") {
-    journal.Note(v1::EVENT_KIND_BLOCKED, absl::StrCat(label, " is not allowed"), exchange.url());
-  } else if (hop.route == Sources::kTape && hop.played.recorded == nullptr) {
-    journal.Note(v1::EVENT_KIND_TAPE_MISS, absl::StrCat(label, " is not on the tape"), exchange.url());
-  } else if (!hop.played.difference.empty()) {
-    journal.Note(v1::EVENT_KIND_TAPE_NEAREST, absl::StrCat(label, " has no exact match: ", hop.played.difference),
-                 exchange.url());
+    const char* why = hop.has_stand_in && sources_.RouteOf(hop.url) == Sources::kLive
+                          ? " was kept from its server, since it may hold a stand-in for a secret or a token"
+                          : " is not allowed";
+    journal.Note(v1::EVENT_KIND_BLOCKED, absl::StrCat(label, why), exchange.url());
+  } else if (const std::optional<v1::Event>& notice = hop.played.notice) {
+    journal.Note(notice->kind(), notice->text(), exchange.url());
   }
   if (exchange.body_state() == v1::BODY_STATE_OMITTED && !hop.message.is_download()) {
     journal.NoteNotHeld(absl::StrCat(label, ", whose body is larger than ", FormatBytes(kMaxBodySize)));
@@ -259,7 +292,8 @@ void Answers::Report(const Hop& hop) {
   summary.set_body_size(hop.message.response_body.size());
   summary.set_duration_ms(absl::ToDoubleMilliseconds(absl::Now() - hop.paused_at));
   journal.Add(std::move(summary));
-  if (exchange.failure().empty() && exchange.status() < 400) return;
+  if ((exchange.failure().empty() && exchange.status() < 400) || (hop.played.excused && hop.played.recorded == nullptr))
+    return;
 
   v1::LogEntry entry;
   entry.set_level(v1::LOG_LEVEL_ERROR);

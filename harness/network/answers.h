@@ -7,7 +7,8 @@
 
 namespace retake {
 
-// The steps that take one paused hop to the page. None waits. Requests decides when each is taken.
+// Gets a paused hop its answer, from a server, the tape or a folder, and hands that to the page. Each call returns at
+// once. The class Requests decides when to make each.
 class Answers {
  public:
   Answers(PageContext& context, Sources& sources) : context_(context), sources_(sources) {}
@@ -18,6 +19,8 @@ class Answers {
   // Numbers the hop, and answers it unless a server is to.
   void Open(Request& request);
 
+  // Answers a Fetch.authRequired event.
+  void Authenticate(const cdp::SessionId& session, const Json& asked);
   // Takes in the head of a server's response.
   static void ReceiveHead(Hop& hop, const Json& paused);
 
@@ -43,12 +46,15 @@ class Answers {
   bool IsHeldMedia(const Hop& hop) const {
     return context_.is_virtual() && hop.message.exchange.resource_type() == "Media";
   }
+  Sources::Route RouteOf(const Hop& hop) const;
   void Send(Hop& hop);
   void Report(const Hop& hop);
 
   PageContext& context_;
   Sources& sources_;
   MediaShelf shelf_;
+  // Each hop and origin whose challenge has been answered.
+  absl::flat_hash_set<std::string> authenticated_;
   int64_t seek_tick_ = -1;
 };
 

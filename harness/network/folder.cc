@@ -4,9 +4,9 @@
 
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
-#include <boost/url/pct_string_view.hpp>
 
 #include "base/files.h"
+#include "base/percent.h"
 #include "harness/network/url.h"
 #include "recorder/format.h"
 
@@ -27,9 +27,7 @@ void Reply(Message& message, uint32_t status, const char* phrase, absl::string_v
 void AnswerFromFolder(const std::filesystem::path& folder, Message& message) {
   const absl::string_view url = message.exchange.url();
   const absl::string_view bare = WithoutQuery(url);
-  const std::string encoded(bare.substr(OriginOf(url).size()));
-  const auto checked = boost::urls::make_pct_string_view(encoded);
-  const std::string decoded = checked ? checked->decode() : encoded;
+  const std::string decoded = PercentDecoded(bare.substr(OriginOf(url).size()));
   const std::filesystem::path relative = std::filesystem::path(decoded).relative_path();
   if (std::ranges::count(relative, "..") > 0 || absl::StrContains(decoded, '\0')) {
     return Reply(message, 404, "Not Found", "text/plain", "Not found");

@@ -83,12 +83,14 @@ bool Gate::IsRecurring(const Request& request) const {
   return request.sent_tick != context_.step_tick && recurring_.contains(request.signature);
 }
 
-absl::Time Gate::Patience(absl::Time since) const {
+absl::Time Gate::Patience(const Request& request, absl::Time since) const {
   if (context_.settling.disabled()) return since;
   // An answer frees a connection, for which the others may have been queued.
   if (context_.is_virtual()) since = std::max(since, requests_.last_answer());
-  return std::min(since + absl::Milliseconds(context_.settling.response_wait_ms()),
-                  context_.cdp.deadline() - absl::Seconds(4));
+  const absl::Duration wait =
+      request.essential ? absl::InfiniteDuration() : absl::Milliseconds(context_.settling.response_wait_ms());
+  // The step needs some time after this to settle and to take its picture.
+  return std::min(since + wait, context_.cdp.deadline() - absl::Seconds(4));
 }
 
 absl::Status Gate::AwaitPause(const Request& request) {
@@ -96,7 +98,7 @@ absl::Status Gate::AwaitPause(const Request& request) {
   // Its preflight, or the service worker that answers it, may be waiting for a server.
   const auto is_errand = [](const auto& entry) { return entry.second->hop && !entry.second->awaited; };
   const absl::Time start = absl::Now();
-  for (absl::Time progress = start; absl::Now() < std::min(progress + kStartWait, Patience(start));) {
+  for (absl::Time progress = start; absl::Now() < std::min(progress + kStartWait, Patience(request, start));) {
     ASSIGN_OR_RETURN(const bool came,
                      context_.cdp.WaitUntil(paused, absl::Now() + absl::Milliseconds(5), request.label));
     if (came) break;
@@ -128,7 +130,7 @@ absl::StatusOr<bool> Gate::AwaitAnswer(Request& request) {
            (request.free ? request.hop->delivered : request.hop->answered);
   };
   const auto limit = [&, paused_at = request.hop->paused_at] {
-    return in_background ? start + kBackgroundAllowance - spent_on_background_ : Patience(paused_at);
+    return in_background ? start + kBackgroundAllowance - spent_on_background_ : Patience(request, paused_at);
   };
   const auto waiting = context_.timer.During(StepTimer::kNetwork);
   while (!answered() && absl::Now() < limit())

@@ -45,7 +45,8 @@ class Gate {
   // Says whether the answer came in time.
   absl::StatusOr<bool> AwaitAnswer(Request& request);
   void Park(Request& request, bool report);
-  absl::Time Patience(absl::Time since) const;
+  // Until when the step waits for a request that it began to wait for at `since`.
+  absl::Time Patience(const Request& request, absl::Time since) const;
 
   struct Tally {
     int count = 0;

@@ -25,6 +25,11 @@ void RemoveHeader(Headers& headers, absl::string_view name) {
   headers.erase(std::remove_if(headers.begin(), headers.end(), named), headers.end());
 }
 
+bool IsAside(absl::string_view resource_type) {
+  constexpr absl::string_view kAsides[] = {"Ping", "Preflight", "Other", "CSPViolationReport", "Manifest", "Prefetch"};
+  return std::ranges::count(kAsides, resource_type) > 0;
+}
+
 bool Message::is_download() const {
   if (exchange.resource_type() != "Document" || exchange.status() / 100 != 2 || exchange.status() == 204) return false;
   if (absl::StartsWithIgnoreCase(HeaderValue(exchange.response_headers(), "content-disposition"), "attachment"))

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include <absl/strings/string_view.h>
 
+#include "recorder/secrets.h"
 #include "retake/v1/tape.pb.h"
 
 namespace retake {
@@ -20,6 +22,14 @@ inline bool IsPreflight(const v1::Exchange& exchange) {
   return !HeaderValue(exchange.request_headers(), "access-control-request-method").empty();
 }
 
+// Whether a request may change something on its server.
+inline bool IsWrite(const v1::Exchange& exchange) {
+  return exchange.method() != "GET" && exchange.method() != "HEAD" && exchange.method() != "OPTIONS";
+}
+
+// Whether nothing waits for a request of this resource type, so that the step in which it ends can vary.
+bool IsAside(absl::string_view resource_type);
+
 // An exchange with the content of its blobs.
 struct Message {
   bool is_redirect() const {
@@ -32,6 +42,10 @@ struct Message {
   v1::Exchange exchange;
   std::string request_body;
   std::string response_body;
+  // The request was sent while a secret was being typed, so the tape has no more of it than a replay needs to find it.
+  bool withheld = false;
+  // The prefix of a secret that the request may hold, and so its response too.
+  std::optional<Secrets::Replacement> secret_prefix;
 };
 
 // The media type for a file's name.

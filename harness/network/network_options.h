@@ -27,6 +27,8 @@ struct NetworkOptions {
   // The tape's URLs on the first origin are taken to be on the second. Both or neither are set.
   std::string tape_origin;
   std::string moved_origin;
+  // The writes that may differ from the tape's. A WebSocket message is also matched by its text.
+  std::vector<std::string> ignored_writes;
   // Lets ReachLiveServers take effect later, at the cost of the browser-wide block on connections during a replay.
   bool may_go_live = false;
 

@@ -16,10 +16,13 @@ struct Hop {
   cdp::SessionId session;
   std::string fetch_id;
   absl::Time paused_at = absl::Now();
-  // As the browser has it. The message's is without secrets.
+  // As the browser has them. The message's are without secrets.
   std::string url;
+  Headers headers;
   Message message;
   Sources::Route route = Sources::kLive;
+  // It must reach no server, since it may hold a stand-in.
+  bool has_stand_in = false;
   // From the tape. It is reported on delivery.
   TapePlayer::Played played;
 
@@ -49,6 +52,8 @@ struct Request {
   // Equal for requests that one piece of code sends to one path.
   std::string signature;
   int64_t sent_tick = 0;
+  // What the page had of a secret that was being typed when it sent the request.
+  std::optional<Secrets::Replacement> typed_secret;
   // Lower goes first. By worker, since they run side by side; then by urgency, since the browser holds some requests
   // back until more urgent ones have been answered; then by announcement.
   std::tuple<std::string, int, int64_t> order;

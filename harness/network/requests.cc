@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "harness/network/url.h"
+#include "harness/network/withholding.h"
 
 namespace retake {
 namespace {
@@ -30,10 +31,19 @@ int UrgencyOf(const Json& announcement) {
   return absl::EndsWith(announcement["request"]["initialPriority"].view(), "High") ? 1 : 2;
 }
 
+// The browser gives a low priority to a script that blocks nothing. From another site, that is such as an advert.
+bool IsEssential(const Json& announcement) {
+  const absl::string_view type = announcement["type"].view();
+  const Json sent = announcement["request"];
+  return (type == "Script" || type == "Stylesheet") &&
+         (!absl::EndsWith(sent["initialPriority"].view(), "Low") ||
+          OriginOf(sent["url"].view()) == OriginOf(announcement["documentURL"].view()));
+}
+
 }  // namespace
 
 Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& sources, bool owns_browser)
-    : context_(context), tabs_(tabs), runtime_(runtime), answers_(context, sources) {
+    : context_(context), tabs_(tabs), runtime_(runtime), secrets_(sources.secrets()), answers_(context, sources) {
   cdp::Connection& cdp = context_.cdp;
   // Only the browser itself sees the scripts of service workers and nested workers. But it also sees the requests of
   // all its pages, and so serves only where they are all the session's.
@@ -52,11 +62,7 @@ Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& 
   cdp.On("Fetch.requestPaused", [this](auto& session, auto& event) { Pause(session, event); });
   cdp.On("Network.loadingFinished", [this](auto& session, auto& event) { Finish(session, event); });
   cdp.On("Network.loadingFailed", [this](auto& session, auto& event) { Finish(session, event); });
-  cdp.On("Fetch.authRequired", [&cdp](auto& session, auto& event) {
-    cdp.Post(
-        session, "Fetch.continueWithAuth",
-        {{"requestId", event["requestId"].text()}, {"authChallengeResponse", JsonObject{{"response", "CancelAuth"}}}});
-  });
+  cdp.On("Fetch.authRequired", [this](auto& session, auto& event) { answers_.Authenticate(session, event); });
   cdp.On("Network.responseReceivedExtraInfo", [this](auto&, const Json& event) {
     const auto found = open_.find(event["requestId"].text());
     if (found == open_.end()) return;
@@ -116,7 +122,11 @@ void Requests::Announce(const cdp::SessionId& session, const Json& event) {
   request->loader_id = event["loaderId"].text();
   request->type = std::string(type);
   if (request->first_url.empty()) request->first_url = sent["url"].text();
-  request->label = absl::StrCat(sent["method"].view(), " ", context_.journal.Clean(sent["url"].view(), 300));
+  if (secrets_.typed() && type != "Preflight") request->typed_secret = secrets_.typed();
+  const std::string url =
+      request->typed_secret ? WithheldUrl(sent["url"].view(), request->typed_secret->text) : sent["url"].text();
+  request->label = absl::StrCat(sent["method"].view(), " ", context_.journal.Clean(url, 300));
+  request->essential = IsEssential(event);
   request->signature = SignatureOf(event);
   request->sent_tick = context_.tick();
   request->order = {target->is_worker() ? target->name : "", UrgencyOf(event), ++announcements_};
@@ -131,8 +141,7 @@ void Requests::Announce(const cdp::SessionId& session, const Json& event) {
     context_.expected.Meet(request->frame_id);
   }
   const bool in_step = target->kind == Target::kWorker ? type == "Fetch" || type == "XHR" : !target->is_worker();
-  const bool is_aside = type == "Ping" || type == "Preflight" || type == "Other" || type == "CSPViolationReport" ||
-                        type == "Manifest" || type == "Prefetch" || is_worker_script;
+  const bool is_aside = IsAside(type) || is_worker_script;
   const bool is_later_part =
       type == "Media" && sent["headers"]["Range"].exists() && sent["headers"]["Range"].view() != "bytes=0-";
   request->free = request->free || request->tab || blocks || is_aside || !in_step || is_later_part;
@@ -166,6 +175,12 @@ void Requests::Pause(const cdp::SessionId& session, const Json& event) {
   }
   const std::shared_ptr<Request> request = Get(id);
   answers_.Begin(*request, session, event);
+  if (!secrets_.empty() && IsPreflight(request->hop->message.exchange)) {
+    // It has the URL of the request that it goes before.
+    for (const auto& [other_id, other] : open_) {
+      if (other->typed_secret && other->first_url == request->hop->url) request->typed_secret = other->typed_secret;
+    }
+  }
   if (!request->announced && (!announceable || is_other || IsPreflight(request->hop->message.exchange))) {
     request->free = request->unannounced = true;
   } else if (!request->announced) {

@@ -49,6 +49,7 @@ class Requests {
   PageContext& context_;
   Tabs& tabs_;
   Runtime& runtime_;
+  const Secrets& secrets_;
   Answers answers_;
   std::map<std::string, std::shared_ptr<Request>> open_;
   // By request, the frames whose documents are on their way.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
 #include "base/text.h"
@@ -10,8 +11,9 @@
 
 namespace retake {
 
-Sources::Sources(NetworkOptions options, const Secrets& secrets) : options_(std::move(options)), recorder_(secrets) {
-  if (options_.tape) player_ = std::make_unique<TapePlayer>(options_);
+Sources::Sources(NetworkOptions options, const std::vector<std::string>& browser_flags, const Secrets& secrets)
+    : options_(std::move(options)), secrets_(secrets), access_(browser_flags), recorder_(secrets) {
+  if (options_.tape) player_ = std::make_unique<TapePlayer>(options_, secrets);
 }
 
 Sources::Route Sources::RouteOf(absl::string_view url) const {
@@ -20,6 +22,29 @@ Sources::Route Sources::RouteOf(absl::string_view url) const {
   if (taped) return kTape;
   if (!options_.served_folder.empty() && OriginOf(url) == kServedOrigin) return kFolder;
   return Allows(url) ? kLive : kBlocked;
+}
+
+bool Sources::MayHoldStandIn(const Message& request) const {
+  const v1::Exchange& exchange = request.exchange;
+  const auto holds = [&](const std::string& stand_in) {
+    // The browser adds its cookies whatever it is told.
+    const auto in_header = [&](const v1::HttpHeader& header) {
+      return !absl::EqualsIgnoreCase(header.name(), "cookie") && !absl::EqualsIgnoreCase(header.name(), "referer") &&
+             absl::StrContains(header.value(), stand_in);
+    };
+    return stand_in.size() > 3 &&
+           (absl::StrContains(exchange.url().substr(OriginOf(exchange.url()).size()), stand_in) ||
+            absl::StrContains(request.request_body, stand_in) ||
+            std::ranges::any_of(exchange.request_headers(), in_header));
+  };
+  const std::vector<std::string>& entered = secrets_.entered_stand_ins();
+  if (!entered.empty() && (IsWrite(exchange) || std::ranges::any_of(entered, holds))) return true;
+  return options_.tape && std::ranges::any_of(options_.tape->header().token_stand_ins(), holds);
+}
+
+std::vector<std::string> Sources::TakeUnsentWrites(uint32_t last_step) {
+  if (!player_) return {};
+  return player_->TakeUnsentWrites(last_step, [&](absl::string_view url) { return RouteOf(url) == kTape; });
 }
 
 absl::Status Sources::CheckUrl(absl::string_view url) const {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "harness/network/site_access.h"
 #include "harness/network/tape_player.h"
 #include "harness/network/tape_recorder.h"
 
@@ -12,11 +13,13 @@ class Sources {
  public:
   enum Route { kLive, kTape, kFolder, kBlocked };
 
-  Sources(NetworkOptions options, const Secrets& secrets);
+  Sources(NetworkOptions options, const std::vector<std::string>& browser_flags, const Secrets& secrets);
   Sources(const Sources&) = delete;
   Sources& operator=(const Sources&) = delete;
 
   Route RouteOf(absl::string_view url) const;
+  // Whether a request holds a stand-in for a secret or a token, or may hold what the page made of one.
+  bool MayHoldStandIn(const Message& request) const;
 
   // PERMISSION_DENIED unless an action may open the URL.
   absl::Status CheckUrl(absl::string_view url) const;
@@ -32,13 +35,19 @@ class Sources {
 
   const NetworkOptions& options() const { return options_; }
   TapeRecorder& recorder() { return recorder_; }
+  SiteAccess& access() { return access_; }
+  const Secrets& secrets() const { return secrets_; }
   // Only for a URL whose route is the tape.
   TapePlayer& player() { return *player_; }
+  // As TapePlayer::TakeUnsentWrites. None if there is no tape.
+  std::vector<std::string> TakeUnsentWrites(uint32_t last_step);
 
  private:
   bool Allows(absl::string_view url) const;
 
   NetworkOptions options_;
+  const Secrets& secrets_;
+  SiteAccess access_;
   TapeRecorder recorder_;
   std::unique_ptr<TapePlayer> player_;
   bool gone_live_ = false;

@@ -71,7 +71,7 @@ void Streams::Connect(const World& world, const Json& message) {
       .world = world,
       .id = message["id"].integer(),
       .number = sources_.recorder().NumberStream(),
-      .url = sources_.recorder().Redact(message["url"].view()),
+      .url = sources_.recorder().StoredUrl(message["url"].view()),
       .is_socket = message["socket"].boolean(),
       .route = sources_.RouteOf(message["url"].view()),
       .asked = true,
@@ -83,9 +83,10 @@ void Streams::Connect(const World& world, const Json& message) {
 
   if (stream.route == Sources::kLive) return void(runtime_.Start(world, CallExpression("__retake.dial", {stream.id})));
   if (stream.route == Sources::kTape) {
-    absl::StatusOr<std::deque<v1::StreamEvent>> taped = sources_.player().TakeStream(stream.url);
+    absl::StatusOr<TapePlayer::TapedStream> taped = sources_.player().TakeStream(stream.url);
     if (!taped.ok()) return context_.cdp.Fail(taped.status());
-    stream.queue = *std::move(taped);
+    stream.queue = std::move(taped->events);
+    stream.tape_position = taped->position;
     stream.sends.push_back(context_.tick());
     if (!stream.queue.empty()) return;
     context_.journal.Note(v1::EVENT_KIND_TAPE_MISS, absl::StrCat("The stream ", stream.url, " is not on the tape"),
@@ -114,7 +115,13 @@ void Streams::Receive(const World& world, const Json& message) {
   v1::StreamEvent event = FromPage(message);
   if (event.kind() == v1::STREAM_EVENT_KIND_SEND) {
     stream.asked = stream.asked || !stream.recurring || context_.tick() == context_.step_tick;
-    if (stream.route == Sources::kTape) stream.sends.push_back(context_.tick());
+    event.set_data(sources_.recorder().StoredMessage(event.data()));
+    if (stream.route == Sources::kTape) {
+      stream.sends.push_back(context_.tick());
+      const std::string difference = sources_.player().CompareMessage(stream.tape_position, event.data(),
+                                                                      /*counts_repeats=*/context_.is_virtual());
+      if (!difference.empty()) context_.journal.Note(v1::EVENT_KIND_TAPE_WRITE, difference, stream.url);
+    }
     return Tape(stream, std::move(event));
   }
   stream.last_arrival = absl::Now();
@@ -208,7 +215,7 @@ absl::Status Streams::Deliver(Stream& stream, v1::StreamEvent event) {
 void Streams::Tape(const Stream& stream, v1::StreamEvent event) {
   event.set_stream(stream.number);
   event.set_tick(context_.tick());
-  context_.cdp.Fail(sources_.recorder().Write(std::move(event)));
+  sources_.recorder().Write(std::move(event));
 }
 
 bool Streams::HoldsStep() const {

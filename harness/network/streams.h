@@ -39,6 +39,7 @@ class Streams {
     std::string url;
     bool is_socket = false;
     Sources::Route route = Sources::kLive;
+    size_t tape_position = 0;
     // What is to be delivered. From the tape, also the sends that later events must wait for.
     std::deque<v1::StreamEvent> queue;
     // The ticks of the page's sends that have yet to be matched on the tape.

@@ -46,7 +46,7 @@ std::optional<TapeIndex::Match> TapeIndex::Take(const Key& key) {
       unused.pop_front();
       if (!std::exchange(entries_[position].used, true)) return Match{position};
     }
-    return Match{same->second.last, "it was asked for more often than in the recording"};
+    return Match{same->second.last, Match::kRepeated};
   }
 
   const auto similar = by_shape_.find(Shape(key));
@@ -62,8 +62,7 @@ std::optional<TapeIndex::Match> TapeIndex::Take(const Key& key) {
   };
   const size_t best = std::ranges::max(similar->second, {}, closeness);
   entries_[best].used = true;
-  const std::string& url = entries_[best].key.url;
-  return Match{best, url == key.url ? "its body differs" : absl::StrCat("the nearest is ", url)};
+  return Match{best, Match::kNearest};
 }
 
 }  // namespace retake

@@ -22,8 +22,7 @@ class TapeIndex {
   struct Match {
     // As in the calls to Add, from 0.
     size_t position = 0;
-    // Why the match is not exact, such as "its body differs". Empty if it is.
-    std::string difference;
+    enum Kind { kExact, kRepeated, kNearest } kind = kExact;
   };
 
   void Add(Key key);
@@ -31,6 +30,9 @@ class TapeIndex {
   // With no exact match left, gives the nearest request with the same method: one to the same path, or else to a
   // path that differs only in a part that holds digits, as an id or a hash does.
   std::optional<Match> Take(const Key& key);
+
+  // Whether Take has given the request at this position.
+  bool WasTaken(size_t position) const { return entries_[position].used; }
 
  private:
   struct Entry {

@@ -27,11 +27,6 @@ absl::Status Emulation::Resize() {
 void Emulation::Prepare(const Target& target) {
   cdp::Connection& cdp = context_.cdp;
   const v1::Settings& settings = context_.settings;
-  if (!settings.extra_headers().empty()) {
-    JsonObject headers;
-    for (const v1::HttpHeader& header : settings.extra_headers()) headers[header.name()] = header.value();
-    cdp.Post(target.session, "Network.setExtraHTTPHeaders", {{"headers", std::move(headers)}});
-  }
   cdp.Post(target.session, "Network.setUserAgentOverride",
            {{"userAgent", user_agent_}, {"acceptLanguage", settings.locale()}});
   if (target.is_worker()) return;

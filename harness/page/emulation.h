@@ -6,7 +6,7 @@
 
 namespace retake {
 
-// Gives every tab the launch's viewport, locale, time zone, colour scheme and headers.
+// Gives every tab the launch's viewport, locale, time zone and colour scheme.
 class Emulation {
  public:
   Emulation(PageContext& context, Tabs& tabs, std::string user_agent);

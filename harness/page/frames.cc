@@ -77,6 +77,7 @@ Frames::Frames(PageContext& context, Tabs& tabs) {
     if (event["frame"]["id"].view() != tab.id) return;
     NoteCommit(tab, event["frame"]);
     tab.frames.resize(1);
+    if (tabs.all().size() == 1) context.journal.NoteNewDocument();
   });
   // With site isolation, a tab that opens in the background may have its document before we can listen.
   tabs.OnAttach([&context](const Target& target) {

@@ -15,7 +15,7 @@ absl::Status Input::Send(const char* method, JsonObject event) {
 
 absl::StatusOr<cdp::Connection::Pending> Input::Start(const char* method, JsonObject event) {
   if (admitted_) {
-    RETURN_IF_ERROR(CatchUp());
+    if (!std::exchange(ready_, false)) RETURN_IF_ERROR(CatchUp());
   } else {
     admitted_ = tabs_.current();
     Admit(*admitted_, true);
@@ -27,7 +27,13 @@ absl::Status Input::CatchUp() {
   return context_.is_virtual() ? clock_.Flush(/*with_motion=*/false).status() : absl::OkStatus();
 }
 
+absl::Status Input::Prepare() {
+  if (!admitted_ || std::exchange(ready_, true)) return absl::OkStatus();
+  return CatchUp();
+}
+
 void Input::EndAction() {
+  ready_ = false;
   if (const std::shared_ptr<Tab> tab = std::exchange(admitted_, nullptr)) Admit(*tab, false);
 }
 

@@ -21,6 +21,8 @@ class Input {
 
   // Lets the page finish with the last event.
   absl::Status CatchUp();
+  // Brings the page to the state in which it will get the next event, for a caller that wants to look at it first.
+  absl::Status Prepare();
 
   void EndAction();
 
@@ -32,6 +34,8 @@ class Input {
   Clock& clock_;
   // The tab that got the running action's first event.
   std::shared_ptr<Tab> admitted_;
+  // Prepare has been called since the last event.
+  bool ready_ = false;
 };
 
 }  // namespace retake

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,7 @@
 namespace retake {
 
 // Collects what happens between the end of one step and the end of the next, without secrets and in bounded space.
-// Of a flood it keeps the start, the errors and the end.
+// Of a flood it keeps the start, each different error and the end.
 class Journal {
  public:
   explicit Journal(const Secrets& secrets) : secrets_(secrets) {}
@@ -21,8 +22,12 @@ class Journal {
   void Note(v1::EventKind kind, absl::string_view text, absl::string_view url = "");
   void Add(v1::RequestSummary request);
 
-  // Says, once in a launch, that the page uses something that a replay may not repeat.
-  void NoteNotHeld(absl::string_view name);
+  enum class Lasts { kForDocument, kForLaunch };
+  // Says that the page uses something that a replay may not repeat: once in a launch as an event, and in the
+  // `not_held` of every step for as long as it lasts.
+  void NoteNotHeld(absl::string_view name, Lasts lasts = Lasts::kForDocument);
+  // Says that all the documents so far are gone.
+  void NoteNewDocument();
 
   // Moves all that was collected into `step`.
   void MoveInto(v1::Step& step);
@@ -31,11 +36,17 @@ class Journal {
   std::string Clean(absl::string_view text, size_t limit) const;
 
  private:
+  void KeepOrDrop(v1::LogEntry entry);
+
   const Secrets& secrets_;
   v1::Step collected_;
   std::deque<v1::LogEntry> latest_logs_;
   size_t dropped_events_ = 0;
-  absl::flat_hash_set<std::string> not_held_;
+  // The hashes of the errors that have left `latest_logs_` in this step.
+  absl::flat_hash_set<size_t> errors_;
+  size_t dropped_error_bytes_ = 0;
+  absl::flat_hash_set<std::string> reported_not_held_;
+  std::map<std::string, Lasts> not_held_;
 };
 
 }  // namespace retake

@@ -74,7 +74,7 @@ void Runtime::Inject(const Target& target) {
   cdp.Post(target.session, "Runtime.addBinding", {{"name", kBinding}});
   if (target.is_worker()) {
     if (target.kind == Target::kServiceWorker && context_.is_virtual()) {
-      context_.journal.NoteNotHeld("the timing of a service worker");
+      context_.journal.NoteNotHeld("the timing of a service worker", Journal::Lasts::kForLaunch);
     }
     // A worker that has just started lacks much of its API, setTimeout included. At its first script it has it all.
     cdp.Post(target.session, "Debugger.enable");

@@ -1,16 +1,18 @@
 #include "harness/session/session.h"
 
 #include <absl/cleanup/cleanup.h>
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/synchronization/mutex.h>
 
 #include "harness/actions/settings.h"
 #include "harness/actions/validate.h"
 #include "harness/network/url.h"
+#include "harness/session/action_secrets.h"
 #include "harness/session/browser_pool.h"
+#include "harness/session/page_search.h"
 #include "harness/session/step_log.h"
 #include "harness/session/step_runner.h"
-#include "harness/session/step_text.h"
 #include "recorder/describe.h"
 
 namespace retake {
@@ -18,12 +20,15 @@ namespace retake {
 class Session::State {
  public:
   explicit State(SessionOptions given)
-      : options(std::move(given)), sources(options.network, secrets), log(options, secrets) {
-    for (const std::string& secret : options.secrets) secrets.Add(secret);
+      : options(std::move(given)), sources(options.network, options.browser.flags, secrets), log(options, secrets) {
+    secrets.SearchPageWith(
+        [this](absl::string_view text) { return PageHolds(text, driver.get(), options.transcript); });
+    for (const std::string& secret : options.known_secrets) secrets.Add(secret);
   }
 
   // Refuses an action that may not run, and completes the URL and the settings of one that may.
   absl::Status Admit(v1::Action& action);
+  absl::Status AdmitUrl(v1::Action& action);
   // Replaces any open browser, but only once the new one is ready.
   absl::Status Launch(const BrowserRequest& request, v1::Settings& settings);
   absl::StatusOr<v1::Step> Run(const v1::Action& action);
@@ -58,19 +63,31 @@ absl::Status Session::State::Admit(v1::Action& action) {
         absl::StrCat("cannot ", ActionName(action), ": ", state, "; launch comes first"));
   }
   RETURN_IF_ERROR(ValidateAction(action, driver ? driver->context.settings.viewport() : v1::Size()));
-  if (action.has_launch() || action.has_navigate()) {
-    std::string& url =
-        action.has_launch() ? *action.mutable_launch()->mutable_url() : *action.mutable_navigate()->mutable_url();
-    const std::string served = options.network.served_folder.empty() ? "" : kServedOrigin;
-    url = CompleteUrl(url, action.has_navigate() ? driver->tabs.current()->url : served);
-    if (SchemeOf(url).empty())
-      return absl::InvalidArgumentError("a URL that begins with / needs an open page or a served folder");
-    RETURN_IF_ERROR(sources.CheckUrl(url));
+  if (action.has_launch() || action.has_navigate()) RETURN_IF_ERROR(AdmitUrl(action));
+  if (!action.has_launch()) {
+    driver->BeginStep(action);
+    for (const v1::Target* target : TargetsOf(action)) {
+      if (target->has_selector()) RETURN_IF_ERROR(driver->dom.CheckSelector(target->selector()));
+    }
   }
-  if (action.has_launch()) return absl::OkStatus();
-  driver->BeginStep(action);
-  for (const v1::Target* target : TargetsOf(action)) {
-    if (target->has_selector()) RETURN_IF_ERROR(driver->dom.CheckSelector(target->selector()));
+  return EnterSecrets(action, options.given_secrets, secrets);
+}
+
+absl::Status Session::State::AdmitUrl(v1::Action& action) {
+  std::string& url = *UrlOf(action);
+  absl::StripAsciiWhitespace(&url);
+  const std::optional<v1::HttpCredentials> credentials = TakeCredentials(url);
+  const std::string served = options.network.served_folder.empty() ? "" : kServedOrigin;
+  url = CompleteUrl(url, action.has_navigate() ? driver->tabs.current()->url : served);
+  if (SchemeOf(url).empty()) {
+    return absl::InvalidArgumentError("a URL that begins with / needs an open page or a served folder");
+  }
+  RETURN_IF_ERROR(sources.CheckUrl(url));
+  if (credentials && action.has_navigate()) {
+    sources.access().AddLogin(url, *credentials);
+  } else if (credentials) {
+    *action.mutable_launch()->mutable_settings()->mutable_credentials() = *credentials;
+    action.clear_stand_ins();
   }
   return absl::OkStatus();
 }
@@ -103,11 +120,16 @@ absl::Status Session::State::Launch(const BrowserRequest& request, v1::Settings&
 }
 
 absl::StatusOr<v1::Step> Session::State::Run(const v1::Action& action) {
-  if (action.type().secret()) secrets.Add(action.type().text());
-  if (action.fill().secret()) secrets.Add(action.fill().text());
   timer.Enter(StepTimer::kWrite);
   ASSIGN_OR_RETURN(v1::Step step, log.Begin(action));
   sources.recorder().BeginStep(log.writer(), step.index());
+  if (action.has_launch()) {
+    v1::Settings settings = action.launch().settings();
+    if (std::ranges::count(secrets.entered_stand_ins(), settings.credentials().password()) > 0)
+      settings.clear_credentials();
+    sources.access().BeginLaunch(action.launch().url(), settings);
+    sources.recorder().BeginLaunch(settings);
+  }
 
   const int64_t first_tick = driver->context.tick();
   if (action.has_close()) {
@@ -117,17 +139,16 @@ absl::StatusOr<v1::Step> Session::State::Run(const v1::Action& action) {
     RunStep(action, *driver, step);
   }
   const auto page_clock_ms = static_cast<double>(driver->context.tick() - first_tick);
-  absl::Status failure = driver->context.cdp.failure();
-  if (action.has_close() || !failure.ok()) SetDriver(nullptr);
-  // The tape could not be written.
-  if (absl::IsResourceExhausted(failure)) return failure;
+  if (action.has_close() || !driver->context.cdp.failure().ok()) SetDriver(nullptr);
+  secrets.EndStep();
 
   timer.Enter(StepTimer::kWrite);
-  step.set_text(StepText(step));
-  RETURN_IF_ERROR(log.StorePicture(step));
+  *step.mutable_action() = Concealed(std::move(*step.mutable_action()), secrets);
+  log.NoteWrite(sources.recorder().TakeFailure());
+  log.StorePicture(step);
   *step.mutable_timing() = timer.Read();
   step.mutable_timing()->set_page_clock_ms(page_clock_ms);
-  RETURN_IF_ERROR(log.End(step));
+  log.End(step);
   sources.recorder().BeginStep(log.writer(), log.next_index());
   if (!driver) closing_step = action.has_close() ? step : v1::Step();
   return step;
@@ -196,6 +217,7 @@ void Session::Cancel() {
 
 absl::Status Session::Finish(absl::string_view reason) {
   state_->SetDriver(nullptr);
+  state_->log.NoteWrite(state_->sources.recorder().TakeFailure());
   state_->finished = true;
   return state_->log.Finish(reason);
 }
@@ -214,7 +236,9 @@ absl::StatusOr<std::vector<FrameReading>> Session::ReadFrames(absl::string_view 
     const absl::StatusOr<Json> json = driver.runtime.Evaluate(frame.isolated, call);
     if (absl::IsFailedPrecondition(json.status())) return absl::InvalidArgumentError(json.status().message());
     RETURN_IF_ERROR(cdp::UnlessGone(json.status()));
-    if (json.ok()) readings.push_back({box, json->is_string() ? state_->secrets.Redact(json->view()) : "null"});
+    if (json.ok())
+      readings.push_back(
+          {box, json->is_string() ? state_->secrets.Redact(json->view(), Secrets::Place::kReceived) : "null"});
   }
   return readings;
 }
@@ -222,6 +246,14 @@ absl::StatusOr<std::vector<FrameReading>> Session::ReadFrames(absl::string_view 
 absl::StatusOr<v1::StorageState> Session::ReadStorage() {
   if (!is_open()) return absl::FailedPreconditionError("no browser is open");
   return state_->driver->storage.Read();
+}
+
+std::vector<std::string> Session::DistinctiveSecrets() const { return state_->secrets.Distinctive(); }
+
+std::vector<std::string> Session::StandIns() const { return state_->secrets.StandIns(); }
+
+std::vector<std::string> Session::TakeUnsentWrites(uint32_t last_step) {
+  return state_->sources.TakeUnsentWrites(last_step);
 }
 
 void Session::ReachLiveServers() { state_->sources.GoLive(); }

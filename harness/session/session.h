@@ -36,6 +36,7 @@ class Session {
   //   FAILED_PRECONDITION  no browser is open, or a launch found none that starts or that has the clock it needs
   //   PERMISSION_DENIED    the URL is forbidden
   //   RESOURCE_EXHAUSTED   the action passes a size limit, or the disk is full
+  // If the disk fills while the action runs, its step has an EVENT_KIND_NOT_RECORDED event.
   // A close with no browser open returns the step that closed it, or an empty one, and records nothing.
   // A launch may follow a close, into the same transcript.
   absl::StatusOr<v1::Step> Act(const v1::Action& action, absl::Time arrived = absl::InfiniteFuture());
@@ -51,6 +52,7 @@ class Session {
   void Cancel();
 
   // Closes any browser, and ends the transcript. `reason` says why, if it is not a plain close. Idempotent.
+  // Fails if anything could not be recorded.
   absl::Status Finish(absl::string_view reason = "");
 
   // Whether a browser is open, so that actions other than launch and close are allowed.
@@ -66,6 +68,13 @@ class Session {
 
   // The cookies, and the local storage of the origins that were visited. Nothing in it is redacted.
   absl::StatusOr<v1::StorageState> ReadStorage();
+
+  // The secrets that have been entered and can be told from ordinary text, and the stand-ins of all.
+  std::vector<std::string> DistinctiveSecrets() const;
+  std::vector<std::string> StandIns() const;
+
+  // Names the writes that the tape has up to its step `last_step`, and that the page has not sent. Each is named once.
+  std::vector<std::string> TakeUnsentWrites(uint32_t last_step);
 
   // From now on requests go to the real servers, not to the tape. Needs NetworkOptions::may_go_live.
   void ReachLiveServers();

@@ -28,11 +28,15 @@ struct SessionOptions {
   std::filesystem::path transcript;
   // Named in the transcript's header, if it has a name.
   v1::Parent parent;
-  // Texts to keep out of the transcript and the steps from the start. An action can add one: see v1::Type::secret.
-  std::vector<std::string> secrets;
+  // Texts to keep out of the transcript and the steps from the start, such as the password of an earlier login.
+  std::vector<std::string> known_secrets;
+  // The secrets of a recorded run, in their order. They are entered in place of its actions' stand-ins.
+  std::vector<std::string> given_secrets;
 
   // Called on the session's thread as each action begins, with the action as the transcript has it.
   std::function<void(const v1::StepStart&)> on_step_start;
+  // Called on the session's thread with its transcript, when a write to that has failed.
+  std::function<void(const std::filesystem::path&)> on_write_failure;
 };
 
 }  // namespace retake

@@ -1,28 +1,11 @@
 #include "harness/session/step_log.h"
 
-#include "harness/actions/settings.h"
+#include "harness/session/action_secrets.h"
+#include "harness/session/step_text.h"
 #include "recorder/format.h"
+#include "recorder/recording.h"
 
 namespace retake {
-namespace {
-
-// Redacts every text field, however deep.
-void RedactTexts(google::protobuf::Message& message, const Secrets& secrets) {
-  using Field = google::protobuf::FieldDescriptor;
-  const google::protobuf::Reflection& reflection = *message.GetReflection();
-  std::vector<const Field*> fields;
-  reflection.ListFields(message, &fields);
-  for (const Field* field : fields) {
-    if (field->is_repeated()) continue;
-    if (field->type() == Field::TYPE_STRING) {
-      reflection.SetString(&message, field, secrets.Redact(reflection.GetString(message, field)));
-    } else if (field->type() == Field::TYPE_MESSAGE && field->message_type() != v1::Settings::descriptor()) {
-      RedactTexts(*reflection.MutableMessage(&message, field), secrets);
-    }
-  }
-}
-
-}  // namespace
 
 absl::Status StepLog::Open(const v1::Environment& environment, const v1::Settings& settings) {
   if (writer_ || options_.transcript.empty()) return absl::OkStatus();
@@ -30,57 +13,90 @@ absl::Status StepLog::Open(const v1::Environment& environment, const v1::Setting
   *header.mutable_environment() = environment;
   *header.mutable_settings() = WithoutCredentials(settings, secrets_);
   if (!options_.parent.name().empty()) *header.mutable_parent() = options_.parent;
-  ASSIGN_OR_RETURN(writer_, TranscriptWriter::Create(options_.transcript, std::move(header)));
-  return absl::OkStatus();
+  if (options_.network.tape) *header.mutable_token_stand_ins() = options_.network.tape->header().token_stand_ins();
+  auto created = TranscriptWriter::Create(options_.transcript, std::move(header));
+  if (created.ok()) writer_ = *std::move(created);
+  return Reported(created.status());
 }
 
 absl::StatusOr<v1::Step> StepLog::Begin(const v1::Action& action) {
-  v1::Record record;
-  v1::StepStart& start = *record.mutable_step_start();
-  start.set_index(next_index());
-  v1::Action& stored = *start.mutable_action() = action;
-  if (!secrets_.empty()) RedactTexts(stored, secrets_);
-  if (stored.has_launch())
-    *stored.mutable_launch()->mutable_settings() = WithoutCredentials(action.launch().settings(), secrets_);
-  for (int index = 0; index < stored.upload().files_size(); ++index) {
-    v1::UploadFile& file = *stored.mutable_upload()->mutable_files(index);
+  RETURN_IF_ERROR(AppendOwedStep());
+  v1::Step step;
+  step.set_index(next_index());
+  *step.mutable_action() = action;
+  for (int index = 0; index < action.upload().files_size(); ++index) {
+    v1::UploadFile& file = *step.mutable_action()->mutable_upload()->mutable_files(index);
     ASSIGN_OR_RETURN(*file.mutable_blob_id(), Store(file.data(), /*compress=*/true));
     file.clear_data();
   }
-  if (writer_) RETURN_IF_ERROR(writer_->Append(record));
+  v1::Record record;
+  record.mutable_step_start()->set_index(step.index());
+  *record.mutable_step_start()->mutable_action() = ConcealedBeforeItRuns(step.action(), secrets_);
+  if (writer_) RETURN_IF_ERROR(Reported(writer_->Append(record)));
   ++count_;
-  if (options_.on_step_start) options_.on_step_start(start);
-
-  v1::Step step;
-  step.set_index(start.index());
-  *step.mutable_action() = std::move(stored);
+  if (options_.on_step_start) options_.on_step_start(record.step_start());
   return step;
 }
 
-absl::Status StepLog::StorePicture(v1::Step& step) {
-  if (!step.has_screenshot()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(*step.mutable_screenshot()->mutable_blob_id(), Store(step.screenshot().data(), /*compress=*/false));
-  return absl::OkStatus();
+void StepLog::NoteWrite(const absl::Status& status) {
+  step_loss_.Update(Reported(status));
+  first_loss_.Update(status);
 }
 
-absl::Status StepLog::End(v1::Step& step) {
-  if (!writer_) return absl::OkStatus();
+void StepLog::StorePicture(v1::Step& step) {
+  if (!step.has_screenshot()) return;
+  const absl::StatusOr<std::string> id = Store(step.screenshot().data(), /*compress=*/false);
+  step.mutable_screenshot()->set_blob_id(id.value_or(""));
+  NoteWrite(id.status());
+}
+
+void StepLog::End(v1::Step& step) {
   std::string picture;
   if (step.has_screenshot()) picture.swap(*step.mutable_screenshot()->mutable_data());
-  v1::Record record;
-  *record.mutable_step() = step;
+  const auto to_record = [&] {
+    step.set_text(StepText(step));
+    v1::Record record;
+    *record.mutable_step() = step;
+    if (step.screenshot().blob_id().empty()) record.mutable_step()->clear_screenshot();
+    return record;
+  };
+  if (step_loss_.ok()) {
+    const v1::Record record = to_record();
+    if (writer_) NoteWrite(writer_->Append(record));
+  }
+  if (!step_loss_.ok()) {
+    NoteNotRecorded(std::exchange(step_loss_, absl::OkStatus()), step);
+    owed_step_ = to_record();
+    AppendOwedStep().IgnoreError();
+  }
   if (step.has_screenshot()) picture.swap(*step.mutable_screenshot()->mutable_data());
-  return writer_->Append(record);
 }
 
 absl::Status StepLog::Finish(absl::string_view reason) {
-  const std::unique_ptr<TranscriptWriter> writer = std::move(writer_);
-  return writer ? writer->Finish(reason) : absl::OkStatus();
+  if (!writer_) return absl::OkStatus();
+  absl::Status status = AppendOwedStep();
+  if (status.ok()) status = Reported(writer_->Finish(reason));
+  writer_.reset();
+  status.Update(first_loss_);
+  return status;
 }
 
 absl::StatusOr<std::string> StepLog::Store(absl::string_view content, bool compress) {
-  if (writer_) return writer_->AddBlob(content, compress);
-  return BlobId(content);
+  if (!writer_) return BlobId(content);
+  absl::StatusOr<std::string> id = writer_->AddBlob(content, compress);
+  RETURN_IF_ERROR(Reported(id.status()));
+  return id;
+}
+
+absl::Status StepLog::Reported(const absl::Status& status) const {
+  if (!status.ok() && options_.on_write_failure) options_.on_write_failure(options_.transcript);
+  return status;
+}
+
+absl::Status StepLog::AppendOwedStep() {
+  if (owed_step_) RETURN_IF_ERROR(Reported(writer_->Append(*owed_step_)));
+  owed_step_.reset();
+  return absl::OkStatus();
 }
 
 }  // namespace retake

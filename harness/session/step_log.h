@@ -17,13 +17,20 @@ class StepLog {
   // Creates the transcript, unless that has been done.
   absl::Status Open(const v1::Environment& environment, const v1::Settings& settings);
 
-  // The next step, with its index and its action: without secrets, and with uploads as blobs.
+  // The next step, with its index and its action, whose uploads are blobs. An error means that the action must not run.
   absl::StatusOr<v1::Step> Begin(const v1::Action& action);
 
-  // Stores the step's picture, and sets its blob_id.
-  absl::Status StorePicture(v1::Step& step);
-  absl::Status End(v1::Step& step);
+  // A step that has begun may have changed the world, so what follows cannot fail it. A write that fails becomes an
+  // event of the step. If the step's own record is lost, that is written before the next one.
 
+  // Takes the status of a write to the tape.
+  void NoteWrite(const absl::Status& status);
+  // Stores the step's picture, and sets its blob_id.
+  void StorePicture(v1::Step& step);
+  // Gives the step its text, and stores it.
+  void End(v1::Step& step);
+
+  // Fails if the transcript lacks anything.
   absl::Status Finish(absl::string_view reason);
 
   // Null if nothing is recorded.
@@ -33,10 +40,17 @@ class StepLog {
  private:
   absl::StatusOr<std::string> Store(absl::string_view content, bool compress);
 
+  absl::Status Reported(const absl::Status& status) const;
+  absl::Status AppendOwedStep();
+
   const SessionOptions& options_;
   const Secrets& secrets_;
   std::unique_ptr<TranscriptWriter> writer_;
   uint32_t count_ = 0;
+  // The first write that failed in the running step, and in the whole session.
+  absl::Status step_loss_;
+  absl::Status first_loss_;
+  std::optional<v1::Record> owed_step_;
 };
 
 }  // namespace retake

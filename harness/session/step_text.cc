@@ -67,8 +67,18 @@ void AddLogs(const v1::Step& step, std::vector<std::string>& lines) {
 
 }  // namespace
 
+void NoteNotRecorded(const absl::Status& failure, v1::Step& step) {
+  v1::Event& event = *step.add_events();
+  event.set_kind(v1::EVENT_KIND_NOT_RECORDED);
+  event.set_text(absl::StrCat("The action ran, but the transcript is not whole: ", ValidUtf8(failure.message())));
+  // The text shows only the first events.
+  std::rotate(step.mutable_events()->pointer_begin(), step.mutable_events()->pointer_end() - 1,
+              step.mutable_events()->pointer_end());
+  step.set_text(StepText(step));
+}
+
 std::string StepText(const v1::Step& step) {
-  // A replay types a secret's stand-in as plain text, and must word it alike.
+  // The stand-ins are shown, since the logs may have them too.
   v1::Action plain = step.action();
   if (plain.has_type()) plain.mutable_type()->clear_secret();
   if (plain.has_fill()) plain.mutable_fill()->clear_secret();

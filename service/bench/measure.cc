@@ -7,9 +7,9 @@
 
 #include <absl/strings/strip.h>
 
+#include "harness/actions/validate.h"
 #include "harness/network/url.h"
 #include "recorder/describe.h"
-#include "recorder/secrets.h"
 #include "service/bench/statistics.h"
 
 namespace retake {
@@ -31,8 +31,14 @@ std::string WithoutSite(absl::string_view url, absl::string_view site) {
   return std::string(site.empty() ? url : absl::StripPrefix(url, OriginOf(site)));
 }
 
-// For each action of the plan, a sample from each round.
-using Samples = std::vector<std::vector<Sample>>;
+struct ActionSamples {
+  // As its step has it, without secrets.
+  v1::Action action;
+  // One from each round.
+  std::vector<Sample> samples;
+};
+// For each action of the plan.
+using Samples = std::vector<ActionSamples>;
 
 absl::StatusOr<Samples> PlayRounds(const FlowPlan& plan, Player& player, int rounds, int concurrency) {
   std::mutex mutex;
@@ -46,7 +52,8 @@ absl::StatusOr<Samples> PlayRounds(const FlowPlan& plan, Player& player, int rou
         const double latency_ms = watch.Lap();
         if (step.has_error()) return WithContext(absl::AbortedError(step.error().message()), plan.places[position]);
         const std::lock_guard lock(mutex);
-        samples[position].push_back({latency_ms, step.timing()});
+        samples[position].action = step.action();
+        samples[position].samples.push_back({latency_ms, step.timing()});
         return absl::OkStatus();
       });
       const std::lock_guard lock(mutex);
@@ -74,16 +81,11 @@ absl::StatusOr<v1::Benchmark> Measure(const FlowPlan& plan, Player& player, cons
   benchmark.set_duration_ms(watch.Lap());
   benchmark.set_rounds(rounds);
   benchmark.set_concurrency(concurrency);
-  Secrets secrets;
-  for (const std::string& secret : plan.session.secrets) secrets.Add(secret);
-  for (size_t i = 0; i < samples.size(); ++i) {
-    if (samples[i].empty()) continue;  // A close with no browser open.
-    v1::Action action = plan.actions[i];
+  for (auto [action, taken] : samples) {
+    if (taken.empty()) continue;  // A close with no browser open.
     // A port differs from run to run, and a baseline is matched by these words.
-    if (action.has_launch()) action.mutable_launch()->set_url(WithoutSite(action.launch().url(), plan.base_url));
-    if (action.has_navigate()) action.mutable_navigate()->set_url(WithoutSite(action.navigate().url(), plan.base_url));
-    v1::ActionLatency& latency = *benchmark.add_actions() = Summarize(samples[i]);
-    latency.set_action(secrets.Redact(Describe(action)));
+    if (std::string* url = UrlOf(action)) *url = WithoutSite(*url, plan.base_url);
+    (*benchmark.add_actions() = Summarize(taken)).set_action(Describe(action));
   }
   benchmark.set_steps_per_second(1000.0 * rounds * benchmark.actions_size() / benchmark.duration_ms());
   return benchmark;

@@ -122,6 +122,6 @@ absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(const GrpcServerOp
 
 const std::string& GrpcServer::address() const { return state_->address; }
 
-void GrpcServer::FailHealthChecks() { state_->server->GetHealthCheckService()->SetServingStatus(false); }
+void GrpcServer::SetHealthy(bool healthy) { state_->server->GetHealthCheckService()->SetServingStatus(healthy); }
 
 }  // namespace retake

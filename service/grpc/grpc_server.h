@@ -32,8 +32,8 @@ class GrpcServer {
   // What a client connects to, with the port that was bound.
   const std::string& address() const;
 
-  // Makes health checks answer NOT_SERVING. Calls are served as before.
-  void FailHealthChecks();
+  // Makes health checks answer SERVING or NOT_SERVING. Calls are served either way.
+  void SetHealthy(bool healthy);
 
  private:
   struct State;

@@ -1,6 +1,7 @@
 #include "service/mcp/browser_tool.h"
 
 #include <absl/strings/escaping.h>
+#include <absl/strings/str_join.h>
 #include <absl/strings/substitute.h>
 
 #include "harness/actions/validate.h"
@@ -26,6 +27,23 @@ JsonObject StringProperty(const char* description) { return {{"type", "string"},
 
 JsonObject TextContent(const std::string& text) { return {{"type", "text"}, {"text", text}}; }
 
+absl::Status TypeNamedSecret(const Json& arguments, const std::map<std::string, std::string>& secrets,
+                             v1::Action& action) {
+  if (arguments["action"].view() != "type" || !arguments["text"].view().empty()) {
+    return absl::InvalidArgumentError("secret_name goes with the action type, and in place of text");
+  }
+  const auto found = secrets.find(arguments["secret_name"].text());
+  if (found == secrets.end()) {
+    const auto name = [](std::string* out, const auto& secret) { out->append(secret.first); };
+    return absl::InvalidArgumentError(secrets.empty()
+                                          ? "this server was given no secrets"
+                                          : "secret_name must be one of " + absl::StrJoin(secrets, ", ", name));
+  }
+  action.mutable_type()->set_text(found->second);
+  action.mutable_type()->set_secret(true);
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 BrowserTool::BrowserTool(Registry& registry, Options options)
@@ -36,12 +54,24 @@ JsonObject BrowserTool::Definition(const Options& options) {
   const bool sized = options.settings.has_viewport();
   JsonObject action = StringProperty(kActionHelp);
   action["enum"] = {"launch", "click", "hover", "type", "press", "scroll_down", "scroll_up", "screenshot", "close"};
-  const JsonObject properties = {
+  JsonObject properties = {
       {"action", action},
       {"url", StringProperty("For launch: the page, such as http://localhost:3000.")},
       {"coordinate", StringProperty("For click and hover: \"x,y\", such as \"450,300\".")},
       {"text", StringProperty("For type: the text, in which a newline presses Enter. For press: a key or a chord, "
-                              "such as Escape or Control+a.")}};
+                              "such as Escape or Control+a.")},
+      {"secret",
+       JsonObject{
+           {"type", "boolean"},
+           {"description",
+            "For type: keeps the text out of the recording. What goes into a password field is kept out anyway."}}}};
+  if (!options.secrets.empty()) {
+    JsonObject name =
+        StringProperty("For type, in place of text: types the secret of this name, which you cannot see.");
+    JsonArray& names = name["enum"].emplace_array();
+    for (const auto& [known, value] : options.secrets) names.emplace_back(known);
+    properties["secret_name"] = std::move(name);
+  }
   return {
       {"name", kBrowserTool},
       {"description", absl::Substitute(kDescription, sized ? viewport.width() : kDefaultViewportWidth,
@@ -54,7 +84,12 @@ JsonObject BrowserTool::Call(const Json& arguments) {
   request.mutable_tool_call()->set_input(arguments.exists() ? SerializeJson(arguments.value()) : "{}");
   *request.mutable_tool_call()->mutable_settings() = options_.settings;
   *request.mutable_picture() = options_.picture;
-  const absl::StatusOr<v1::Step> step = conversation_.Act(request, /*reopen=*/true);
+  absl::StatusOr<v1::Step> step = v1::Step();
+  if (!arguments["secret_name"].view().empty()) {
+    const absl::Status named = TypeNamedSecret(arguments, options_.secrets, *request.mutable_action());
+    if (!named.ok()) step = named;
+  }
+  if (step.ok()) step = conversation_.Act(request, /*reopen=*/true);
 
   JsonArray content;
   if (!step.ok()) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "base/json.h"
 #include "service/sessions/conversation.h"
 
@@ -12,6 +14,8 @@ class BrowserTool {
     // For every launch.
     v1::Settings settings;
     v1::PictureOptions picture;
+    // By name, the secrets that the model may type.
+    std::map<std::string, std::string> secrets;
   };
 
   BrowserTool(Registry& registry, Options options);

@@ -3,6 +3,8 @@
 #include <absl/strings/str_cat.h>
 #include <absl/time/clock.h>
 
+#include "harness/session/step_text.h"
+#include "recorder/format.h"
 #include "service/sessions/picture.h"
 
 namespace retake {
@@ -46,6 +48,8 @@ absl::StatusOr<v1::Step> HostedSession::Act(v1::Action action, const std::string
 bool HostedSession::AnswerWithoutRunning(Job& job) const {
   if (const auto first = steps_by_request_.find(job.request_id); first != steps_by_request_.end()) {
     job.repeats_step = first->second;
+    if (const auto kept = unrecorded_steps_.find(first->second); kept != unrecorded_steps_.end())
+      job.result = kept->second;
   } else if (!ended_at_) {
     return false;
   } else if (job.action.has_close()) {
@@ -69,6 +73,8 @@ void HostedSession::Work() {
       launched_ = true;
       if (step->has_viewport()) viewport_ = step->viewport();
       if (!job->request_id.empty() && step->index() != 0) steps_by_request_.emplace(job->request_id, step->index());
+      if (!job->request_id.empty() && FindEvent(*step, v1::EVENT_KIND_NOT_RECORDED))
+        unrecorded_steps_[step->index()] = *step;
     }
     if (step.ok() && job->action.has_close()) {
       closing_step_ = *step;
@@ -80,7 +86,11 @@ void HostedSession::Work() {
       changed_.notify_all();
       continue;
     }
-    answer_last = [job, step](const absl::Status& finished) { job->result = finished.ok() ? step : finished; };
+    answer_last = [job, step](const absl::Status& finished) {
+      job->result = step;
+      if (step.ok() && !finished.ok() && !FindEvent(*step, v1::EVENT_KIND_NOT_RECORDED))
+        NoteNotRecorded(finished, **job->result);
+    };
   }
 
   std::unique_lock lock(mutex_);

@@ -87,6 +87,8 @@ class HostedSession {
   bool acting_ = false;
   // The results themselves are read back from the transcript, so that memory stays flat.
   absl::flat_hash_map<std::string, uint32_t> steps_by_request_;
+  // By index, those that the transcript cannot give back.
+  absl::flat_hash_map<uint32_t, v1::Step> unrecorded_steps_;
   v1::Size viewport_;
   bool launched_;
   // Why it is to end: empty for a close.

@@ -40,7 +40,9 @@ absl::Status ReplayTranscript(Registry& registry, const v1::ReplayRequest& reque
                           .exact = request.exact(),
                           .stop_at_difference = request.stop_at_difference()};
     options.session.network.live_globs.assign(request.live_globs().begin(), request.live_globs().end());
-    options.on_step = [&](const v1::StepResult& result, absl::string_view, absl::string_view) {
+    options.session.network.ignored_writes.assign(request.ignored_writes().begin(), request.ignored_writes().end());
+    options.session.given_secrets.assign(request.secrets().begin(), request.secrets().end());
+    options.on_step = [&](const v1::StepResult& result, const StepPictures&) {
       *news.mutable_step() = result;
       report(news);
     };
@@ -60,6 +62,7 @@ absl::StatusOr<v1::TakeOverResponse> TakeOver(Registry& registry, const v1::Take
   ASSIGN_OR_RETURN(Registry::Reservation reservation, registry.Reserve());
   absl::Cleanup release = [&] { registry.Release(std::move(reservation)); };
   TakeOverOptions options{.session = reservation.options, .live = request.live(), .offline = request.offline()};
+  options.session.given_secrets.assign(request.secrets().begin(), request.secrets().end());
   if (request.step() != 0) options.step = request.step();
   ASSIGN_OR_RETURN(TakenOver taken, UnlessCallerGoes(TakeOverAt, recording, std::move(options), gone));
   std::move(release).Cancel();

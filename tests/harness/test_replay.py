@@ -1,10 +1,8 @@
-"""The verdict, new code, and secrets."""
+"""The verdict, and new code."""
 
-import json
-import stat
-from urllib.parse import quote
+import pytest
 
-from playing import CLICK, button, script
+from playing import CLICK, button
 from website import Website
 
 SHOP = button("go.textContent = await price()") + "<script src=/app.js></script>"
@@ -29,7 +27,7 @@ def test_new_code_runs_against_the_recorded_api(record, replay):
 def test_the_nearest_answer_and_a_miss_are_reported(record, replay):
     site = record(SHOP, CLICK, files={"/app.js": APP}).site
     site.files["/app.js"] = APP.replace("count", "count?currency=SEK")
-    assert "has no exact match: the nearest is" in replay("--live-match", "*.js")[1].text
+    assert "has no exact match: it is not on the tape, where the nearest is" in replay("--live-match", "*.js")[1].text
     site.files["/app.js"] = APP.replace("count", "unique")
     _, missed = replay("--live-match", "*.js", status=1)
     assert "/api/unique is not on the tape" in missed.text and "NETWORK" in missed.aspects
@@ -63,24 +61,21 @@ def test_a_run_on_the_real_clock_replays_as_best_effort(record, replay):
     assert site.visits.count("/") == 1
 
 
-def test_secrets_are_not_kept(record, replay, retake, tmp_path):
-    secret = 'p@ss "wörd" & more'
-    page = "<input type=password id=word autofocus>" + script("""
-        await fetch('/api/redirect?to=/api/echo&cookie=' + atob('c2lkPWNydW1i') + ';HttpOnly', {redirect: 'manual'});
-        word.onchange = async () => {
-          const reply = await fetch('/api/echo?q=' + encodeURIComponent(word.value), {
-            method: 'POST', body: JSON.stringify(word.value), headers: {Authorization: atob('QmVhcmVyIHRva2Vu')}});
-          console.log(word.value, await reply.json() == word.value);
-        }""")
-    run = record(page, {"type": {"env": "WORD"}}, {"press": "Enter"}, env={"WORD": secret},
-                 headers={"X-Key": "k3y-k3y"})
-    assert run[2].logs[0].endswith(" true")
-    assert stat.S_IMODE((tmp_path / "run.retake").stat().st_mode) == 0o600
-    assert "[Tape]" not in replay("--exact")[2].text
+def test_every_pixel_counts_unless_something_is_not_held(record, replay):
+    tinted = "document.documentElement.style.background = '%s'"
+    for source, status in [("", 1), ("new RTCPeerConnection(); ", 0)]:
+        site = record("<script src=/app.js></script>", files={"/app.js": source + tinted % "#f9fafb"}).site
+        site.files["/app.js"] = source + tinted % "#f8fafb"
+        [launch] = replay("--live-match", "*.js", status=status)
+    assert "does not hold WebRTC" in launch.result["within_noise"]
+    replay("--live-match", "*.js", "--exact", status=1)
 
-    retake("export", "run.retake", "-o", "run")
-    kept = (tmp_path / "run.retake").read_bytes() + (tmp_path / "run/transcript.json").read_bytes()
-    for text in [secret, quote(secret), json.dumps(secret, ensure_ascii=False)[1:-1], "Bearer token", "k3y-k3y"]:
-        assert text.encode() not in kept
-    exchanges = json.loads((tmp_path / "run/transcript.json").read_text())
-    assert '"sid=crumb' not in json.dumps(exchanges) and '"sid=' in json.dumps(exchanges)
+
+@pytest.mark.parametrize("damage", ["flipped", "cut"])
+def test_a_damaged_transcript_is_never_the_same(record, retake, tmp_path, damage):
+    record(button("go.textContent += '!'"), CLICK, CLICK, CLICK)
+    data = bytearray((tmp_path / "run.retake").read_bytes())
+    data[len(data) * 3 // 4] ^= 1
+    (tmp_path / "run.retake").write_bytes(data if damage == "flipped" else data[:len(data) * 3 // 4])
+    done = retake("replay", "run.retake", status=2)
+    assert "1  same" in done.stdout and "the same" not in done.stdout and "whole step" in done.stderr

@@ -124,9 +124,23 @@ def test_a_page_is_blank_until_its_styles_come(play):
               <link rel=stylesheet href=/api/hold onload="say('styled')" onerror="say('styled')"><p>Words"""
     styled_words = {"wait_for": {"selector": "html[data-said] p"}}
     launch, whole, _, styled = play(page, {"screenshot": "full_page"}, {"navigate": "/#go"}, styled_words,
-                                    settling={"response_wait": "500ms"})
+                                    step_timeout="6s")
+    assert launch.fields["screenshot"]["premature"] and "premature" not in styled.fields["screenshot"]
     assert "is blank until" in launch.text and launch.picture == whole.picture != styled.picture
     assert "is blank until" not in styled.text
+
+
+@pytest.mark.parametrize("tag", ["<link rel=stylesheet href='/late.css?delay=900' onload=\"say('came')\">",
+                                 "<script type=module src='/late.js?delay=900'></script>",
+                                 "<script defer src='/late.js?delay=900'></script>"])
+def test_styles_and_scripts_are_waited_for_past_the_response_wait(play, tag):
+    [launch] = play(tag, files={"/late.css": "", "/late.js": "say('came')"}, settling={"response_wait": "100ms"})
+    assert launch.logs == ["came"] and "[Still busy]" not in launch.text
+
+
+def test_another_sites_optional_script_is_not(play):
+    [launch] = play("<script async src=OTHER/api/hold></script>", settling={"response_wait": "100ms"})
+    assert "[Still busy]" in launch.text and "premature" not in launch.fields["screenshot"]
 
 
 def test_a_late_answer_is_still_delivered(play):

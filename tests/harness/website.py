@@ -24,7 +24,10 @@ html::after { content: attr(data-said); white-space: pre; position: fixed; left:
 
 
 class Website(ThreadingHTTPServer):
-    """Any URL takes ?delay=MS and ?jitter=MS. In a file, OTHER is this server under another site's name."""
+    """Any URL takes ?delay=MS and ?jitter=MS. In a file, OTHER is this server under another site's name.
+
+    A file may also be a function, which answers the Handler that it is given. `heard` has every request's Handler.
+    """
 
     request_queue_size = 128
 
@@ -38,6 +41,7 @@ class Website(ThreadingHTTPServer):
         self.files = files
         self.connections = 0
         self.visits = []
+        self.heard = []
         self.released = threading.Event()
         self.stopped = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -62,6 +66,7 @@ class Handler(BaseHTTPRequestHandler):
         self.query = dict(parse_qsl(url.query))
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.visits.append(url.path)
+        self.server.heard.append(self)
         time.sleep((int(self.query.get("delay", 0)) + random.random() * int(self.query.get("jitter", 0))) / 1000)
         if url.path in self.server.files:
             self.serve_file(url.path)
@@ -77,6 +82,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def serve_file(self, path):
         content = self.server.files[path]
+        if callable(content):
+            return content(self)
         content, headers = content if isinstance(content, tuple) else (content, {})
         kind = mimetypes.guess_type(path)[0] or "text/html"
         if isinstance(content, str):

@@ -151,18 +151,44 @@ def test_metrics_count_what_happened(serve, site):
     assert session in get(service.http + "/api/sessions")
 
 
-@pytest.mark.parametrize("room", [0, 200])
-def test_a_full_disk_fails_the_step_and_leaves_the_transcript_whole(serve, site, room):
+def fill_disk(service, session, room):
+    """Returns a function that makes room again."""
+    def limit(size):
+        resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    limit(service.path(session).stat().st_size + room)
+    return lambda: limit(resource.RLIM_INFINITY)
+
+
+def test_on_a_full_disk_an_action_is_refused_before_it_runs(serve, site):
     service = serve()
     session = service.open(site.url)
-    service.act(session, click())
-    unlimited = (resource.RLIM_INFINITY, resource.RLIM_INFINITY)
-    resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE,
-                     (service.path(session).stat().st_size + room, resource.RLIM_INFINITY))
+    make_room = fill_disk(service, session, 0)
     with refused(Code.RESOURCE_EXHAUSTED, session):
-        service.act(session, click())
-    assert len(service.recorded(session).steps) == 2
+        service.act(session, click(), request_id="once")
+    assert not service.healthy()
 
-    resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, unlimited)
+    make_room()
+    assert logs(service.act(session, click(), request_id="once").step) == ["click 1"]
     service.act(session, CLOSE)
-    assert service.recorded(session).end
+    assert len(service.recorded(session).steps) == 3 and service.recorded(session).end
+
+
+def test_an_action_that_ran_is_reported_and_runs_once_though_the_disk_filled(serve, site, retake):
+    service = serve("--http", "127.0.0.1:0")
+    session = service.open(site.url)
+    make_room = fill_disk(service, session, 100)
+    step = service.act(session, click(), request_id="once").step
+    assert logs(step) == ["click 1"] and "[Not recorded] The action ran" in step.text and step.screenshot.data
+    assert service.act(session, click(), request_id="once").step.text == step.text
+    assert not service.healthy()
+    with pytest.raises(urllib.error.HTTPError, match="503"):
+        get(service.http + "/healthz")
+
+    make_room()
+    until(service.healthy)
+    assert logs(service.act(session, click()).step) == ["click 2"]
+    service.act(session, CLOSE)
+    steps = service.recorded(session).steps
+    assert [(step.index, "[Not recorded]" in step.text) for step in steps] == [(1, False), (2, True), (3, False), (4, False)]
+    assert "has a gap: step 2" in retake("replay", service.path(session), status=2).stderr

@@ -101,3 +101,24 @@ def test_sigterm_during_a_call_finishes_the_transcript(server, site, tmp_path):
     site.holding.wait()
     server.terminate()
     assert server.wait(20) == 0 and transcripts(tmp_path)[0].end
+
+
+def test_a_model_types_a_named_secret_without_seeing_it(through_sdk, site, tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOP_PASSWORD", "Tr0ub4dor3")
+    page = "data:text/html,<input autofocus onchange=console.log(value,value.length,value.charCodeAt(0))>"
+    [tool], results = through_sdk([
+        {"action": "launch", "url": page}, {"action": "type", "secret_name": "SHOP_PASSWORD"},
+        {"action": "press", "text": "Enter"}, {"action": "type", "secret_name": "OTHER"},
+        {"action": "type", "text": "An0ther-one", "secret": True}, {"action": "close"}], "--secret", "SHOP_PASSWORD")
+    assert tool["inputSchema"]["properties"]["secret_name"]["enum"] == ["SHOP_PASSWORD"]
+    assert "Secret1xxx 10 84" in results[2]["content"][0]["text"]
+    assert results[3]["isError"] and "one of SHOP_PASSWORD" in results[3]["content"][0]["text"]
+    [transcript] = tmp_path.glob("*.retake")
+    for secret in ("Tr0ub4dor3", "An0ther-one"):
+        assert secret not in json.dumps([tool, results]) and secret.encode() not in transcript.read_bytes()
+
+
+def test_every_launch_has_the_storage_state(through_sdk, site, tmp_path):
+    (tmp_path / "state.json").write_text(json.dumps({"cookies": [{"name": "user", "value": "ada", "url": site.url}]}))
+    through_sdk([{"action": "launch", "url": site.url}, {"action": "close"}], "--storage-state", tmp_path / "state.json")
+    assert transcripts(tmp_path)[0].kinds.count("storage") == 1

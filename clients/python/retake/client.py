@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -57,9 +58,14 @@ class Client:
         """Opens a session. The arguments are those of Page.launch."""
         return _launched(Page(self), url, settings)
 
-    def take_over(self, name: str, step: int = 0, *, live: bool = False, offline: bool = False) -> Page:
-        """Replays a transcript up to `step`, by default as far as it can, and goes on from there."""
-        request = TakeOverRequest(name=name, step=step, live=live, offline=offline, picture=self.picture)
+    def take_over(self, name: str, step: int = 0, *, live: bool = False, offline: bool = False,
+                  secrets: Sequence[str] = ()) -> Page:
+        """Replays a transcript up to `step`, by default as far as it can, and goes on from there.
+
+        `secrets` are those that the run entered, in their order. Only an offline run can do without them.
+        """
+        request = TakeOverRequest(name=name, step=step, live=live, offline=offline, secrets=secrets,
+                                  picture=self.picture)
         with refusals():
             reply = self.replay_service.TakeOver(request, metadata=self.metadata)
         page = Page(self)

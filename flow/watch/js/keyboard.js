@@ -1,10 +1,8 @@
 // Typing, keys and form controls. In a field the value is what counts, however it was edited, pasted or composed.
+import { isSecretField } from '../../../harness/page/js/isolated/secret_fields.js';
 import { PICKERS, modifiersOf, onPerson, report, targetFor } from './report.js';
 
 const TEXT_FIELDS = `textarea, input:not(${PICKERS}, [type=checkbox], [type=radio], [type=button], [type=submit], [type=reset], [type=image])`;
-const SECRET_FIELDS =
-  '[type=password], [autocomplete*=password], [autocomplete*=one-time-code], [autocomplete*=cc-number], ' +
-  '[autocomplete*=cc-csc], [name*=passw i], [id*=passw i]';
 const LEAVING_KEYS = /^(Shift\+)?(Enter|Tab|Escape)$/;
 const EDITING_KEYS = /^(Control\+|Meta\+)?(Shift\+)?(Backspace|Delete|Insert|ArrowLeft|ArrowRight|Home|End|[acvxyz])$/i;
 /** What these do is recorded as a navigation, or is none of the page's business. */
@@ -13,16 +11,8 @@ const BROWSER_KEYS =
 const NOT_KEYS = /^(Control|Alt|AltGraph|Meta|Shift|CapsLock|NumLock|Dead|Process|Unidentified)$/;
 const MAX_UPLOAD_BYTES = 4 << 20;
 
-/** A field stays secret when a "show password" button changes its type. */
-const secretFields = new WeakSet();
 /** @type {WeakMap<Element, string>} */
 const valuesBefore = new WeakMap();
-
-/** @param {Element} field */
-function isSecret(field) {
-  if (field.matches(SECRET_FIELDS)) secretFields.add(field);
-  return secretFields.has(field);
-}
 
 /** @param {Element} element */
 const valueOf = (element) => /** @type {HTMLInputElement} */ (element).value;
@@ -39,7 +29,7 @@ function reportKey(event, element) {
   if (element.matches(PICKERS)) {
     if (!LEAVING_KEYS.test(key)) return;
   } else if (element.matches(TEXT_FIELDS)) {
-    if (isSecret(element) ? !LEAVING_KEYS.test(key) : prints || EDITING_KEYS.test(key)) return;
+    if (isSecretField(element) ? !LEAVING_KEYS.test(key) : prints || EDITING_KEYS.test(key)) return;
   } else if (prints && (event.key !== ' ' || isEditable(element))) {
     return report({ action: { type: { text: event.key } } });
   }
@@ -60,7 +50,7 @@ function reportInput(event, element) {
   if (!element.matches(`${PICKERS}, ${TEXT_FIELDS}`)) return;
   const target = targetFor(element);
   // A secret's value never leaves the page.
-  if (element.matches(TEXT_FIELDS) && isSecret(element)) return report({ action: { fill: { target, secret: true } } });
+  if (element.matches(TEXT_FIELDS) && isSecretField(element)) return report({ action: { fill: { target, secret: true } } });
 
   const { inputType, data } = /** @type {InputEvent} */ (event);
   if (inputType === 'insertLineBreak') return;
@@ -84,15 +74,6 @@ async function reportFiles(input) {
 }
 
 export function watchKeyboard() {
-  new MutationObserver((changes) => {
-    for (const { target, oldValue } of changes) if (oldValue?.toLowerCase() === 'password') secretFields.add(target);
-  }).observe(document, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
-  // The observer does not see into shadow roots.
-  onPerson('pointerdown', (_, element) => {
-    const root = /** @type {ParentNode} */ (element.getRootNode());
-    root.querySelectorAll('input').forEach(isSecret);
-  });
-
   onPerson('keydown', reportKey);
   onPerson('beforeinput', (_, element) => valuesBefore.set(element, valueOf(element)));
   onPerson('input', reportInput);

@@ -5,6 +5,7 @@ import { ancestry, checkSelector, elementAt, findAll, findByText, isVisible } fr
 import { fillControl, setFiles } from './forms.js';
 import { restoreSelect } from './popups.js';
 import { bestScroller } from './scroll.js';
+import { isSecretField, prepareForKey } from './secret_fields.js';
 
 /** @type {Element} */
 let subject;
@@ -117,6 +118,8 @@ const dom = {
 
   /** @param {string} text */
   fill: (text) => fillControl(subject, text),
+  isSecretField: () => isSecretField(subject),
+  prepareForKey,
   /** @param {Parameters<typeof setFiles>[1]} files */
   setFiles: (files) => setFiles(subject, files),
 
