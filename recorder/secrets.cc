@@ -15,7 +15,7 @@
 namespace retake {
 namespace {
 
-constexpr size_t kShortestSecret = 4;
+constexpr size_t kShortestSecret = 3;
 // From these sizes on, a secret does not occur by chance: one of letters and other characters, any text, a number.
 constexpr size_t kDistinctiveMixture = 6;
 constexpr size_t kDistinctiveText = 8;
@@ -29,7 +29,7 @@ bool IsNumber(absl::string_view text) { return std::ranges::all_of(text, absl::a
 
 Secrets::Reach Secrets::ReachOf(absl::string_view secret, bool held_by_page) {
   if (secret.size() < kShortestSecret) return Reach::kNowhere;
-  if (held_by_page) return Reach::kSentAndShownValues;
+  if (held_by_page || secret.size() == kShortestSecret) return Reach::kSentAndShownValues;
   if (IsNumber(secret)) return secret.size() >= kDistinctiveNumber ? Reach::kWords : Reach::kSentValuesAndShownWords;
   if (secret.size() >= kDistinctiveText) return Reach::kAnywhere;
   const bool is_mixture = secret.size() >= kDistinctiveMixture && !std::ranges::all_of(secret, absl::ascii_isalpha);
@@ -180,7 +180,7 @@ std::string Secrets::RedactTyped(std::string text) const {
     const std::string before = text;
     for (size_t at = text.find(typed); at != std::string::npos; at = text.find(typed, at + 1)) {
       const absl::string_view rest = absl::string_view(text).substr(at + typed.size());
-      const bool stands_out = typed.size() >= kShortestSecret || rest.empty() || rest.front() == '"';
+      const bool stands_out = typed.size() > kShortestSecret || rest.empty() || rest.front() == '"';
       if (stands_out && IsWholeWord(absl::string_view(text).substr(0, at), rest))
         text.replace(at, typed.size(), stand_in);
     }

@@ -14,7 +14,7 @@ namespace retake {
 namespace {
 
 // A shorter stand-in occurs in other texts by chance.
-constexpr size_t kShortestWildcard = 4;
+constexpr size_t kShortestWildcard = 3;
 constexpr size_t kShortestCardNumber = 13;
 
 // The remainder of a card number's check sum, which is 0 for a valid one.

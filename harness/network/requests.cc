@@ -176,9 +176,11 @@ void Requests::Pause(const cdp::SessionId& session, const Json& event) {
   const std::shared_ptr<Request> request = Get(id);
   answers_.Begin(*request, session, event);
   if (!secrets_.empty() && IsPreflight(request->hop->message.exchange)) {
-    // It has the URL of the request that it goes before.
+    // It has the URL of the request that it goes before. If that has yet to be announced, it was sent just now.
+    request->typed_secret = secrets_.typed();
     for (const auto& [other_id, other] : open_) {
-      if (other->typed_secret && other->first_url == request->hop->url) request->typed_secret = other->typed_secret;
+      if (other->type != "Preflight" && other->first_url == request->hop->url)
+        request->typed_secret = other->typed_secret;
     }
   }
   if (!request->announced && (!announceable || is_other || IsPreflight(request->hop->message.exchange))) {

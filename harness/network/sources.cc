@@ -6,6 +6,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
+#include "base/percent.h"
 #include "base/text.h"
 #include "harness/network/url.h"
 
@@ -33,7 +34,7 @@ bool Sources::MayHoldStandIn(const Message& request) const {
              absl::StrContains(header.value(), stand_in);
     };
     return stand_in.size() > 3 &&
-           (absl::StrContains(exchange.url().substr(OriginOf(exchange.url()).size()), stand_in) ||
+           (absl::StrContains(PercentDecoded(exchange.url().substr(OriginOf(exchange.url()).size())), stand_in) ||
             absl::StrContains(request.request_body, stand_in) ||
             std::ranges::any_of(exchange.request_headers(), in_header));
   };

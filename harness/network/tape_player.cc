@@ -8,6 +8,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 
+#include "base/percent.h"
 #include "base/protobuf.h"
 #include "base/text.h"
 #include "harness/network/url.h"
@@ -111,7 +112,9 @@ absl::StatusOr<std::optional<v1::Event>> TapePlayer::Compare(const Message& mess
                   : Notice(v1::EVENT_KIND_TAPE_NEAREST, exchange, absl::StrCat("has no exact match: it ", what));
   };
   const std::vector<std::string>& entered = secrets_.entered_stand_ins();
-  if (!entered.empty() && absl::StrContains(message.request_body, entered.back())) sent_stand_ins_ = entered.size();
+  if (!entered.empty() && entered.back().size() > 2 && absl::StrContains(message.request_body, entered.back())) {
+    sent_stand_ins_ = entered.size();
+  }
   if (match.kind == TapeIndex::Match::kExact) return std::nullopt;
   if (match.kind == TapeIndex::Match::kRepeated) {
     return notice(IsWrite(exchange) && counts_repeats, "was sent more often than the tape has it");
@@ -130,16 +133,12 @@ absl::StatusOr<std::optional<v1::Event>> TapePlayer::Compare(const Message& mess
 
 bool TapePlayer::IsAlike(absl::string_view recorded, absl::string_view sent) const {
   if (recorded == sent) return true;
-  std::string expected(recorded);
-  if (!options_.moved_origin.empty()) {
-    const auto encoded = [](const std::string& origin) {
-      return absl::StrReplaceAll(origin, {{":", "%3A"}, {"/", "%2F"}});
-    };
-    absl::StrReplaceAll({{options_.tape_origin, options_.moved_origin},
-                         {encoded(options_.tape_origin), encoded(options_.moved_origin)}},
-                        &expected);
-  }
-  return EqualButForStandIns(expected, sent, secrets_.StandIns());
+  std::string expected = PercentDecoded(recorded);
+  if (!options_.moved_origin.empty()) absl::StrReplaceAll({{options_.tape_origin, options_.moved_origin}}, &expected);
+  // The page may have a real token, as from its storage state, where a shared tape has a stand-in.
+  std::vector<std::string> stand_ins = secrets_.StandIns();
+  std::ranges::copy(options_.tape->header().token_stand_ins(), std::back_inserter(stand_ins));
+  return EqualButForStandIns(expected, PercentDecoded(sent), stand_ins);
 }
 
 // A page may hash or encrypt a secret before it sends it. A stand-in then gives other bytes of the same size.

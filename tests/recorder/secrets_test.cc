@@ -21,7 +21,7 @@ TEST(StandIn, HasTheShapeOfItsSecret) {
   EXPECT_EQ(MakeStandIn("Tr0ub4dor&3", 2), "Secret2xxx*");
   EXPECT_EQ(MakeStandIn("abcd", 3), "S3xx");
   EXPECT_EQ(MakeStandIn("1234", 1), "4190");
-  EXPECT_EQ(MakeStandIn("5555 5555 5555 4444", 1), "4190 7419 0741 9073");
+  EXPECT_EQ(MakeStandIn("5555 5555 5555 4444", 1), "4190 7419 0741 9072");
   EXPECT_EQ(MakeStandIn("ada\tpässwörd🔑", 1), "Sec\txxxxxxxxxx");
 }
 

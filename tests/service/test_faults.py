@@ -182,7 +182,7 @@ def test_an_action_that_ran_is_reported_and_runs_once_though_the_disk_filled(ser
     assert logs(step) == ["click 1"] and "[Not recorded] The action ran" in step.text and step.screenshot.data
     assert service.act(session, click(), request_id="once").step.text == step.text
     assert not service.healthy()
-    with pytest.raises(urllib.error.HTTPError, match="503"):
+    with pytest.raises(HTTPError, match="503"):
         get(service.http + "/healthz")
 
     make_room()
