@@ -10,9 +10,10 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_replace.h>
 #include <google/protobuf/reflection.h>
-#include <google/protobuf/stubs/common.h>
 
 #include "base/protobuf.h"
+#include "base/text.h"
+#include "flow/storage_state.h"
 
 namespace retake::yaml {
 namespace {
@@ -22,9 +23,16 @@ std::string Pair(const v1::Point& point) { return absl::StrCat(Number(point.x())
 std::string UploadValue(const v1::UploadFile& file) {
   Entries entries = {{"name", Scalar(file.name())}};
   if (!file.mime_type().empty()) entries.emplace_back("mime_type", Scalar(file.mime_type()));
-  const bool text = google::protobuf::internal::IsStructurallyValidUTF8(file.data());
+  const bool text = ValidUtf8(file.data()) == file.data();
   entries.emplace_back(text ? "content" : "base64", Scalar(text ? file.data() : absl::Base64Escape(file.data())));
   return Braces(entries);
+}
+
+// As JSON text, since a flow's values do not tell the number 1 from the text "1". Single quotes spare its own.
+std::string DatabaseValue(const google::protobuf::Struct& database) {
+  const std::string json = DatabaseJson(database);
+  if (EscapeSpecials(json) != json) return Scalar(json);
+  return absl::StrCat("'", absl::StrReplaceAll(json, {{"'", "''"}}), "'");
 }
 
 std::string FieldValue(const Message& message, const Field& field) {
@@ -99,6 +107,7 @@ std::string MessageValue(const Message& message) {
   if (const auto* size = dynamic_cast<const v1::Size*>(&message))
     return absl::StrCat(size->width(), "x", size->height());
   if (const auto* file = dynamic_cast<const v1::UploadFile*>(&message)) return UploadValue(*file);
+  if (const auto* database = dynamic_cast<const google::protobuf::Struct*>(&message)) return DatabaseValue(*database);
   if (const auto* time = dynamic_cast<const google::protobuf::Timestamp*>(&message)) {
     return absl::FormatTime("%Y-%m-%d%ET%H:%M:%E*SZ", FromTimestamp(*time), absl::UTCTimeZone());
   }

@@ -12,6 +12,7 @@
 #include "base/files.h"
 #include "base/protobuf.h"
 #include "base/text.h"
+#include "flow/storage_state.h"
 #include "flow/values.h"
 #include "harness/actions/validate.h"
 #include "recorder/format.h"
@@ -37,6 +38,14 @@ absl::Status ReadHeaders(const Node& map, v1::Settings& settings) {
   return absl::OkStatus();
 }
 
+absl::Status ReadInlineDatabase(const Node& node, google::protobuf::Struct& database) {
+  if (!node.is_scalar()) return node.Expected("a database's JSON in quotes (or give storage_state a file)");
+  absl::StatusOr<google::protobuf::Struct> parsed = ParseDatabase(node.text);
+  if (!parsed.ok()) return node.Error(absl::StrCat(node.key, ": ", parsed.status().message()));
+  database = *std::move(parsed);
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 std::string KeyOf(const Field& field) {
@@ -58,7 +67,8 @@ std::string WordOf(const google::protobuf::EnumValueDescriptor& value) {
 
 const Field* FindField(const google::protobuf::Descriptor& type, const Node& entry) {
   for (int i = 0; i < type.field_count(); ++i) {
-    if (entry.Is(KeyOf(*type.field(i))) || entry.Is(type.field(i)->name())) return type.field(i);
+    const Field* field = type.field(i);
+    if (entry.Is(KeyOf(*field)) || entry.Is(field->name()) || entry.Is(field->json_name())) return field;
   }
   return nullptr;
 }
@@ -135,6 +145,7 @@ absl::Status FieldReader::ReadMessage(const Node& node, Message& message) {
   if (auto* point = dynamic_cast<v1::Point*>(&message)) return ReadPoint(node, *point);
   if (auto* target = dynamic_cast<v1::Target*>(&message)) return ReadTarget(node, *target);
   if (auto* file = dynamic_cast<v1::UploadFile*>(&message)) return ReadUpload(node, *file);
+  if (auto* database = dynamic_cast<google::protobuf::Struct*>(&message)) return ReadInlineDatabase(node, *database);
   if (auto* size = dynamic_cast<v1::Size*>(&message)) {
     ASSIGN_OR_RETURN(*size, ReadSize(node));
   } else if (auto* timestamp = dynamic_cast<google::protobuf::Timestamp*>(&message)) {
@@ -148,8 +159,9 @@ absl::Status FieldReader::ReadMessage(const Node& node, Message& message) {
     if (!dialogs->dismiss() && Fold(node.text) != "accept") return node.Expected("accept or dismiss");
   } else if (message.GetDescriptor() == v1::StorageState::descriptor() && node.is_scalar()) {
     ASSIGN_OR_RETURN(const std::string json, Load(node));
-    const absl::Status parsed = FromJson(absl::StripPrefix(json, "\uFEFF"), message);
-    if (!parsed.ok()) return node.Error(absl::StrCat(node.text, " is not a storageState file: ", parsed.message()));
+    const absl::StatusOr<v1::StorageState> state = ParseStorageState(json);
+    if (!state.ok()) return node.Error(absl::StrCat(node.text, " as a storageState file: ", state.status().message()));
+    message.CopyFrom(*state);
   } else {
     return ReadEntries(node, message);
   }

@@ -3,6 +3,7 @@ retake_module(chromium chromium PUBLIC retake_cdp retake_recorder PRIVATE PkgCon
 retake_module(page page PUBLIC retake_cdp retake_recorder PRIVATE PkgConfig::spng)
 retake_embed_script(retake_page page/js/runtime/loop.js)
 retake_embed_script(retake_page page/js/isolated/dom.js)
+retake_embed_script(retake_page page/js/storage/databases.js)
 retake_module(network network PUBLIC retake_page PRIVATE Boost::url)
 retake_module(driver driver PUBLIC retake_chromium retake_network)
 retake_module(actions actions PUBLIC retake_driver)

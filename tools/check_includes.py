@@ -16,7 +16,7 @@ ALLOWED = {
     "harness/cdp": "",
     "harness/site": "",
     "harness/chromium": "recorder harness/cdp",
-    "harness/page": "recorder harness/cdp harness/page/js/isolated harness/page/js/runtime",
+    "harness/page": "recorder harness/cdp harness/page/js/isolated harness/page/js/runtime harness/page/js/storage",
     "harness/network": "recorder harness/page",
     "harness/driver": "image recorder harness/chromium harness/network harness/page",
     "harness/actions": "recorder harness/chromium harness/driver harness/network harness/page",

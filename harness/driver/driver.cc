@@ -33,6 +33,7 @@ Driver::Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, So
 
 absl::Status Driver::Open(bool replaying) {
   ASSIGN_OR_RETURN(std::string browser_context, browser->has_lasting_profile() ? std::string() : browser->OpenTab());
+  RETURN_IF_ERROR(storage.LoadDatabases(browser_context));
   RETURN_IF_ERROR(tabs.Adopt(std::move(browser_context)));
   RETURN_IF_ERROR(browser->FitWindow(tabs.current()->id, context.settings.viewport()));
   RETURN_IF_ERROR(storage.LoadCookies(/*as_of_start=*/replaying));

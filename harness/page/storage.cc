@@ -1,14 +1,18 @@
 #include "harness/page/storage.h"
 
+#include <algorithm>
+
 #include <absl/strings/str_cat.h>
 
 #include "base/protobuf.h"
+#include "harness/page/databases.h"
 
 namespace retake {
 
 Storage::Storage(PageContext& context, Tabs& tabs) : context_(context), tabs_(tabs) {
   for (const v1::OriginStorage& origin : context_.settings.storage_state().origins()) {
-    unseeded_[origin.origin()];
+    if (!origin.local_storage().empty()) unseeded_[origin.origin()];
+    if (!origin.indexed_db().empty()) origins_.insert(origin.origin());
     for (const v1::StorageItem& item : origin.local_storage()) items_[origin.origin()][item.name()] = item.value();
   }
   cdp::Connection& cdp = context_.cdp;
@@ -16,7 +20,9 @@ Storage::Storage(PageContext& context, Tabs& tabs) : context_(context), tabs_(ta
     if (!target.is_worker()) Seed(target.session);
   });
   cdp.On("Page.frameNavigated", [this](auto&, const Json& event) {
-    const auto seeded = unseeded_.extract(event["frame"]["securityOrigin"].text());
+    const std::string origin = event["frame"]["securityOrigin"].text();
+    if (origin.starts_with("http://") || origin.starts_with("https://")) origins_.insert(origin);
+    const auto seeded = unseeded_.extract(origin);
     if (!seeded) return;
     for (const auto& [session, script] : seeded.mapped()) {
       context_.cdp.Post(session, "Page.removeScriptToEvaluateOnNewDocument", {{"identifier", script}});
@@ -56,6 +62,12 @@ void Storage::Seed(const cdp::SessionId& session) {
   }
 }
 
+absl::Status Storage::LoadDatabases(const std::string& browser_context) {
+  JsonObject where;
+  if (!browser_context.empty()) where["browserContextId"] = browser_context;
+  return WriteDatabases(context_, std::move(where));
+}
+
 absl::Status Storage::LoadCookies(bool as_of_start) {
   const absl::Duration age =
       as_of_start ? absl::Now() - FromTimestamp(context_.settings.start_time()) : absl::Duration();
@@ -69,6 +81,11 @@ absl::Status Storage::LoadCookies(bool as_of_start) {
     if (!cookie.path().empty() || cookie.url().empty()) fields["path"] = cookie.path().empty() ? "/" : cookie.path();
     if (!cookie.same_site().empty()) fields["sameSite"] = cookie.same_site();
     if (cookie.expires() > 0) fields["expires"] = cookie.expires() + absl::ToDoubleSeconds(age);
+    if (!cookie.partition_key().empty()) {
+      const bool cross_site = !cookie.has_has_cross_site_ancestor() || cookie.has_cross_site_ancestor();
+      fields["partitionKey"] =
+          JsonObject{{"topLevelSite", cookie.partition_key()}, {"hasCrossSiteAncestor", cross_site}};
+    }
     const absl::Status status =
         context_.cdp.Call("", "Storage.setCookies", tabs_.InContext({{"cookies", JsonArray{std::move(fields)}}}))
             .status();
@@ -82,11 +99,21 @@ absl::Status Storage::LoadCookies(bool as_of_start) {
 
 absl::StatusOr<v1::StorageState> Storage::Read() {
   ASSIGN_OR_RETURN(const Json jar, context_.cdp.Call("", "Storage.getCookies", tabs_.InContext({})));
-  v1::StorageState state;
-  RETURN_IF_ERROR(FromJson(SerializeJson(jar.value()), state));
+  ASSIGN_OR_RETURN(v1::StorageState state, ReadDatabases(context_, tabs_.InContext({}), origins_));
+  for (const Json& found : jar["cookies"].items()) {
+    // Such a partition ends with its document.
+    if (found["partitionKeyOpaque"].boolean()) continue;
+    JsonObject fields = found.value().as_object();
+    if (const Json partition = found["partitionKey"]; partition["topLevelSite"].exists()) {
+      fields["partitionKey"] = partition["topLevelSite"].text();
+      fields["has_cross_site_ancestor"] = partition["hasCrossSiteAncestor"].boolean();
+    }
+    RETURN_IF_ERROR(FromJson(SerializeJson(fields), *state.add_cookies()));
+  }
   for (const auto& [origin, items] : items_) {
     if (items.empty()) continue;
-    v1::OriginStorage& storage = *state.add_origins();
+    const auto known = std::ranges::find(*state.mutable_origins(), origin, &v1::OriginStorage::origin);
+    v1::OriginStorage& storage = known == state.mutable_origins()->end() ? *state.add_origins() : *known;
     storage.set_origin(origin);
     for (const auto& [name, value] : items) {
       v1::StorageItem& item = *storage.add_local_storage();
