@@ -212,8 +212,9 @@ class StateChecker {
   absl::Status CheckRecord(JsonValue& value, const std::string& place) const {
     const JsonObject& record = value.get_object();
     const size_t keys = record.count("key") + record.count("keyEncoded");
-    if (record.size() - keys != 1 || keys > (record.contains("json") ? 0 : 1)) {
-      return RefuseAt(place, "must have one value, and at most one key");
+    // Playwright leaves out a value such as 0 or false, and loads that record's as undefined.
+    if (record.size() - keys > 1 || keys > (record.contains("json") ? 0 : 1)) {
+      return RefuseAt(place, "has more than one key or value");
     }
     const bool fits = std::ranges::all_of(record, [](const auto& part) {
       return FitsStruct(part.value(), /*ordered=*/!part.key().ends_with("Encoded"), kMaxRecordDepth);

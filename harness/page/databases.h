@@ -1,6 +1,7 @@
 #pragma once
 
 // IndexedDB, which only a document of its origin can reach. `where` is that of HiddenTab::Open, whose limits hold here.
+// A storage state names no partitions, so these are the databases of an origin as a top-level site.
 
 #include <set>
 #include <string>

@@ -69,14 +69,14 @@ await create('shop', 7, database => {
   database.createObjectStore('pairs', {keyPath: ['a', 'b.c']}).add({a: 1, b: {c: 'x'}});
   database.createObjectStore('selves', {keyPath: ''}).add('itself');
   const loose = database.createObjectStore('loose');
-  for (const key of [0, '', 1.5, 'text', new Date(9), [1, ['x']], new Uint8Array([1, 255])]) loose.add('key', key);
+  for (const key of [1.5, 'text', new Date(9), [1, ['x']], new Uint8Array([1, 255])]) loose.add('key', key);
   const ring = {when: new Date(1)};
   ring.self = ring;
   let deep = {z: 1, a: 2}, deepDate = new Date(3);
   for (let i = 0; i < 14; i++) [deep, deepDate] = [{deep}, {deepDate}];
   const numbers = [0.1 + 0.2, 5e-324, 1.7976931348623157e308, 2 ** 53 + 2, 2 ** 63, -(2 ** 63), 1e21, -1,
                    ...Array.from({length: 200}, (_, i) => Math.sin(i) * 1e3)];
-  [0, '', false, null, undefined, NaN, -0, -Infinity, 12n ** 30n, /a+/gi, new RangeError('far'), ring, deep, deepDate,
+  [undefined, [NaN, -0, -Infinity, 0, '', false, null, 1n], 12n ** 30n, /a+/gi, new RangeError('far'), ring, deep, deepDate,
    new Float64Array([0.5]), new BigInt64Array([-1n]), new Uint8Array([1, 2, 3]).subarray(1), new ArrayBuffer(2),
    {a: {}, b: [], c: null, d: [[], [null], {}], e: '007', json: 'true'}, numbers, {z: numbers, a: 1},
    ...EXTRA].forEach((value, index) => loose.add(value, 100 + index));
@@ -130,10 +130,8 @@ def test_databases_are_written_once(play, site, saved):
     assert run.logs == ["2 2", "2 1"]
 
 
-def test_a_frame_on_another_site_finds_its_databases(play, site, saved):
-    other = site.url.replace("127.0.0.1", "localhost")
-    site.files["/framing"] = f"<iframe src={site.url}></iframe>"
-    assert play("", storage_state="state.json", steps=[{"launch": other + "/framing"}]).logs == [saved]
+def test_a_frame_of_another_origin_finds_its_databases(play, site, saved):
+    assert play(f"<iframe src={site.url}></iframe>", storage_state="state.json").logs == [saved]
 
 
 def test_an_origin_that_is_not_visited_changes_nothing(record, retake, site, saved, tmp_path):
@@ -162,7 +160,8 @@ def test_an_exported_flow_has_the_databases_inline(record, retake, site, saved, 
 
 
 def test_a_login_leaves_the_databases_of_an_origin_that_it_has_left(play, tmp_path):
-    extra = """new Map([[{a: 1}, new Set([1, 'x'])]]), new Blob(['hi'], {type: 'text/plain'}), 'half \\ud83d',
+    extra = """0, '', false, null, NaN, -0, new DataView(new ArrayBuffer(1)),
+               new Map([[{a: 1}, new Set([1, 'x'])]]), new Blob(['hi'], {type: 'text/plain'}), 'half \\ud83d',
                new File(['body'], 'a.txt', {lastModified: 4}), JSON.parse('{"__proto__": 1}'), new Date(NaN),
                await crypto.subtle.generateKey({name: 'HMAC', hash: 'SHA-256'}, true, ['sign'])"""
     then = """await navigator.serviceWorker.register('/worker.js'); await navigator.serviceWorker.ready;
@@ -185,7 +184,7 @@ def test_a_login_names_what_it_cannot_hand_on(retake, tmp_path):
         (tmp_path / "login.yaml").write_text(f"steps: [launch: '{site.url}']")
         (tmp_path / "flow.yaml").write_text(f"login: login.yaml\nsteps: [launch: '{site.url}']")
         done = retake("record", "flow.yaml", "-o", "run.retake", status=2)
-    assert 'database "shop": store "loose": record 24: a CryptoKey that is not extractable' in done.stderr
+    assert 'database "shop": store "loose": record 17: a CryptoKey that is not extractable' in done.stderr
 
 
 @pytest.mark.parametrize("source", ["storage_state", "login"])
@@ -207,12 +206,29 @@ def test_a_partitioned_cookie_stays_in_its_partition(play, tmp_path, source):
     assert run.logs == ["127.0.0.1 top=1", "localhost framed=1", "localhost "]
 
 
+def test_a_partition_is_read_and_written_inline(record, retake, tmp_path):
+    cookie = {"name": "a", "value": "1", "domain": "127.0.0.1", "secure": True, "partitionKey": "http://127.0.0.1",
+              "_crHasCrossSiteAncestor": False}
+    assert record(script("say(document.cookie)"), storage_state={"cookies": [cookie]}).logs == ["a=1"]
+    retake("export", "run.retake", "--flow", "-o", "exported.yaml")
+    assert 'partition_key: http://127.0.0.1, has_cross_site_ancestor: false' in (tmp_path / "exported.yaml").read_text()
+
+
 @only_virtual
 def test_an_origin_may_be_written_as_an_address(play, site, tmp_path):
     site.files["/theme"] = script("say(localStorage.theme)")
     (tmp_path / "state.json").write_text(json.dumps(
         {"origins": [{"origin": site.url.upper() + "/", "localStorage": [{"name": "theme", "value": "dusk"}]}]}))
     assert play("", storage_state="state.json", steps=[{"launch": site.url + "/theme"}]).logs == ["dusk"]
+
+
+@only_virtual
+def test_a_value_that_playwright_left_out_is_undefined(play, site, tmp_path):
+    site.files["/users"] = script(LIBRARY + """const users = (await done(indexedDB.open('shop'))).transaction('users');
+                                               say(await show(await done(users.objectStore('users').getAll())))""")
+    (tmp_path / "state.json").write_text(json.dumps(one_record({"key": 1}, site.url)))
+    run = play("", storage_state="state.json", steps=[{"launch": site.url + "/users"}])
+    assert run.logs == ["(Array number:0 undefined:undefined)"]
 
 
 @pytest.mark.parametrize("state, message", [
@@ -224,7 +240,7 @@ def test_an_origin_may_be_written_as_an_address(play, site, tmp_path):
     ({"cookies": [{"name": "a", "domain": "a.test", "partitionKey": {}}]}, "cookies[0].partitionKey must be a string"),
     ({"cookies": [{"name": "a", "domain": "a.test", "partitionKey": "https://b.test"}]}, 'refuses the cookie "a"'),
     ([], "the file must be an object"),
-    (one_record({"key": 1}), "stores[0].records[0] must have one value"),
+    (one_record({"value": 1, "valueEncoded": 1}), "stores[0].records[0] has more than one"),
     (one_record({"key": 1, "valueEncoded": {"h": 0}}), 'store "users": record 1: unknown encoding "h"'),
     (one_record({"value": 1}), 'IndexedDB of http://retake.localhost: database "shop": store "users": record 1: '),
     (one_record({"key": 1, "value": 1}, indexes=[{"name": "by", "keyPath": "1 2"}]), 'store "users": index "by": '),
