@@ -10,7 +10,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/strip.h>
-#include <boost/json/parse.hpp>
+#include <boost/json/stream_parser.hpp>
 
 #include "base/json.h"
 #include "base/protobuf.h"
@@ -83,9 +83,16 @@ absl::StatusOr<StateDocument> ParseStateDocument(absl::string_view json) {
   }
   boost::json::parse_options options;
   options.max_depth = kMaxStateDepth;
+  options.allow_trailing_commas = true;
+  boost::json::stream_parser parser({}, options);
   boost::json::error_code error;
-  document.root = boost::json::parse(indexed, error, {}, options);
-  if (error) return absl::InvalidArgumentError(absl::StrCat("malformed JSON: ", error.message()));
+  const size_t read = parser.write(indexed, error);
+  if (!error) parser.finish(error);
+  if (error) {
+    const auto line = std::ranges::count(indexed.substr(0, read), '\n') + 1;
+    return absl::InvalidArgumentError(absl::StrCat("malformed JSON on line ", line, ": ", error.message()));
+  }
+  document.root = parser.release();
   return document;
 }
 
@@ -166,7 +173,7 @@ class StateChecker {
     if (type == "any") return absl::OkStatus();
     if (type == "string") return need(value.is_string(), "a string");
     if (type == "boolean") return need(value.is_bool(), "true or false");
-    if (type == "expiry") return need(value.is_number(), "a number of seconds since 1970");
+    if (type == "expiry") return need(value.is_number() || value.is_string(), "a number of seconds since 1970");
     if (type == "version") {
       const double version = value.is_number() ? document_.NumberOf(value) : 0;
       return need(version >= 1 && version == std::floor(version), "a whole number from 1");

@@ -76,7 +76,8 @@ await create('shop', 7, database => {
   for (let i = 0; i < 14; i++) [deep, deepDate] = [{deep}, {deepDate}];
   const numbers = [0.1 + 0.2, 5e-324, 1.7976931348623157e308, 2 ** 53 + 2, 2 ** 63, -(2 ** 63), 1e21, -1,
                    ...Array.from({length: 200}, (_, i) => Math.sin(i) * 1e3)];
-  [undefined, [NaN, -0, -Infinity, 0, '', false, null, 1n], 12n ** 30n, /a+/gi, new RangeError('far'), ring, deep, deepDate,
+  [undefined, [NaN, -0, -Infinity, 0, '', false, null, 1n], 12n ** 30n,
+   /a+/gi, new RangeError('far'), ring, deep, deepDate,
    new Float64Array([0.5]), new BigInt64Array([-1n]), new Uint8Array([1, 2, 3]).subarray(1), new ArrayBuffer(2),
    {a: {}, b: [], c: null, d: [[], [null], {}], e: '007', json: 'true'}, numbers, {z: numbers, a: 1},
    ...EXTRA].forEach((value, index) => loose.add(value, 100 + index));
@@ -240,6 +241,7 @@ def test_a_value_that_playwright_left_out_is_undefined(play, site, tmp_path):
     ({"cookies": [{"name": "a", "domain": "a.test", "partitionKey": {}}]}, "cookies[0].partitionKey must be a string"),
     ({"cookies": [{"name": "a", "domain": "a.test", "partitionKey": "https://b.test"}]}, 'refuses the cookie "a"'),
     ([], "the file must be an object"),
+    ({"cookies": [{"expires": float("nan")}]}, "malformed JSON on line 1"),
     (one_record({"value": 1, "valueEncoded": 1}), "stores[0].records[0] has more than one"),
     (one_record({"key": 1, "valueEncoded": {"h": 0}}), 'store "users": record 1: unknown encoding "h"'),
     (one_record({"value": 1}), 'IndexedDB of http://retake.localhost: database "shop": store "users": record 1: '),
