@@ -80,6 +80,18 @@ export class RetakeCard extends HTMLElement {
   }
 
   /**
+   * Shows the verdicts of these steps as approved, and no others.
+   * @param {number[]} indexes
+   */
+  markApproved(indexes) {
+    const frames = this.#frames.map((frame) => ({ ...frame, approved: indexes.includes(frame.step.index ?? 0) }));
+    if (frames.every(({ approved }, position) => approved === !!this.#frames[position]?.approved)) return;
+    this.#frames = frames;
+    this.#navigation.mark(frames);
+    this.#draw();
+  }
+
+  /**
    * Shows a spinner until the step is added. With no argument, takes the spinner away.
    * @param {StepStart} [start]
    */

@@ -54,7 +54,6 @@ button.finding { border: 0; border-radius: 0; user-select: text; }
 .finding .number { align-self: start; margin-top: 1px; }
 .finding strong { flex: none; min-width: 76px; font-weight: 600; }
 .finding .grow { display: grid; }
-.swatch { display: inline-block; width: 10px; height: 10px; margin-right: 4px; border-radius: 3px; box-shadow: 0 0 0 1px var(--border); }
 .finding .line { padding: 1px 6px; color: var(--tone); background: color-mix(in srgb, var(--tone) 10%, transparent); }
 
 @container (width < 640px) {

@@ -1,6 +1,6 @@
 import { fill, h, percent } from './dom.js';
 import { icon } from './icons.js';
-import { byteSize, capitalized, countOf, duration, enumWords, errorCount } from './words.js';
+import { byteSize, capitalized, countOf, duration, enumWords, errorCount, eventLabel } from './words.js';
 /** @import { LogEntry, RequestSummary, Step } from "./types.js" */
 /** @import { Child } from "./dom.js" */
 
@@ -81,8 +81,8 @@ export class Inspector {
     );
 
     this.#events.show([tally(events.length + (element ? 1 : 0))], () => [
-      element && eventRow('Target', h('code', {}, element.selector), element.text && ` “${element.text}”`),
-      ...events.map((event) => eventRow(capitalized(enumWords(event.kind, 'EVENT_KIND_') || 'event'), event.text)),
+      element && eventRow({ word: 'Target', tone: '' }, h('code', {}, element.selector), element.text && ` “${element.text}”`),
+      ...events.map((event) => eventRow(eventLabel(event.kind), event.text)),
     ]);
 
     const failed = requests.filter(hasFailed).length;
@@ -121,11 +121,11 @@ function logRow({ level = '', source, text, url, line, stack }) {
 }
 
 /**
- * @param {string} kind
+ * @param {ReturnType<typeof eventLabel>} label
  * @param {...Child} words
  */
-function eventRow(kind, ...words) {
-  return h('li', { class: 'event' }, h('span', { class: 'badge' }, kind), h('span', { class: 'wrap' }, ...words));
+function eventRow({ word, tone }, ...words) {
+  return h('li', { class: 'event' }, h('span', { class: `badge ${tone}` }, word), h('span', { class: 'wrap' }, ...words));
 }
 
 /** @param {RequestSummary} request */

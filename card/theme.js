@@ -59,6 +59,7 @@ code, pre, .mono { font: 12px/1.5 var(--mono); font-variant-ligatures: none; }
 .tile { display: grid; flex: none; place-items: center; width: 28px; height: 28px; border-radius: 8px; }
 .notice { display: flex; gap: 8px; padding: 8px 14px; }
 .notice .icon { margin-top: 1px; }
+.swatch { display: inline-block; width: 10px; height: 10px; margin-right: 4px; border-radius: 3px; box-shadow: 0 0 0 1px var(--border); }
 
 button, .button {
   display: inline-flex; flex: none; align-items: center; justify-content: center; gap: 6px;

@@ -1,6 +1,6 @@
 import { fill, h } from './dom.js';
 import { icon } from './icons.js';
-import { actionLabel, outcomeLabel } from './words.js';
+import { actionLabel, APPROVED_LABEL, outcomeLabel } from './words.js';
 /** @import { Frame, StepStart } from "./types.js" */
 
 /** The top of the card: the action, the address bar, and the step's error if it has one. */
@@ -8,16 +8,17 @@ export class Toolbar {
   #header = h('header', { class: 'row', part: 'header', 'aria-live': 'polite' });
   #address = h('div', { class: 'address row', part: 'address' });
   #error = h('div', { class: 'notice bad' });
-  element = h('div', {}, this.#header, this.#address, this.#error);
+  #premature = h('div', { class: 'notice warn' }, icon('alert'), h('span', { class: 'wrap' }, 'The page was still waiting for a style or a script. This picture is unfinished, and cannot be a golden.'));
+  element = h('div', {}, this.#header, this.#address, this.#error, this.#premature);
 
   /**
    * @param {Frame | undefined} frame
    * @param {StepStart | undefined} running Takes the header, with a spinner.
    */
   show(frame, running) {
-    const { step = {}, verdict } = frame ?? {};
+    const { step = {}, verdict, approved } = frame ?? {};
     const label = actionLabel((running ?? step).action);
-    const outcome = verdict && outcomeLabel(verdict.outcome);
+    const outcome = approved ? APPROVED_LABEL : verdict && outcomeLabel(verdict.outcome);
     const error = running ? undefined : step.error;
     this.#header.ariaBusy = String(!!running);
     fill(this.#header, [
@@ -38,6 +39,7 @@ export class Toolbar {
       step.viewport && h('span', { class: 'figure' }, `${step.viewport.width} × ${step.viewport.height}`),
     ]);
 
+    this.#premature.hidden = !step.screenshot?.premature;
     this.#error.hidden = !error;
     fill(this.#error, [icon('alert'), h('span', { class: 'wrap' }, error?.message)]);
   }

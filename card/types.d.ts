@@ -48,7 +48,7 @@ export interface Step extends StepStart {
   title?: string;
   viewport?: Size;
   pointer?: Point;
-  screenshot?: Size & { mime_type?: string; data?: string; blob_id?: string; area?: Rect };
+  screenshot?: Size & { mime_type?: string; data?: string; blob_id?: string; area?: Rect; premature?: boolean };
   element?: { selector?: string; text?: string };
   error?: { message?: string };
   logs?: LogEntry[];
@@ -87,6 +87,7 @@ export interface StepResult {
   expected_path?: string;
   actual_path?: string;
   difference_path?: string;
+  within_noise?: string;
 }
 
 export interface RunResult {
@@ -99,8 +100,11 @@ export interface RunResult {
   approve_command?: string;
   replay_command?: string;
   duration_ms?: number;
+  flow?: { path?: string; tape_path?: string };
 }
 
+export type RunApproval = { name?: string; steps?: number[]; whole?: boolean; obstacle?: string };
+export type Approvals = { runs?: RunApproval[]; obstacle?: string };
 export type Results = { runs?: RunResult[]; duration_ms?: number };
 
 export interface ActionLatency {
@@ -125,7 +129,10 @@ export interface Benchmark {
 // The rest are the card's own.
 
 /** One place on the filmstrip. Pictures are named by the ids that `pictureUrl` takes. */
-export type Frame = { step: Step; verdict?: StepResult; seen?: string };
+export type Frame = { step: Step; verdict?: StepResult; seen?: string; approved?: boolean };
+
+/** One reason why a run failed. Causes with one key are the same, but one of the kind "own" is never another run's. */
+export type Cause = { kind: 'colour' | 'edit' | 'error' | 'new' | 'own'; key: string; text: string };
 
 /** A picture's URL, or "" if there is none. */
 export type PictureUrl = (id: string) => string;
@@ -154,6 +161,7 @@ export interface PageData {
   end?: End;
   seen?: Record<number, string>;
   results: Results;
-  can_approve: boolean;
+  approvals: Approvals;
+  fingerprint?: string;
   benchmark: Benchmark;
 }

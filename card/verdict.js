@@ -57,6 +57,7 @@ export function findingsOf(verdict, reveal) {
   const toldByRegions = regions.length > 0 && !resized;
   const others = (verdict?.differences ?? []).filter(({ aspect }) => aspect !== 'ASPECT_PIXELS' || !toldByRegions);
   const rows = [...regions.map((region, index) => regionRow(region, index + 1, reveal)), ...others.map(differenceRow)];
+  if (verdict?.within_noise) rows.push(noiseRow(verdict.within_noise));
   return rows.map((row) => h('li', {}, row));
 }
 
@@ -82,7 +83,7 @@ function regionRow(region, number, reveal) {
  * An explanation, with a sample before each colour in it.
  * @param {string} text
  */
-function withSwatches(text) {
+export function withSwatches(text) {
   const parts = text.split(/(?<= )(#[0-9a-f]{6}(?:[0-9a-f]{2})?)\b/).flatMap((part, index) => {
     if (index % 2 === 0) return [part];
     const swatch = h('i', { class: 'swatch' });
@@ -90,6 +91,11 @@ function withSwatches(text) {
     return [swatch, part];
   });
   return h('code', { class: 'wrap' }, ...parts);
+}
+
+/** @param {string} reason Why noise was allowed. */
+function noiseRow(reason) {
+  return h('div', { class: 'finding' }, h('strong', {}, 'Within noise'), h('span', { class: 'grow wrap' }, reason));
 }
 
 /** @param {Difference} difference */

@@ -23,7 +23,16 @@ const ACTION_ICONS = new Map([
   ['close', 'cross'],
 ]);
 
-const ACTION_OPTIONS = ['settling', 'dialogs', 'timeout_ms'];
+const ACTION_OPTIONS = ['settling', 'dialogs', 'timeout_ms', 'stand_ins'];
+
+/** The events that their kind's name does not word well, or that deserve a colour. */
+const EVENT_LABELS = new Map([
+  ['EVENT_KIND_TAPE_WRITE', { word: 'Write differs from tape', tone: 'bad' }],
+  ['EVENT_KIND_NOT_RECORDED', { word: 'Not recorded', tone: 'bad' }],
+]);
+
+/** @type {ReturnType<typeof outcomeLabel>} */
+export const APPROVED_LABEL = { word: 'Approved', tone: 'good', icon: 'check' };
 
 /**
  * @param {number} count
@@ -64,12 +73,15 @@ function targetWords(target) {
   return target?.text ? `“${target.text}”` : (target?.selector ?? '');
 }
 
-/** @param {Arguments} given */
-function argumentWords(given) {
-  const text = given.secret ? '••••••' : given.text && `“${given.text.slice(0, 200).replaceAll('\n', '⏎')}”`;
+/**
+ * @param {Arguments} given
+ * @param {boolean} secret Whether its text or its key holds a stand-in.
+ */
+function argumentWords(given, secret) {
+  const text = secret ? 'a secret' : given.text && `“${given.text.slice(0, 200).replaceAll('\n', '⏎')}”`;
   const button = enumWords(given.button, 'BUTTON_');
   return [
-    given.url ?? given.key ?? given.reason,
+    given.url ?? (secret ? '' : given.key) ?? given.reason,
     targetWords(given.target ?? given.from),
     given.to && `→ ${targetWords(given.to)}`,
     given.position && targetWords({ point: given.position }),
@@ -96,7 +108,22 @@ function argumentWords(given) {
 export function actionLabel(action = {}) {
   const [kind, given] = Object.entries(action).find(([name]) => !ACTION_OPTIONS.includes(name)) ?? ['step', {}];
   const verb = capitalized(kind.replaceAll('_', ' '));
-  return { kind, verb, detail: argumentWords(given), icon: ACTION_ICONS.get(kind) ?? 'pointer' };
+  // A launch's stand-in is its password, which is not shown.
+  const secret = !!given.secret || ('stand_ins' in action && kind !== 'launch');
+  return { kind, verb, detail: argumentWords(given, secret), icon: ACTION_ICONS.get(kind) ?? 'pointer' };
+}
+
+/**
+ * How a kind of event is worded and coloured.
+ * @param {string} [kind]
+ */
+export function eventLabel(kind = '') {
+  return EVENT_LABELS.get(kind) ?? { word: capitalized(enumWords(kind, 'EVENT_KIND_') || 'event'), tone: '' };
+}
+
+/** @param {{ outcome?: string }} verdict A step's or a run's. */
+export function hasFailedVerdict({ outcome }) {
+  return outcome !== 'OUTCOME_PASSED' && outcome !== 'OUTCOME_SKIPPED';
 }
 
 /**
@@ -124,7 +151,8 @@ export function outcomeLabel(outcome) {
  * "bad" or "warn" if a frame deserves a mark on the filmstrip, and otherwise "".
  * @param {Frame} frame
  */
-export function troubleTone({ step, verdict }) {
+export function troubleTone({ step, verdict, approved }) {
+  if (approved) return '';
   const tone = verdict ? outcomeLabel(verdict.outcome).tone : errorCount(step) > 0 ? 'bad' : '';
   return tone === 'good' ? '' : tone;
 }

@@ -36,7 +36,8 @@ struct CheckOptions {
   std::function<void(const v1::RunResult& run, size_t done, size_t total)> on_run;
 };
 
-// Runs flows against their goldens, which it never changes, and fills the results folder.
+// Runs flows against their goldens, and fills the results folder. It changes no golden, except to finish an approval
+// that was killed.
 // A run that could not be done is in the results. A status means that none could, and that the folder is as it was,
 // or that the results could not be written.
 absl::StatusOr<v1::Results> Check(const CheckOptions& options);

@@ -48,6 +48,7 @@ std::string ManifestText(v1::GoldenManifest manifest) {
   std::ranges::sort(*manifest.mutable_sets(), {}, &v1::GoldenSet::variant);
   for (v1::GoldenSet& set : *manifest.mutable_sets()) {
     std::ranges::sort(*set.mutable_goldens(), {}, &v1::Golden::picture);
+    std::ranges::sort(*set.mutable_events(), {}, &v1::GoldenEvents::step);
     const std::set<std::string> errors(set.known_errors().begin(), set.known_errors().end());
     set.mutable_known_errors()->Assign(errors.begin(), errors.end());
   }
@@ -62,6 +63,11 @@ const v1::GoldenSet* FindSet(const v1::GoldenManifest& manifest, absl::string_vi
 const v1::Golden* FindGolden(const v1::GoldenSet& set, absl::string_view picture) {
   const auto golden = std::ranges::find(set.goldens(), picture, &v1::Golden::picture);
   return golden == set.goldens().end() ? nullptr : &*golden;
+}
+
+const v1::GoldenEvents* FindEvents(const v1::GoldenSet& set, absl::string_view step) {
+  const auto events = std::ranges::find(set.events(), step, &v1::GoldenEvents::step);
+  return events == set.events().end() ? nullptr : &*events;
 }
 
 size_t CountMendedErrors(const v1::GoldenSet& set, const v1::GoldenSet& proposal) {

@@ -24,6 +24,7 @@ std::string ManifestText(v1::GoldenManifest manifest);
 // These give null where there is none.
 const v1::GoldenSet* FindSet(const v1::GoldenManifest& manifest, absl::string_view variant);
 const v1::Golden* FindGolden(const v1::GoldenSet& set, absl::string_view picture);
+const v1::GoldenEvents* FindEvents(const v1::GoldenSet& set, absl::string_view step);
 
 // How many of a set's known errors a later run no longer had.
 size_t CountMendedErrors(const v1::GoldenSet& set, const v1::GoldenSet& proposal);

@@ -97,4 +97,14 @@ absl::StatusOr<std::map<std::string, fs::path>> MatchFlows(const v1::Results& re
   return matches;
 }
 
+absl::StatusOr<SuiteRun> UnchangedRun(const v1::RunResult& result, const fs::path& flow) {
+  for (SuiteRun& run : RunsOfFlow(flow)) {
+    RETURN_IF_ERROR(run.fault);
+    if (run.fingerprint == result.flow().fingerprint() && run.variant == result.flow().proposal().variant()) {
+      return std::move(run);
+    }
+  }
+  return absl::FailedPreconditionError("the flow has changed since the check; check it again");
+}
+
 }  // namespace retake

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "check/suite.h"
 #include "retake/v1/results.pb.h"
 
 namespace retake {
@@ -16,5 +17,8 @@ namespace retake {
 absl::StatusOr<std::map<std::string, std::filesystem::path>> MatchFlows(
     const v1::Results& results, const std::filesystem::path& results_folder,
     const std::vector<std::filesystem::path>& paths);
+
+// The run of the file `flow` that gave `result`. It fails if the flow has changed in more than comments and layout.
+absl::StatusOr<SuiteRun> UnchangedRun(const v1::RunResult& result, const std::filesystem::path& flow);
 
 }  // namespace retake

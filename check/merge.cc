@@ -5,6 +5,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "check/results_folder.h"
+#include "check/shard_inputs.h"
 
 namespace retake {
 namespace {
@@ -64,6 +65,23 @@ absl::StatusOr<std::map<uint32_t, ShardResults>> ReadShards(const std::vector<st
   return shards;
 }
 
+// Each pair is compared, since a shard knows only of the scripts and styles that its own runs loaded.
+absl::Status RefuseStaleShards(const std::map<uint32_t, ShardResults>& shards) {
+  std::multimap<double, const ShardResults*> by_age;
+  for (const auto& [index, shard] : shards) by_age.emplace(shard.results.shard().started_ms(), &shard);
+  for (auto older = by_age.begin(); older != by_age.end(); ++older) {
+    for (auto newer = std::next(older); newer != by_age.end(); ++newer) {
+      const v1::Shard& stale = older->second->results.shard();
+      const std::string change = ChangeBetween(stale, newer->second->results.shard());
+      if (change.empty()) continue;
+      return absl::FailedPreconditionError(absl::StrCat(
+          older->second->folder.string(), ": shard ", stale.index(), "/", stale.count(), " is stale: ", change,
+          " between it and ", newer->second->folder.string(), "; check it again, or merge with --allow-stale"));
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::Status CopyFiles(const v1::RunResult& run, const std::filesystem::path& from, const std::filesystem::path& to) {
   if (const std::filesystem::path transcript = run.transcript_path(); !transcript.empty())
     RETURN_IF_ERROR(ClaimRunFiles(to, RunFiles(transcript.stem())));
@@ -79,8 +97,9 @@ absl::Status CopyFiles(const v1::RunResult& run, const std::filesystem::path& fr
 }  // namespace
 
 absl::StatusOr<v1::Results> MergeResults(const std::vector<std::filesystem::path>& folders,
-                                         const std::filesystem::path& out) {
+                                         const std::filesystem::path& out, bool allow_stale) {
   ASSIGN_OR_RETURN(auto shards, ReadShards(folders, out));
+  if (!allow_stale) RETURN_IF_ERROR(RefuseStaleShards(shards));
   ASSIGN_OR_RETURN(const Descriptor lock, TakeResultsFolder(out));
   v1::Results merged;
   *merged.mutable_unused_goldens() = shards.at(1).results.unused_goldens();

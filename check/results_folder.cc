@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "check/junit.h"
 #include "check/suite.h"
+#include "check/transaction.h"
 #include "report/report.h"
 
 namespace retake {
@@ -32,6 +33,7 @@ std::string PathWord(const std::filesystem::path& path) {
 }  // namespace
 
 absl::StatusOr<Descriptor> TakeResultsFolder(const std::filesystem::path& folder) {
+  RETURN_IF_ERROR(Transaction::Recover(folder));  // An approval may have been killed as it wrote the report.
   RETURN_IF_ERROR(MakeFolders(folder));
   Descriptor lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (lock.get() < 0) return ErrnoStatus(folder.string());
@@ -104,8 +106,10 @@ std::string ObstacleToApproval(const v1::RunResult& run) {
   if (run.outcome() == v1::OUTCOME_ERROR) return "it ended in an error: " + run.error();
   if (run.flow().flaky()) return "it is flaky";
   for (const v1::StepResult& step : run.steps()) {
-    if (!step.step().has_error()) continue;
-    return absl::StrCat("step ", step.index(), " ended in an error: ", step.step().error().message());
+    if (step.step().has_error())
+      return absl::StrCat("step ", step.index(), " ended in an error: ", step.step().error().message());
+    if (step.step().screenshot().premature() && !step.golden().empty())
+      return absl::StrCat("step ", step.index(), " shows a page that was still waiting for a style or a script");
   }
   return "";
 }

@@ -1,15 +1,16 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
+#include <set>
 #include <vector>
 
 #include "base/status.h"
 
 namespace retake {
 
-// Changes many files, or none. All the content is on disk under other names before the first file is replaced, so a
-// full disk or a refused write changes nothing, and a crash leaves every file whole.
+// Changes many files, or none. All the content is on disk in hidden folders before the first file is replaced, so a
+// full disk or a refused write changes nothing. If the process is killed, Recover leaves each folder with all of its
+// new files or with none. The caller keeps other writers out of the folders.
 class Transaction {
  public:
   Transaction() = default;
@@ -20,16 +21,17 @@ class Transaction {
 
   absl::Status Write(const std::filesystem::path& path, absl::string_view content);
 
-  // Puts the files in place, in the order in which they were written.
+  // Puts the files in place.
   absl::Status Commit();
 
- private:
-  struct Draft {
-    std::filesystem::path path;
-    std::filesystem::path target;
-  };
+  // Whether a transaction is at work in the folder, or was killed there.
+  static bool IsUnfinished(const std::filesystem::path& folder);
 
-  std::vector<Draft> drafts_;
+  // Finishes a killed transaction that had committed the folder, and discards one that had not.
+  static absl::Status Recover(const std::filesystem::path& folder);
+
+ private:
+  std::set<std::filesystem::path> folders_;
   std::vector<std::filesystem::path> made_folders_;
 };
 

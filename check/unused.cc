@@ -4,8 +4,10 @@
 
 #include "base/files.h"
 #include "check/find.h"
+#include "check/folder_lock.h"
 #include "check/manifest.h"
 #include "check/tape.h"
+#include "check/transaction.h"
 
 namespace retake {
 namespace {
@@ -57,11 +59,14 @@ v1::GoldenManifest UsedPart(const v1::GoldenManifest& manifest, const std::vecto
   return used;
 }
 
-std::vector<Pruning> FindPrunings(const std::vector<std::filesystem::path>& paths, const std::vector<SuiteRun>& suite) {
+RunsByFolder GoldenFolders(const std::vector<std::filesystem::path>& paths, const std::vector<SuiteRun>& suite) {
   RunsByFolder folders;
   for (const SuiteRun& run : suite) folders[GoldenFolder(run.path)].push_back(&run);
   for (const std::filesystem::path& path : paths) AddOrphans(path, folders);
+  return folders;
+}
 
+std::vector<Pruning> FindPrunings(const RunsByFolder& folders) {
   std::vector<Pruning> prunings;
   for (const auto& [folder, runs] : folders) {
     const absl::StatusOr<v1::GoldenManifest> manifest = ReadManifest(folder);
@@ -84,7 +89,11 @@ absl::Status Prune(const Pruning& pruning) {
     std::filesystem::remove(file, error);
     RETURN_IF_ERROR(absl::ErrnoToStatus(error.value(), file.string()));
   }
-  if (!pruning.rest.sets().empty()) return WriteFile(pruning.folder / kManifestName, ManifestText(pruning.rest));
+  if (!pruning.rest.sets().empty()) {
+    Transaction transaction;
+    RETURN_IF_ERROR(transaction.Write(pruning.folder / kManifestName, ManifestText(pruning.rest)));
+    return transaction.Commit();
+  }
   if (std::filesystem::is_empty(pruning.folder, error)) std::filesystem::remove(pruning.folder, error);
   return absl::OkStatus();
 }
@@ -94,12 +103,13 @@ absl::Status Prune(const Pruning& pruning) {
 std::vector<std::filesystem::path> UnusedGoldens(const std::vector<std::filesystem::path>& paths,
                                                  const std::vector<SuiteRun>& suite) {
   std::vector<std::filesystem::path> files;
-  for (const Pruning& pruning : FindPrunings(paths, suite)) std::ranges::copy(pruning.files, std::back_inserter(files));
+  for (const Pruning& pruning : FindPrunings(GoldenFolders(paths, suite)))
+    std::ranges::copy(pruning.files, std::back_inserter(files));
   return files;
 }
 
 absl::StatusOr<std::vector<std::filesystem::path>> PruneGoldens(const std::vector<std::filesystem::path>& paths,
-                                                                bool dry_run) {
+                                                                bool dry_run, const std::stop_token& stop) {
   std::vector<SuiteRun> suite;
   for (const std::filesystem::path& path : paths) {
     absl::StatusOr<std::vector<SuiteRun>> runs = ReadSuite({path});
@@ -112,9 +122,17 @@ absl::StatusOr<std::vector<std::filesystem::path>> PruneGoldens(const std::vecto
       if (std::ranges::count(suite, run.name(), &SuiteRun::name) == 0) suite.push_back(std::move(run));
     }
   }
-  std::vector<std::filesystem::path> files = UnusedGoldens(paths, suite);
-  if (dry_run) return files;
-  for (const Pruning& pruning : FindPrunings(paths, suite)) RETURN_IF_ERROR(Prune(pruning));
+  if (dry_run) return UnusedGoldens(paths, suite);
+
+  const RunsByFolder folders = GoldenFolders(paths, suite);
+  std::vector<std::filesystem::path> names;
+  for (const auto& [folder, runs] : folders) names.push_back(folder);
+  ASSIGN_OR_RETURN(const std::vector<Descriptor> locks, LockGoldens(names, stop));
+  std::vector<std::filesystem::path> files;
+  for (const Pruning& pruning : FindPrunings(folders)) {
+    RETURN_IF_ERROR(Prune(pruning));
+    std::ranges::copy(pruning.files, std::back_inserter(files));
+  }
   return files;
 }
 

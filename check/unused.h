@@ -4,6 +4,7 @@
 // The goldens of a flow that cannot be read are all taken to be used.
 
 #include <filesystem>
+#include <stop_token>
 #include <vector>
 
 #include "check/suite.h"
@@ -14,8 +15,9 @@ namespace retake {
 std::vector<std::filesystem::path> UnusedGoldens(const std::vector<std::filesystem::path>& paths,
                                                  const std::vector<SuiteRun>& suite);
 
-// Deletes those files for the flows that `paths` name, unless this is a `dry_run`, and returns them.
+// Deletes those files for the flows that `paths` name, unless this is a `dry_run`, and returns them. It waits
+// for approvals of the same goldens, which `stop` cancels.
 absl::StatusOr<std::vector<std::filesystem::path>> PruneGoldens(const std::vector<std::filesystem::path>& paths,
-                                                                bool dry_run);
+                                                                bool dry_run, const std::stop_token& stop);
 
 }  // namespace retake

@@ -2,10 +2,13 @@
 
 #include <iostream>
 
+#include <absl/strings/str_cat.h>
+
 #include "base/protobuf.h"
 #include "base/text.h"
 #include "check/results_folder.h"
 #include "cli/command.h"
+#include "cli/interruption.h"
 
 namespace retake::cli {
 namespace {
@@ -18,23 +21,26 @@ class ApproveResults : public Command {
             "retake approve golden/cart.yaml --step receipt",
             {{"PATH", &selection_.paths, "Flows, or folders of flows (default: all that the check ran)"},
              {"-o,--out", &folder_, "The folder that the check left (default: retake-results)", "DIR"},
-             {"--step", &selection_.steps, "Only the step with this name or number; may be repeated", "STEP"},
+             {"--step", &selection_.steps, "Only this step of one flow, by name or number; may be repeated", "STEP"},
              {"--variant", &selection_.variant, "Only this viewport and colour scheme, such as 390x720-dark", "NAME"},
-             {"--json", &json_, "Print the files that were written as JSON"}}};
+             {"--json", &json_, "Print the written files and the newly known errors as JSON"}}};
   }
 
   absl::StatusOr<Exit> Run() override {
-    ASSIGN_OR_RETURN(const v1::GoldenChanges changes, Approve(folder_, selection_));
+    const Interruption interruption;
+    ASSIGN_OR_RETURN(const Approved approved, Approve(folder_, selection_, interruption.token()));
+    if (!approved.report.ok())
+      Warn(absl::StrCat("the report does not show this approval: ", approved.report.message()));
+    const v1::GoldenChanges& changes = approved.changes;
     if (json_) {
       std::cout << ToJson(changes);
       return Exit::kFine;
     }
-    size_t pictures = 0;
     for (const std::string& file : changes.written()) {
-      pictures += file.ends_with(".png") ? 1 : 0;
       if (!file.ends_with(".elements")) PrintLine("wrote " + file);
     }
-    PrintLine(changes.written().empty() ? "Nothing to approve" : "Approved " + CountOf(pictures, "picture"));
+    for (const std::string& line : changes.known_errors()) PrintLine("now known in " + Shorten(line, 400));
+    PrintLine(SummarizeApproval(changes));
     return Exit::kFine;
   }
 

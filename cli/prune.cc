@@ -3,6 +3,7 @@
 #include "base/protobuf.h"
 #include "check/unused.h"
 #include "cli/command.h"
+#include "cli/interruption.h"
 #include "retake/v1/goldens.pb.h"
 
 namespace retake::cli {
@@ -20,7 +21,8 @@ class Prune : public Command {
   }
 
   absl::StatusOr<Exit> Run() override {
-    ASSIGN_OR_RETURN(const auto files, PruneGoldens(paths_, dry_run_));
+    const Interruption interruption;
+    ASSIGN_OR_RETURN(const auto files, PruneGoldens(paths_, dry_run_, interruption.token()));
     v1::GoldenChanges changes;
     for (const std::filesystem::path& file : files) {
       changes.add_removed(file);

@@ -7,6 +7,8 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
 #include "recorder/format.h"
 #include "report/page.h"
@@ -47,14 +49,30 @@ absl::StatusOr<std::string> AddSeenPictures(Page& page, const fs::path& folder) 
 
 }  // namespace
 
-std::string RenderReport(v1::Results results, const fs::path& folder, bool can_approve) {
+std::string ResultsFingerprint(const v1::Results& results) {
+  std::string bytes;
+  {
+    google::protobuf::io::StringOutputStream stream(&bytes);
+    google::protobuf::io::CodedOutputStream coded(&stream);
+    coded.SetSerializationDeterministic(true);  // A map's entries otherwise come in any order.
+    results.SerializeToCodedStream(&coded);
+  }
+  return BlobId(bytes).substr(0, 16);
+}
+
+std::string RenderReport(v1::Results results, const fs::path& folder, bool can_approve,
+                         const v1::Approvals& approvals) {
   Page page("report");
+  if (can_approve) page.AddData("fingerprint", JsonString(ResultsFingerprint(results)));
+  page.AddData("approvals", JsonLine(approvals));
+  results.clear_shard();
   const auto replace_with_id = [&](std::string& path) {
     if (path.empty()) return;
     const absl::StatusOr<std::string> content = ReadInside(folder, path);
     path = content.ok() ? page.AddPicture(*content) : "missing";
   };
   for (v1::RunResult& run : *results.mutable_runs()) {
+    if (run.has_flow()) run.mutable_flow()->clear_goldens_seen();
     for (v1::StepResult& step : *run.mutable_steps()) {
       TrimForCard(*step.mutable_step());
       replace_with_id(*step.mutable_expected_path());
@@ -63,7 +81,6 @@ std::string RenderReport(v1::Results results, const fs::path& folder, bool can_a
     }
   }
   page.AddData("results", JsonLine(results));
-  page.AddData("can_approve", can_approve ? "true" : "false");
   return std::move(page).Render();
 }
 

@@ -13,10 +13,14 @@ namespace retake {
 
 inline constexpr char kReportFileName[] = "report.html";
 
+// Equal for equal results. A report that can approve carries that of its own.
+std::string ResultsFingerprint(const v1::Results& results);
+
 // The report of a check or a replay. It holds the pictures that the steps name, read from `folder`. A picture that
 // is missing, or whose path leads out of the folder, is shown as missing. With `can_approve` it has buttons that
-// post to /api/approve.
-std::string RenderReport(v1::Results results, const std::filesystem::path& folder, bool can_approve = false);
+// post to /api/approve, and it asks /api/approvals what is approved. Otherwise it shows `approvals`.
+std::string RenderReport(v1::Results results, const std::filesystem::path& folder, bool can_approve = false,
+                         const v1::Approvals& approvals = {});
 
 // Writes RenderReport's page as report.html in `folder`.
 absl::Status WriteReport(const v1::Results& results, const std::filesystem::path& folder);

@@ -1,28 +1,40 @@
 import { RetakeCard } from '../card.js';
-import { button, fill, h } from '../dom.js';
+import { fill, h } from '../dom.js';
 import { icon } from '../icons.js';
-import { countOf, duration, outcomeLabel } from '../words.js';
-import { embeddedPicture, linkSteps, notice, serverUrl } from './shell.js';
-/** @import { RunResult, StepResult } from "../types.js" */
+import { APPROVED_LABEL, countOf, duration, hasFailedVerdict, outcomeLabel } from '../words.js';
+import { causesOf } from './causes.js';
+import { approveButton, copyable } from './controls.js';
+import { knownErrorLists } from './known_errors.js';
+import { embeddedPicture, linkSteps, notice } from './shell.js';
+/** @import { Approver } from "./approver.js" */
+/** @import { Cause, RunResult } from "../types.js" */
 
 /** One run of a report. Its card is made when it is first opened, so a report may hold thousands. */
 export class Review {
   /** @type {RetakeCard | undefined} */
   card;
   #summary = h('summary', { class: 'row' });
-  #answer = h('div', { hidden: '' });
   element = h('details', { class: 'run panel' }, this.#summary);
-  #run;
-  #canApprove;
+  #approver;
+  /** @type {Cause[]} */
+  #further = [];
+  #searched;
 
   /**
    * @param {RunResult} run
-   * @param {boolean} canApprove
+   * @param {Approver} approver
    */
-  constructor(run, canApprove) {
-    this.#run = run;
-    this.#canApprove = canApprove;
-    this.#summarize(outcomeLabel(run.outcome));
+  constructor(run, approver) {
+    this.run = run;
+    this.causes = causesOf(run);
+    this.#approver = approver;
+    const explanations = (run.steps ?? [])
+      .flatMap((step) => step.comparison?.regions ?? [])
+      .flatMap((region) => region.explanations ?? []);
+    const causes = this.causes.flatMap(({ key, text }) => [key, text]);
+    this.#searched = [run.name, run.error, ...causes, ...explanations].join('\n').toLowerCase();
+    this.#summarize();
+    approver.addEventListener('change', () => this.#summarize());
     this.element.addEventListener('toggle', () => this.element.open && this.open());
   }
 
@@ -33,25 +45,49 @@ export class Review {
     if (index) this.card.index = index;
   }
 
-  /** @param {ReturnType<typeof outcomeLabel>} outcome */
-  #summarize(outcome) {
-    const { name, steps = [], error, duration_ms: time } = this.#run;
-    const failed = steps.find(needsReview);
-    const cause = failed?.comparison?.regions?.flatMap((region) => region.explanations ?? [])[0];
-    const headline = failed && `Step ${failed.index}: ${cause ?? failed.differences?.[0]?.summary ?? 'no golden yet'}`;
+  /**
+   * Hides the run unless its name or a cause has this text.
+   * @param {string} wanted In lower case.
+   */
+  filter(wanted) {
+    this.element.hidden = !this.#searched.includes(wanted);
+  }
+
+  /**
+   * Says that the run has the causes of a group, and these too. Call it before the run is opened.
+   * @param {Cause[]} further
+   */
+  standApart(further) {
+    this.#further = further;
+    this.#summarize();
+  }
+
+  #headline() {
+    const failed = this.run.steps?.find(hasFailedVerdict);
+    const [first, ...rest] = this.#further.length > 0 ? this.#further : this.causes;
+    const lead = this.#further.length > 0 ? 'Also: ' : failed ? `Step ${failed.index}: ` : '';
+    return first && `${lead}${first.text}${rest.length > 0 ? `, and ${rest.length} more` : ''}`;
+  }
+
+  #summarize() {
+    const { name, steps = [], error, duration_ms: time } = this.run;
+    const { whole, steps: approved = [], obstacle } = this.#approver.stateOf(this.run);
+    const outcome = whole ? APPROVED_LABEL : outcomeLabel(this.run.outcome);
+    const partly = `${approved.length} of ${steps.filter(hasFailedVerdict).length} approved`;
     fill(this.#summary, [
       h('span', { class: `tile ${outcome.tone}` }, icon(outcome.icon)),
       h('h2', { class: 'clip' }, name),
-      h('span', { class: 'grow clip muted' }, error ?? headline),
+      h('span', { class: `headline grow clip ${this.#further.length > 0 ? 'also' : 'muted'}` }, error ?? this.#headline()),
       h('span', { class: 'figure' }, `${countOf(steps.length, 'step')} · ${duration(time)}`),
+      obstacle ? h('span', { class: 'badge warn' }, 'Outdated') : !whole && approved.length > 0 && h('span', { class: 'badge info' }, partly),
       h('span', { class: `badge ${outcome.tone}` }, outcome.word),
       icon('next'),
     ]);
   }
 
   #build() {
-    const { name = '', steps = [], warnings = [], error, first_difference: first } = this.#run;
-    const { approve_command: approve, replay_command: replay } = this.#run;
+    const { name = '', steps = [], warnings = [], error, first_difference: first } = this.run;
+    const { approve_command: approve, replay_command: replay } = this.run;
     const card = new RetakeCard();
     card.hidden = steps.length === 0;
     card.pictureUrl = embeddedPicture;
@@ -60,84 +96,58 @@ export class Review {
     if (first) card.index = first;
     linkSteps(card, { run: name });
 
-    const buttons = approve && this.#canApprove ? this.#approveButtons(card) : [];
+    const state = h('div', { class: 'column' });
+    const showState = () => {
+      const { steps: approved = [], obstacle } = this.#approver.stateOf(this.run);
+      card.markApproved(approved);
+      fill(state, [
+        obstacle && notice('warn', `It cannot be approved: ${obstacle}`),
+        ...knownErrorLists([this.run], this.#approver),
+      ]);
+    };
+    this.#approver.addEventListener('change', showState);
+    showState();
+
+    const answer = h('div', { class: 'column', 'aria-live': 'polite' });
+    const buttons = approve && this.#approver.hasServer ? this.#approveButtons(card, answer) : [];
     const commands = [approve, replay].map((command) => command && copyable(command));
+    const further = this.#further.map(({ text }) => text).join('\n');
+    const last = steps.findLast(({ step }) => !step?.action?.close);
     this.element.append(
       h(
         'div',
         { class: 'review' },
         error && notice('bad', error),
         ...warnings.map((warning) => notice('warn', warning)),
+        !!this.run.flow && last?.step?.error && notice('info', `The run stopped at step ${last.index}, which failed.`),
+        further && notice('warn', `Beside what it shares with other flows, this one has:\n${further}`),
+        state,
         (approve || replay) && h('div', { class: 'actions row' }, ...commands, ...buttons),
-        this.#answer,
+        answer,
         card,
       ),
     );
     return card;
   }
 
-  /** @param {RetakeCard} card */
-  #approveButtons(card) {
-    const pending = new Set(this.#run.steps?.filter(needsReview).map((step) => step.index));
-    const one = button({}, () => approve(card.index), 'Approve this step');
-    const all = button({ class: 'primary' }, () => approve(), icon('check'), 'Approve');
+  /**
+   * @param {RetakeCard} card
+   * @param {HTMLElement} answer
+   */
+  #approveButtons(card, answer) {
+    const { run } = this;
+    const approver = this.#approver;
+    const one = approveButton({}, () => approver.approve([run], card.index), answer, 'Approve this step');
+    const all = approveButton({ class: 'primary' }, () => approver.approve([run]), answer, icon('check'), 'Approve');
     const enable = () => {
-      one.disabled = !pending.has(card.index);
-      all.disabled = pending.size === 0;
-    };
-
-    /** @param {number} [step] */
-    const approve = async (step) => {
-      one.disabled = all.disabled = true;
-      const { message, error } = await postApproval({ run: this.#run.name, step });
-      if (!error && step) pending.delete(step);
-      if (!error && !step) pending.clear();
-      if (pending.size === 0) this.#summarize({ word: 'Approved', tone: 'good', icon: 'check' });
-      this.#answer.hidden = false;
-      fill(this.#answer, [notice(error ? 'bad' : 'good', error ?? message ?? '')]);
-      enable();
+      const off = approver.busy || !approver.isPending(run);
+      const failed = run.steps?.some((step) => step.index === card.index && hasFailedVerdict(step));
+      all.ariaDisabled = String(off);
+      one.ariaDisabled = String(off || !failed || !!approver.stateOf(run).steps?.includes(card.index));
     };
     card.addEventListener('stepchange', enable);
+    approver.addEventListener('change', enable);
     enable();
     return [one, all];
   }
-}
-
-/** @param {StepResult} step */
-function needsReview({ outcome }) {
-  return outcome !== 'OUTCOME_PASSED' && outcome !== 'OUTCOME_SKIPPED';
-}
-
-/**
- * @param {{ run?: string, step?: number }} approval
- * @returns {Promise<{ message?: string, error?: string }>}
- */
-async function postApproval(approval) {
-  try {
-    // Under the page's no-referrer policy a browser would send "Origin: null", which the server refuses.
-    const request = {
-      method: 'POST',
-      body: JSON.stringify(approval),
-      referrerPolicy: /** @type {const} */ ('same-origin'),
-    };
-    return await (await fetch(serverUrl('/api/approve'), request)).json();
-  } catch {
-    return { error: 'Nothing was approved: retake show is no longer running.' };
-  }
-}
-
-/** @param {string} command */
-function copyable(command) {
-  const code = h('code', { class: 'grow clip', title: command }, command);
-  const copy = async () => {
-    try {
-      await navigator.clipboard.writeText(command);
-      fill(control, [icon('check'), 'Copied']);
-      setTimeout(() => fill(control, [icon('copy'), 'Copy']), 2000);
-    } catch {
-      getSelection()?.selectAllChildren(code); // Only a secure page may use the clipboard.
-    }
-  };
-  const control = button({}, copy, icon('copy'), 'Copy');
-  return h('div', { class: 'command row' }, code, control);
 }

@@ -6,8 +6,9 @@
 
 namespace retake::http {
 
-// Adds POST /api/approve, behind the report's buttons. It takes {"run": NAME} and perhaps "step": INDEX, and does what
-// `retake approve` does with these results.
+// Adds the routes behind the report's buttons. Each names the report by its ResultsFingerprint.
+// POST /api/approve takes {"report": FINGERPRINT, "runs": [NAME, ...]} and perhaps "step": INDEX, and does what
+// `retake approve` does with these results. GET /api/approvals?report=FINGERPRINT gives a v1::Approvals.
 void AddApprovalRoute(Server& server, const std::filesystem::path& results_folder);
 
 }  // namespace retake::http

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import shutil
 
 import pytest
@@ -20,6 +21,11 @@ def failed_check(retake, tmp_path):
     retake("approve", "one.yaml", "--out", "out")
     (tmp_path / "site/index.html").write_text(PAGE.format("#f00"))
     retake("check", "one.yaml", "--out", "out", status=1)
+
+
+def approval_from(url):
+    """What the Approve button of the report at this address would send."""
+    return {"report": re.search(r'"fingerprint":"(\w+)"', fetch(url).data.decode())[1], "runs": ["one.yaml"]}
 
 
 def test_a_change_is_outlined_and_explained(browse, failed_check):
@@ -45,22 +51,75 @@ def test_the_buttons_approve_a_step_and_then_the_run(retake, browse, start, fail
     browse(url, {"click": {"text": "Approve this step"}}, has(".notice.good"))
     results = json.loads(retake("check", "one.yaml", "--out", "out", "--json", status=1).stdout)
     assert results["runs"][0]["first_difference"] == 2
-    browse(url, click("button.primary"), has(".badge.good"), has("button.primary:disabled"))
+    browse(url, click("button.primary"), has(".badge.good"), has("button.primary[aria-disabled=true]"))
     retake("check", "one.yaml", "--out", "out")
 
 
 def test_approving_is_refused_to_strangers_and_for_a_changed_flow(retake, start, failed_check, tmp_path):
-    base, query = start("show", "out")["url"].split("/?")
-    approve, body = f"{base}/api/approve?{query}", json.dumps({"run": "one.yaml"})
+    url = start("show", "out")["url"]
+    base, query = url.split("/?")
+    approve, body = f"{base}/api/approve?{query}", json.dumps(approval_from(url))
     assert fetch(f"{base}/api/approve", "POST", body).status == 401
     assert fetch(approve, "POST", body, {"Origin": "http://other.example"}).status == 403
     assert fetch(approve).status == 405
     assert fetch(approve, "POST", "{}").status == 400
-    assert fetch(approve, "POST", json.dumps({"run": "one.yaml", "step": "first"})).status == 400
+    assert fetch(approve, "POST", json.dumps({**approval_from(url), "step": "first"})).status == 400
+    assert fetch(approve, "POST", json.dumps({"runs": ["one.yaml"]})).status == 400
     with (tmp_path / "one.yaml").open("a") as flow:
         flow.write("- hover: 6,6\n")
     assert "changed" in json.loads(fetch(approve, "POST", body).data)["error"]
     assert json.loads(retake("check", "one.yaml", "--json", status=1).stdout)["runs"][0]["first_difference"] == 1
+
+
+def test_a_report_that_is_older_than_the_results_approves_nothing(retake, start, failed_check, tmp_path):
+    url = start("show", "out")["url"]
+    old = approval_from(url)
+    golden = (tmp_path / "one/001.png").read_bytes()
+    (tmp_path / "site/index.html").write_text(PAGE.format("#0f0"))
+    retake("check", "one.yaml", "--out", "out", status=1)
+    refusal = fetch(url.replace("/?", "/api/approve?"), "POST", json.dumps(old))
+    assert refusal.status == 409 and "older than the results; reload" in json.loads(refusal.data)["error"]
+    assert b"older than the results" in fetch(url.replace("/?", f"/api/approvals?report={old['report']}&")).data
+    assert (tmp_path / "one/001.png").read_bytes() == golden
+    assert fetch(url.replace("/?", "/api/approve?"), "POST", json.dumps(approval_from(url))).status == 200
+
+
+def test_what_the_command_line_approved_shows_in_the_file_and_on_the_server(retake, browse, start, failed_check):
+    url = start("show", "out")["url"]
+    retake("approve", "--out", "out", "--step", "1")
+    for page in "/out/report.html", url:
+        browse(page, sees("1 of 2 approved"), has("[part=header] .badge.good"), {"press": "ArrowRight"},
+               has("[part=header] .badge.bad"))
+    retake("approve", "--out", "out")
+    for page in "/out/report.html", url:
+        browse(page, has(".run > summary .badge.good"), lacks(".run > summary .badge.bad"))
+
+
+def test_a_run_whose_goldens_are_newer_says_so(retake, browse, start, failed_check, tmp_path):
+    (tmp_path / "site/index.html").write_text(PAGE.format("#0f0"))
+    retake("check", "one.yaml", status=1)
+    retake("approve")
+    browse(start("show", "out")["url"], sees("older than the goldens"), has("button.primary[aria-disabled=true]"))
+
+
+def test_the_words_for_noise_secrets_and_what_a_picture_lacks(retake, browse, tmp_path):
+    hidden = {"stand_ins": [{"number": 1, "size": 1}]}
+    steps = [
+        {"within_noise": "the real clock was used", "step": {"action": {"type": {"text": "stand-in", "secret": True}}}},
+        {"step": {"action": {"press": {"key": "Q"}, **hidden}, "screenshot": {"premature": True},
+                  "events": [{"kind": "EVENT_KIND_TAPE_WRITE"}, {"kind": "EVENT_KIND_NOT_RECORDED"}]}},
+        {"step": {"action": {"launch": {"url": "http://shop.example/"}, **hidden}}},
+        {"step": {"action": {"fill": {"target": {"selector": "#name"}}}, "error": {"message": "not found"}}},
+    ]
+    steps = [{"index": index, "outcome": "OUTCOME_PASSED", **step} for index, step in enumerate(steps, 1)]
+    (tmp_path / "results.json").write_text(json.dumps({"runs": [{"name": "a", "steps": steps, "flow": {}}]}))
+    retake("show", "results.json", "-o", "page.html")
+    read, onwards = {"hover": {"selector": "[part=header] code"}}, {"press": "ArrowRight"}
+    taken = browse("/page.html", sees("The run stopped at step 4"), sees("Within noise"), sees("the real clock was used"),
+                   lacks(".card .notice.warn"), read, onwards, sees("cannot be a golden"), sees("Not recorded"),
+                   sees("Write differs from tape"), read, onwards, read, onwards, read)
+    assert [step["element"]["text"] for step in taken if "hover" in step["action"]] == \
+        ["a secret", "a secret", "http://shop.example/", "#name"]
 
 
 def test_failures_come_first_and_a_link_opens_a_passed_run(retake, browse, fixtures):

@@ -1,4 +1,8 @@
+import functools
 import shutil
+import subprocess
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -64,3 +68,64 @@ def test_a_merge_replaces_no_transcript_that_a_check_did_not_leave(project, reta
     project.write("cart.retake", "mine")
     assert "cart.retake is in the way" in retake("merge", "retake-results", "--out", ".", status=2).stderr
     assert (project.folder / "cart.retake").read_text() == "mine"
+
+
+def test_a_shard_from_before_an_approval_is_stale(project, retake):
+    project.check("--shard", "1/2", status=1)
+    retake("approve", "--out", "retake-results/shard-1")
+    project.check("--shard", "2/2")
+    assert "shard 1/2 is stale: the goldens changed" in retake("merge", status=2).stderr
+    retake("merge", "--allow-stale", status=1)
+
+
+def test_a_shard_is_stale_once_a_file_that_it_was_served_changes(project, retake):
+    project.write("site/my style.css", "p { color: red }")
+    project.append("site/index.html", "<link rel=stylesheet href='my style.css'>")
+    project.check("--shard", "1/2", status=1)
+    project.write("site/my style.css", "p { color: tan }")
+    project.check("--shard", "2/2")
+    assert "shard 1/2 is stale: the served file my style.css changed" in retake("merge", status=2).stderr
+
+    project.write("site/job.log", "No page asks for this.")
+    project.check("--shard", "1/2", status=1)
+    retake("merge", status=1)
+
+
+def test_a_shard_is_stale_once_a_live_site_gives_another_script(project, retake):
+    def check(shard):
+        handler = functools.partial(SimpleHTTPRequestHandler, directory=project.folder / "site")
+        with ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
+            threading.Thread(target=site.serve_forever, daemon=True).start()
+            project.check("--shard", shard, "--base-url", f"http://127.0.0.1:{site.server_port}", status=1)
+            site.shutdown()
+
+    project.write("other.yaml", "steps: [launch: /]")
+    project.append("site/index.html", "<script src=app.js></script>")
+    project.write("site/app.js", "// one")
+    check("2/2")
+    project.write("site/app.js", "// another")
+    check("1/2")
+    refusal = retake("merge", status=2).stderr
+    assert "shard 2/2 is stale" in refusal and "/app.js went from 6 bytes to 10 bytes" in refusal
+    check("2/2")
+    retake("merge", status=1)
+
+
+def test_a_shard_of_another_commit_or_ci_run_is_stale(project, retake):
+    def git(*arguments):
+        subprocess.run(["git", "-c", "user.name=a", "-c", "user.email=a@example.com", *arguments], cwd=project.folder,
+                       check=True, capture_output=True)
+
+    git("init")
+    git("add", ".")
+    git("commit", "-m", "one")
+    git("worktree", "add", "-b", "side", ".tree")
+    git("pack-refs", "--all")
+    git("commit", "--allow-empty", "-m", "two")
+    project.check("--shard", "2/2", "--out", "../retake-results/shard-2", cwd=project.folder / ".tree")
+    project.check("--shard", "1/2", env={"GITHUB_RUN_ID": "7"}, status=1)
+    assert "shard 2/2 is stale: the Git revision went from" in retake("merge", status=2).stderr
+    project.check("--shard", "2/2", env={"GITHUB_RUN_ID": "8"})
+    assert "shard 1/2 is stale: the CI run went from GITHUB_RUN_ID=7" in retake("merge", status=2).stderr
+    project.check("--shard", "2/2", env={"GITHUB_RUN_ID": "7", "GITHUB_RUN_ATTEMPT": "2"})
+    retake("merge", status=1)
