@@ -81,7 +81,8 @@ export class Inspector {
     );
 
     this.#events.show([tally(events.length + (element ? 1 : 0))], () => [
-      element && eventRow({ word: 'Target', tone: '' }, h('code', {}, element.selector), element.text && ` “${element.text}”`),
+      element &&
+        eventRow({ word: 'Target', tone: '' }, h('code', {}, element.selector), element.text && ` “${element.text}”`),
       ...events.map((event) => eventRow(eventLabel(event.kind), event.text)),
     ]);
 
@@ -125,7 +126,8 @@ function logRow({ level = '', source, text, url, line, stack }) {
  * @param {...Child} words
  */
 function eventRow({ word, tone }, ...words) {
-  return h('li', { class: 'event' }, h('span', { class: `badge ${tone}` }, word), h('span', { class: 'wrap' }, ...words));
+  const badge = h('span', { class: `badge ${tone}` }, word);
+  return h('li', { class: 'event' }, badge, h('span', { class: 'wrap' }, ...words));
 }
 
 /** @param {RequestSummary} request */

@@ -3,12 +3,14 @@ import { icon } from './icons.js';
 import { actionLabel, APPROVED_LABEL, outcomeLabel } from './words.js';
 /** @import { Frame, StepStart } from "./types.js" */
 
+const PREMATURE = 'The page was still waiting for a style or a script, so this picture cannot be a golden.';
+
 /** The top of the card: the action, the address bar, and the step's error if it has one. */
 export class Toolbar {
   #header = h('header', { class: 'row', part: 'header', 'aria-live': 'polite' });
   #address = h('div', { class: 'address row', part: 'address' });
   #error = h('div', { class: 'notice bad' });
-  #premature = h('div', { class: 'notice warn' }, icon('alert'), h('span', { class: 'wrap' }, 'The page was still waiting for a style or a script. This picture is unfinished, and cannot be a golden.'));
+  #premature = h('div', { class: 'notice warn' }, icon('alert'), h('span', { class: 'wrap' }, PREMATURE));
   element = h('div', {}, this.#header, this.#address, this.#error, this.#premature);
 
   /**

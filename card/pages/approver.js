@@ -11,6 +11,7 @@ export class Approver extends EventTarget {
   #runs = new Map();
   #fingerprint;
   #questions = 0;
+  #lastAnswer = '';
 
   /**
    * @param {Approvals} approvals As they were when the page was made.
@@ -85,7 +86,12 @@ export class Approver extends EventTarget {
   }
 
   /** @param {Approvals} approvals */
-  #take({ runs = [], obstacle = '' }) {
+  #take(approvals) {
+    // Drawing the same again would swallow the click that brought the tab to the front.
+    const answer = JSON.stringify(approvals);
+    if (answer === this.#lastAnswer) return;
+    this.#lastAnswer = answer;
+    const { runs = [], obstacle = '' } = approvals;
     this.obstacle = obstacle;
     if (!obstacle) this.#runs = new Map(runs.map((run) => [run.name, run]));
     this.dispatchEvent(new Event('change'));

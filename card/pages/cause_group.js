@@ -75,7 +75,7 @@ export class CauseGroup {
   /** @param {RunResult[]} runs Those that have the group's causes and more. */
   nameApart(runs) {
     const [verb, them] = runs.length === 1 ? ['has', 'it'] : ['have', 'them'];
-    const words = `Apart from these, ${flowCount(runs)} ${verb} this and another cause. Approving this group leaves ${them} out.`;
+    const words = `Apart from these, ${flowCount(runs)} ${verb} this and another cause. The button leaves ${them} out.`;
     fill(this.#apartNote, [runs.length > 0 && words]);
   }
 

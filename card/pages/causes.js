@@ -9,6 +9,11 @@ const WHICH_ELEMENTS = / \((\d+ elements|in "([^"\\]|\\.)*")\)$/;
 const NO_CAUSE = /^(its picture changed$|moved by |size \d|(changed|recolored|added|removed) \d+x\d+ at )/;
 /** A region with this many explanations may have had more. */
 const MAX_EXPLANATIONS = 50;
+const LINE_NOUNS = new Map([
+  ['ASPECT_LOGS', 'log line'],
+  ['ASPECT_EVENTS', 'event'],
+  ['ASPECT_NETWORK', 'request'],
+]);
 const COLOUR = /#[0-9a-f]{6}(?:[0-9a-f]{2})?\b/g;
 
 /**
@@ -63,10 +68,14 @@ function pictureCauses({ index, comparison }) {
  * @param {StepResult} step
  * @param {Difference} difference
  */
-function differenceCauses(step, { aspect, summary = '', missing = [], unexpected = [] }) {
+function differenceCauses(step, { aspect = '', summary = '', missing = [], unexpected = [] }) {
   if (aspect === 'ASPECT_PIXELS') return pictureCauses(step);
   const kind = aspect === 'ASPECT_LOGS' ? 'error' : aspect === 'ASPECT_EVENTS' ? 'edit' : 'own';
-  const lines = [...missing.map((line) => `gone: ${line}`), ...unexpected.map((line) => `new: ${line}`)];
+  const noun = LINE_NOUNS.get(aspect) ?? 'line';
+  const lines = [
+    ...missing.map((line) => `missing ${noun}: ${line}`),
+    ...unexpected.map((line) => `new ${noun}: ${line}`),
+  ];
   return lines.length > 0 ? lines.map((line) => plainCause(kind, line)) : [plainCause('own', summary)];
 }
 

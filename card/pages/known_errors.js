@@ -24,8 +24,9 @@ export function knownErrorLists(runs, approver) {
     const made = new Set(errors.filter(({ isKnown }) => isKnown).map(({ line }) => line));
     for (const { line } of errors) (made.has(line) ? known : pending).add(line);
   }
+  const count = countOf(pending.size, 'page error');
   return [
-    errorList('warn', pending, `Approving makes ${countOf(pending.size, 'page error')} known, which later checks excuse:`),
+    errorList('warn', pending, `Approving makes ${count} known, which later checks excuse:`),
     errorList('info', known, `Approving made ${countOf(known.size, 'page error')} known:`),
   ];
 }

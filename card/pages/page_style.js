@@ -29,7 +29,7 @@ main > .notice, .run .notice, .column > .notice { border-radius: 8px; }
 }
 .badge .spinner { display: inline-block; width: 10px; height: 10px; margin-right: 5px; vertical-align: -1px; }
 
-.search { flex: 1 1 220px; min-width: 0; height: 28px; padding: 0 10px; border: 1px solid var(--border); border-radius: 7px; background: var(--background); color: inherit; font: inherit; }
+.search { flex: auto; width: 220px; min-width: 0; height: 28px; padding: 0 10px; border: 1px solid var(--border); border-radius: 7px; background: var(--background); color: inherit; font: inherit; }
 .run > summary { gap: 10px; padding: 10px 14px; border-radius: var(--radius); cursor: pointer; }
 summary::-webkit-details-marker { display: none; }
 .run > summary > .icon { color: var(--muted); transition: rotate .12s; }

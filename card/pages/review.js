@@ -74,12 +74,14 @@ export class Review {
     const { whole, steps: approved = [], obstacle } = this.#approver.stateOf(this.run);
     const outcome = whole ? APPROVED_LABEL : outcomeLabel(this.run.outcome);
     const partly = `${approved.length} of ${steps.filter(hasFailedVerdict).length} approved`;
+    const tone = this.#further.length > 0 ? 'also' : 'muted';
     fill(this.#summary, [
       h('span', { class: `tile ${outcome.tone}` }, icon(outcome.icon)),
       h('h2', { class: 'clip' }, name),
-      h('span', { class: `headline grow clip ${this.#further.length > 0 ? 'also' : 'muted'}` }, error ?? this.#headline()),
+      h('span', { class: `headline grow clip ${tone}` }, error ?? this.#headline()),
       h('span', { class: 'figure' }, `${countOf(steps.length, 'step')} · ${duration(time)}`),
-      obstacle ? h('span', { class: 'badge warn' }, 'Outdated') : !whole && approved.length > 0 && h('span', { class: 'badge info' }, partly),
+      obstacle && h('span', { class: 'badge warn' }, 'Outdated'),
+      !obstacle && !whole && approved.length > 0 && h('span', { class: 'badge info' }, partly),
       h('span', { class: `badge ${outcome.tone}` }, outcome.word),
       icon('next'),
     ]);

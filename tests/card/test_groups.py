@@ -64,7 +64,7 @@ def test_one_button_approves_a_cause_and_no_flow_that_has_a_second(browse, repor
     browse(report, sees("This colour changed in 3 flows"), sees("a: color #1f6f4a → #3d5afe"),
            sees("5 flows have this and another cause"), lacks(".group ~ .group"),
            sees('Also: p: text "$4.90" → "$49.00"'), sees("Also: canvas#c: its picture changed"),
-           sees("Also: new: an alert opened"),
+           sees("Also: new event: an alert opened"),
            click(GROUP_BUTTON), sees("Approved 3 pictures"), "reload", has(".group .heading .badge.good"),
            has(f"{GROUP_BUTTON}[aria-disabled=true]"), lacks("main > .run > summary .badge.good"))
     assert approved_flows() == GROUP
@@ -83,9 +83,9 @@ def test_the_keyboard_alone_finds_opens_and_approves(browse, report, approved_fl
     def press(*keys):
         return [{"press": key} for key in keys]
 
-    browse(report, *press("/"), {"type": "#3d5afe"}, *press("Tab", "j", "Enter"), has(".members .run[open] retake-card"),
-           *press("j"), has(".members .run[open] > summary:focus"), *press("k", "Shift+Tab", "Enter"),
-           sees("Approved 3 pictures"), has(f"{GROUP_BUTTON}:focus"))
+    browse(report, *press("/"), {"type": "#3d5afe"}, *press("Tab", "j", "Enter"),
+           has(".members .run[open] retake-card"), *press("j"), has(".members .run[open] > summary:focus"),
+           *press("k", "Shift+Tab", "Enter"), sees("Approved 3 pictures"), has(f"{GROUP_BUTTON}:focus"))
     assert approved_flows() == GROUP
 
 

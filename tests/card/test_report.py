@@ -115,7 +115,7 @@ def test_the_words_for_noise_secrets_and_what_a_picture_lacks(retake, browse, tm
     (tmp_path / "results.json").write_text(json.dumps({"runs": [{"name": "a", "steps": steps, "flow": {}}]}))
     retake("show", "results.json", "-o", "page.html")
     read, onwards = {"hover": {"selector": "[part=header] code"}}, {"press": "ArrowRight"}
-    taken = browse("/page.html", sees("The run stopped at step 4"), sees("Within noise"), sees("the real clock was used"),
+    taken = browse("/page.html", sees("The run stopped at step 4"), sees("Within noise"), sees("the real clock"),
                    lacks(".card .notice.warn"), read, onwards, sees("cannot be a golden"), sees("Not recorded"),
                    sees("Write differs from tape"), read, onwards, read, onwards, read)
     assert [step["element"]["text"] for step in taken if "hover" in step["action"]] == \

@@ -292,12 +292,13 @@ def propose_events(project, events, differing=()):
     """Makes the last check one whose steps had these events, and in which the `differing` steps failed for them."""
     with editing(project.folder / "retake-results/results.json") as results:
         [run] = results["runs"]
-        run["flow"]["proposal"].update(events_noted=True, events=[{"step": key, "lines": [events[key]]} for key in events])
+        entries = [{"step": key, "lines": [line]} for key, line in events.items()]
+        run["flow"]["proposal"].update(events_noted=True, events=entries)
         for step, key in zip(run["steps"], ["home-page", "bought"]):
             step["key"] = key
             if key in differing:
                 run["outcome"] = step["outcome"] = "OUTCOME_DIFFERENT"
-                step["differences"] = [{"aspect": "ASPECT_EVENTS", "unexpected": [events[key]] if key in events else []}]
+                step["differences"] = [{"aspect": "ASPECT_EVENTS", "unexpected": [events.get(key, "")]}]
 
 
 def test_events_are_noted_and_then_approved_with_their_step(approved, retake):
