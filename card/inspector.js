@@ -11,6 +11,8 @@ const LEVEL_TONES = new Map([
   ['LOG_LEVEL_ERROR', 'bad'],
 ]);
 
+const TARGET_LABEL = { word: 'Target', tone: '' };
+
 const TIMING_PARTS = ['queue', 'input', 'network', 'page', 'capture', 'write'];
 
 /** An expandable section. Its rows are made only while it is open. */
@@ -81,8 +83,7 @@ export class Inspector {
     );
 
     this.#events.show([tally(events.length + (element ? 1 : 0))], () => [
-      element &&
-        eventRow({ word: 'Target', tone: '' }, h('code', {}, element.selector), element.text && ` “${element.text}”`),
+      element && eventRow(TARGET_LABEL, h('code', {}, element.selector), element.text && ` “${element.text}”`),
       ...events.map((event) => eventRow(eventLabel(event.kind), event.text)),
     ]);
 

@@ -71,15 +71,20 @@ def test_approving_is_refused_to_strangers_and_for_a_changed_flow(retake, start,
     assert json.loads(retake("check", "one.yaml", "--json", status=1).stdout)["runs"][0]["first_difference"] == 1
 
 
-def test_a_report_that_is_older_than_the_results_approves_nothing(retake, start, failed_check, tmp_path):
+def test_a_report_that_is_older_than_the_results_approves_nothing(retake, browse, start, failed_check, tmp_path):
     url = start("show", "out")["url"]
     old = approval_from(url)
+    (tmp_path / "old.html").write_bytes(fetch(url).data)
     golden = (tmp_path / "one/001.png").read_bytes()
     (tmp_path / "site/index.html").write_text(PAGE.format("#0f0"))
     retake("check", "one.yaml", "--out", "out", status=1)
     refusal = fetch(url.replace("/?", "/api/approve?"), "POST", json.dumps(old))
     assert refusal.status == 409 and "older than the results; reload" in json.loads(refusal.data)["error"]
-    assert b"older than the results" in fetch(url.replace("/?", f"/api/approvals?report={old['report']}&")).data
+    # The old page, with the answer that it gets when it asks what is approved.
+    (tmp_path / "api").mkdir()
+    answer = fetch(url.replace("/?", f"/api/approvals?report={old['report']}&"))
+    (tmp_path / "api/approvals").write_bytes(answer.data)
+    browse("/old.html", sees("older than the results"), has("button.primary[aria-disabled=true]"))
     assert (tmp_path / "one/001.png").read_bytes() == golden
     assert fetch(url.replace("/?", "/api/approve?"), "POST", json.dumps(approval_from(url))).status == 200
 
