@@ -1,6 +1,6 @@
 import { fill, h, percent } from './dom.js';
 import { icon } from './icons.js';
-import { byteSize, capitalized, countOf, duration, enumWords, errorCount } from './words.js';
+import { byteSize, capitalized, countOf, duration, enumWords, errorCount, eventLabel } from './words.js';
 /** @import { LogEntry, RequestSummary, Step } from "./types.js" */
 /** @import { Child } from "./dom.js" */
 
@@ -10,6 +10,8 @@ const LEVEL_TONES = new Map([
   ['LOG_LEVEL_WARNING', 'warn'],
   ['LOG_LEVEL_ERROR', 'bad'],
 ]);
+
+const TARGET_LABEL = { word: 'Target', tone: '' };
 
 const TIMING_PARTS = ['queue', 'input', 'network', 'page', 'capture', 'write'];
 
@@ -81,8 +83,8 @@ export class Inspector {
     );
 
     this.#events.show([tally(events.length + (element ? 1 : 0))], () => [
-      element && eventRow('Target', h('code', {}, element.selector), element.text && ` “${element.text}”`),
-      ...events.map((event) => eventRow(capitalized(enumWords(event.kind, 'EVENT_KIND_') || 'event'), event.text)),
+      element && eventRow(TARGET_LABEL, h('code', {}, element.selector), element.text && ` “${element.text}”`),
+      ...events.map((event) => eventRow(eventLabel(event.kind), event.text)),
     ]);
 
     const failed = requests.filter(hasFailed).length;
@@ -121,11 +123,12 @@ function logRow({ level = '', source, text, url, line, stack }) {
 }
 
 /**
- * @param {string} kind
+ * @param {ReturnType<typeof eventLabel>} label
  * @param {...Child} words
  */
-function eventRow(kind, ...words) {
-  return h('li', { class: 'event' }, h('span', { class: 'badge' }, kind), h('span', { class: 'wrap' }, ...words));
+function eventRow({ word, tone }, ...words) {
+  const badge = h('span', { class: `badge ${tone}` }, word);
+  return h('li', { class: 'event' }, badge, h('span', { class: 'wrap' }, ...words));
 }
 
 /** @param {RequestSummary} request */
