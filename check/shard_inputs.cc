@@ -115,11 +115,10 @@ std::string SiteName(const Flow& flow, const std::string& base_url, const std::s
 void AddSiteCode(const v1::RunResult& result, const Flow& flow, const std::string& base_url, Digests& code) {
   if (!flow.responses.empty()) return;
   for (const v1::RequestSummary* request : OwnRequests(result)) {
-    const bool is_code = request->resource_type() == "Script" || request->resource_type() == "Stylesheet";
-    if (!is_code || request->status() != 200 || MatchesAnyUrl(request->url(), flow.taped_urls)) continue;
-    const std::string size = absl::StrCat(request->body_size(), " bytes");
-    const auto entry = code.emplace(SiteName(flow, base_url, request->url()), size).first;
-    if (entry->second != size) entry->second.clear();
+    const std::string& digest = request->code_digest();
+    if (digest.empty() || request->status() != 200 || MatchesAnyUrl(request->url(), flow.taped_urls)) continue;
+    const auto entry = code.emplace(SiteName(flow, base_url, request->url()), digest).first;
+    if (entry->second != digest) entry->second.clear();
   }
 }
 

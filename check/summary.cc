@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "compare/wording.h"
+#include "harness/actions/table.h"
 #include "recorder/describe.h"
 
 namespace retake {

@@ -6,8 +6,8 @@
 #include "cli/command.h"
 #include "flow/writer.h"
 #include "recorder/sharing.h"
-#include "recorder/trace.h"
 #include "replay/recorded_flow.h"
+#include "replay/trace.h"
 
 namespace retake::cli {
 namespace {

@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "harness/actions/table.h"
 #include "recorder/describe.h"
 
 namespace retake::cli {

@@ -3,11 +3,11 @@
 #include <array>
 #include <cstdlib>
 
-#include "base/protobuf.h"
 #include "cli/secret_arguments.h"
 #include "cli/service_arguments.h"
 #include "cli/stop_signals.h"
 #include "cli/viewport_argument.h"
+#include "flow/storage_state.h"
 #include "harness/actions/validate.h"
 #include "service/mcp/mcp_server.h"
 
@@ -46,7 +46,9 @@ class Mcp : public Command {
     ASSIGN_OR_RETURN(tool.settings, SettingsWithViewport(viewport_));
     if (!storage_state_.empty()) {
       ASSIGN_OR_RETURN(const std::string json, ReadFile(storage_state_, kMaxUploadSize));
-      RETURN_IF_ERROR(WithContext(FromJson(json, *tool.settings.mutable_storage_state()), storage_state_.string()));
+      const absl::StatusOr<v1::StorageState> state = ParseStorageState(json);
+      RETURN_IF_ERROR(WithContext(state.status(), storage_state_.string()));
+      *tool.settings.mutable_storage_state() = *state;
     }
     ASSIGN_OR_RETURN(const std::vector<std::string> values, secrets_.Values());
     for (size_t i = 0; i < values.size(); ++i) tool.secrets[secrets_.variables()[i]] = values[i];

@@ -13,6 +13,7 @@
 #include "cli/secret_arguments.h"
 #include "flow/resolve.h"
 #include "flow/writer.h"
+#include "harness/actions/table.h"
 #include "recorder/describe.h"
 
 namespace retake::cli {

@@ -9,6 +9,7 @@
 #include "flow/watch/watched_window.h"
 #include "flow/writer.h"
 #include "harness/actions/settings.h"
+#include "harness/actions/table.h"
 #include "harness/chromium/visible.h"
 #include "harness/network/url.h"
 #include "recorder/describe.h"

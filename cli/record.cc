@@ -8,6 +8,7 @@
 #include "cli/command.h"
 #include "flow/reader.h"
 #include "flow/runner.h"
+#include "harness/actions/table.h"
 #include "recorder/describe.h"
 #include "recorder/format.h"
 #include "retake/v1/results.pb.h"

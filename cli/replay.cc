@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "cli/browser_arguments.h"
 #include "cli/secret_arguments.h"
+#include "harness/actions/table.h"
 #include "recorder/describe.h"
 #include "recorder/sharing.h"
 #include "replay/verdict.h"

@@ -4,6 +4,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "base/protobuf.h"
+#include "check/approvals.h"
 #include "check/results_folder.h"
 #include "cli/command.h"
 #include "cli/stop_signals.h"
@@ -73,7 +74,12 @@ class Show : public Command {
       ASSIGN_OR_RETURN(const std::string json, ReadFile(path, kMaxBlobSize));
       v1::Results results;
       RETURN_IF_ERROR(WithContext(FromJson(json, results), path.string()));
-      return RenderReport(std::move(results), *folder, /*can_approve=*/output_.empty());
+      if (output_.empty()) return RenderReport(std::move(results), *folder, /*can_approve=*/true);
+      // The file may be opened anywhere, and an obstacle holds only here and now.
+      v1::Approvals approvals = ReadApprovals(*folder, ResultsFingerprint(results));
+      approvals.clear_obstacle();
+      for (v1::RunApproval& run : *approvals.mutable_runs()) run.clear_obstacle();
+      return RenderReport(std::move(results), *folder, /*can_approve=*/false, approvals);
     }
     ASSIGN_OR_RETURN(const auto recording, OpenForSharing(file_));
     if (const std::string caveat = recording->Caveat(); !caveat.empty()) Warn(caveat);

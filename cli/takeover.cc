@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "cli/browser_arguments.h"
 #include "cli/secret_arguments.h"
+#include "harness/actions/table.h"
 #include "recorder/describe.h"
 #include "replay/take_over.h"
 #include "replay/typed_action.h"

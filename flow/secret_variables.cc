@@ -5,8 +5,8 @@
 #include <absl/strings/str_cat.h>
 
 #include "flow/values.h"
-#include "harness/actions/validate.h"
 #include "harness/network/site_access.h"
+#include "recorder/action_fields.h"
 #include "recorder/stand_in.h"
 
 namespace retake {

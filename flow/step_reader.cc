@@ -7,6 +7,7 @@
 #include "flow/picture_rules.h"
 #include "flow/secret_variables.h"
 #include "flow/values.h"
+#include "harness/actions/table.h"
 
 namespace retake::yaml {
 namespace {
@@ -22,11 +23,9 @@ constexpr NamedClick kNamedClicks[] = {{"double_click", v1::BUTTON_UNSPECIFIED, 
                                        {"right_click", v1::BUTTON_RIGHT, 0},
                                        {"middle_click", v1::BUTTON_MIDDLE, 0}};
 
-const google::protobuf::OneofDescriptor& ActionKinds() { return *v1::Action::descriptor()->FindOneofByName("kind"); }
-
 std::vector<std::string> ActionNames() {
-  std::vector<std::string> names(ActionKinds().field_count());
-  for (int i = 0; i < ActionKinds().field_count(); ++i) names[i] = ActionKinds().field(i)->name();
+  std::vector<std::string> names;
+  for (const Field* kind : ActionKinds()) names.push_back(kind->name());
   for (const NamedClick& click : kNamedClicks) names.emplace_back(click.name);
   return names;
 }
@@ -34,8 +33,7 @@ std::vector<std::string> ActionNames() {
 // Makes `action` the one of that name, and returns the message of its arguments. Null if there is no such action.
 Message* ChooseAction(absl::string_view name, v1::Action& action) {
   const std::string folded = Fold(name);
-  for (int i = 0; i < ActionKinds().field_count(); ++i) {
-    const Field* kind = ActionKinds().field(i);
+  for (const Field* kind : ActionKinds()) {
     if (Fold(kind->name()) == folded) return v1::Action::GetReflection()->MutableMessage(&action, kind);
   }
   for (const NamedClick& click : kNamedClicks) {
@@ -58,19 +56,17 @@ class ArgumentReader {
   ArgumentReader(FlowStep& step, Message& arguments, FieldReader& fields)
       : step_(step), action_(step.action), arguments_(arguments), type_(*arguments.GetDescriptor()), fields_(fields) {}
 
-  // The value in `click: 450,300`, which for most actions is their first field.
+  // The value in `click: 450,300`.
   absl::Status ReadShortForm(const Node& value) {
-    if (action_.has_upload()) return Set("files", value);
-    if (action_.has_screenshot()) {
-      if (Fold(value.text) != "fullpage") return Set("target", value);
+    if (action_.has_screenshot() && Fold(value.text) == "fullpage") {
       action_.mutable_screenshot()->set_full_page(true);
     } else if (action_.has_press() && value.is_list()) {
       ASSIGN_OR_RETURN(const std::vector<std::string> keys, ReadTexts(value));
       action_.mutable_press()->set_key(absl::StrJoin(keys, "+"));
-    } else if (action_.has_drag() || action_.has_fill() || action_.has_wheel()) {
-      return value.Expected(absl::StrCat("a map with ", absl::StrJoin(ArgumentKeys(), ", ")));
+    } else if (const char* field = RowOf(action_).spelling.short_form) {
+      return Set(field, value);
     } else if (type_.field_count() > 0) {
-      return fields_.Read(value, *type_.field(0), arguments_);
+      return value.Expected(absl::StrCat("a map with ", absl::StrJoin(ArgumentKeys(), ", ")));
     } else if (!ReadBool(value).value_or(false)) {
       return value.Expected("no value");
     }
@@ -124,18 +120,10 @@ class ArgumentReader {
     return fields_.Read(entry, field, settings);
   }
 
-  // The field that a key stands for in this action alone, or null. Most come from the agents' spelling.
-  const char* Synonym(const Node& entry) const {
-    if (action_.has_fill() && entry.Is("value")) return "text";
-    if (action_.has_press() && entry.Is("text")) return "key";
-    if (action_.has_resize() && entry.Is("size")) return "viewport";
-    if (action_.has_upload() && entry.Is("file")) return "files";
-    if (action_.has_wait_for() && entry.Is("timeout")) return "limit_ms";
-    return nullptr;
-  }
-
   absl::Status ReadEntry(const Node& entry) {
-    if (const char* field = Synonym(entry)) return Set(field, entry);
+    for (const auto& [key, field] : RowOf(action_).spelling.flow_keys) {
+      if (entry.Is(key)) return Set(field, entry);
+    }
     if (const Field* field = FindField(type_, entry)) return fields_.Read(entry, *field, arguments_);
     if (const Field* field = FindField(*v1::Settings::descriptor(), entry); field != nullptr && action_.has_launch()) {
       return ReadSetting(entry, *field);
@@ -225,9 +213,7 @@ absl::StatusOr<FlowStep> ReadStep(const Node& node, FieldReader& fields) {
   RETURN_IF_ERROR(reader.ReadEntries(entries));
 
   // An absent value would mean an empty one, and most often a # has turned it into a comment.
-  const v1::Action& action = step.action;
-  const bool needs_value = action.has_type() || action.has_wait() || action.has_scroll_to() || action.has_click() ||
-                           action.has_hover() || action.has_wait_for() || action.has_press() || action.has_upload();
+  const bool needs_value = RowOf(step.action).spelling.value == ActionSpelling::kRequired;
   if (needs_value && entries.empty() && (!name_is_key || head.is_null())) {
     return name_is_key ? head.Expected("a value") : head.Error(absl::StrCat(name, " needs a value"));
   }

@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "flow/emit.h"
 #include "flow/secret_variables.h"
+#include "harness/actions/table.h"
 #include "recorder/describe.h"
 
 namespace retake {
@@ -23,6 +24,10 @@ void NamePasswordVariable(const v1::Settings& settings, const std::string& varia
                     variable.empty() ? std::pair("password", Scalar(credentials.password()))
                                      : std::pair("env", Scalar(variable))});
   }
+}
+
+std::string EmptyValue(const Field& field) {
+  return field.name().ends_with("_ms") ? "0s" : field.message_type() == v1::Point::descriptor() ? "0,0" : Scalar("");
 }
 
 // What follows an action's name, with its colon.
@@ -42,15 +47,15 @@ std::string Arguments(const FlowStep& step) {
     entries.emplace_back("value", Scalar(""));
   }
   if (action.has_upload() && action.upload().files().empty()) entries.emplace_back("files", "[]");
-  if (entries.empty()) {
-    return action.has_wait() ? ": 0s" : action.has_type() ? ": \"\"" : action.has_scroll_to() ? ": 0,0" : "";
-  }
-
+  const ActionSpelling& spelling = RowOf(action).spelling;
+  const Field* short_field =
+      spelling.short_form == nullptr ? nullptr : kind->message_type()->FindFieldByName(spelling.short_form);
+  if (entries.empty()) return spelling.value == ActionSpelling::kRequired ? ": " + EmptyValue(*short_field) : "";
   const auto& [key, value] = entries.front();
-  const bool is_point = (key == "at" && !action.has_wheel() && !action.has_fill()) || key == "position";
-  const bool is_first = key == KeyOf(*kind->message_type()->field(0)) && !action.has_screenshot();
+  const bool is_point = short_field != nullptr && (key == "at" ? short_field->name() == "target" : key == "position");
+  const bool is_short = short_field != nullptr && key == KeyOf(*short_field) && !action.has_upload();
   if (entries.size() == 1 && is_point) return absl::StrCat(": ", value.substr(1, value.size() - 2));
-  return absl::StrCat(": ", entries.size() == 1 && is_first ? value : Braces(entries));
+  return absl::StrCat(": ", entries.size() == 1 && is_short ? value : Braces(entries));
 }
 
 void AddPictureRules(const PictureRules& rules, Entries& entries) {

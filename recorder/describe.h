@@ -4,15 +4,14 @@
 
 #include <string>
 
+#include <absl/strings/string_view.h>
+
 #include "retake/v1/step.pb.h"
 
 namespace retake {
 
-// An action's name in flows and in the API, such as "scroll_down". Empty for one that this version does not know.
-std::string ActionName(const v1::Action& action);
-
-// One short line, such as `click #buy` or `type "hello"`.
-std::string Describe(const v1::Action& action);
+// The start of a text, in double quotes.
+std::string Quote(absl::string_view text);
 
 // Such as `450,300`, `#buy` or `"Buy now"`.
 std::string Describe(const v1::Target& target);

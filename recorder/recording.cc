@@ -6,7 +6,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "base/text.h"
-#include "recorder/describe.h"
+#include "recorder/action_fields.h"
 #include "recorder/format.h"
 #include "recorder/stand_in.h"
 
@@ -101,7 +101,7 @@ std::string Recording::Caveat() const {
   if (absl::IsOutOfRange(fault_)) caveat = absl::StrCat(fault_.message(), ", so it is unfinished");
   absl::StrAppend(&caveat, "; it has ", CountOf(steps_.size(), "whole step"));
   if (running_) {
-    absl::StrAppend(&caveat, ", and step ", running_->index(), " (", Describe(running_->action()), ") was running");
+    absl::StrAppend(&caveat, ", and step ", running_->index(), " (", ActionName(running_->action()), ") was running");
   }
   return caveat;
 }

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "compare/compare.h"
+#include "harness/actions/table.h"
 #include "recorder/describe.h"
 #include "replay/loops.h"
 

@@ -5,9 +5,10 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/strip.h>
+#include <google/protobuf/util/message_differencer.h>
 
 #include "flow/secret_variables.h"
-#include "harness/actions/validate.h"
+#include "recorder/action_fields.h"
 #include "recorder/stand_in.h"
 #include "replay/inspect.h"
 #include "replay/replay.h"
@@ -77,7 +78,7 @@ Flow FlowOfSteps(std::vector<FlowStep> steps) {
     return has_password(step) && step.secret_variable != first_launch->secret_variable;
   };
   const auto is_as_first = [&](const v1::Launch* launch) {
-    return launch->settings().SerializeAsString() == launches.front()->settings().SerializeAsString();
+    return google::protobuf::util::MessageDifferencer::Equals(launch->settings(), launches.front()->settings());
   };
   if (!launches.empty() && std::ranges::all_of(launches, is_as_first) &&
       std::ranges::none_of(flow.steps, has_other_password)) {

@@ -7,8 +7,8 @@
 
 #include "base/text.h"
 #include "harness/actions/settings.h"
-#include "harness/actions/validate.h"
 #include "harness/network/url.h"
+#include "recorder/action_fields.h"
 #include "replay/given_secrets.h"
 #include "replay/verdict.h"
 
@@ -71,6 +71,9 @@ void Adapt(v1::Action& action, const ReplayOptions& options, const ReplayRules& 
   for (v1::Cookie& cookie : *settings.mutable_storage_state()->mutable_cookies()) {
     if (cookie.domain() == HostOf(rules.recorded_origin)) cookie.set_domain(HostOf(rules.moved_origin));
     cookie.set_url(moved(cookie.url()));
+    if (!cookie.partition_key().empty() && HostOf(cookie.partition_key()) == HostOf(rules.recorded_origin)) {
+      cookie.set_partition_key(rules.moved_origin);
+    }
   }
 }
 

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "flow/import/screen.h"
 #include "flow/import/start.h"
+#include "harness/actions/table.h"
 #include "harness/actions/validate.h"
 #include "recorder/describe.h"
 

@@ -4,6 +4,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "harness/actions/table.h"
 #include "harness/actions/validate.h"
 #include "harness/actions/vocabulary.h"
 #include "recorder/describe.h"

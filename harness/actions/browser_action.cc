@@ -1,5 +1,6 @@
 #include "harness/actions/browser_action.h"
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -7,17 +8,18 @@
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
 #include "base/text.h"
 #include "harness/actions/browser_action_syntax.h"
+#include "harness/actions/table.h"
 #include "harness/actions/vocabulary.h"
 
 namespace retake {
 namespace {
 
-constexpr char kActionNames[] =
-    "launch, click, hover, type, press, scroll_down, scroll_up, resize, screenshot or close";
+using google::protobuf::FieldDescriptor;
 
 // Two numbers with one of `separators` between them, perhaps in brackets.
 bool ParsePair(absl::string_view text, absl::string_view separators, double& first, double& second) {
@@ -45,25 +47,25 @@ class CallReader {
       : arguments_(arguments), name_(absl::AsciiStrToLower(Trimmed("action"))) {}
 
   absl::StatusOr<v1::Action> Read(const v1::Size& viewport) const {
-    if (name_ == "launch") return ReadLaunch();
-    if (name_ == "click" || name_ == "hover") {
-      if (Trimmed("coordinate").empty()) return Needs("a coordinate, such as 450,300");
-      ASSIGN_OR_RETURN(const v1::Target target, ParseCoordinate(Trimmed("coordinate"), viewport));
-      return name_ == "click" ? make::Click(target) : make::Hover(target);
+    const std::vector<const FieldDescriptor*> kinds = ToolActions();
+    const auto kind = std::ranges::find(kinds, name_, &FieldDescriptor::name);
+    if (kind == kinds.end()) {
+      const std::string names =
+          absl::StrJoin(kinds, ", ", [](std::string* out, auto* one) { out->append(one->name()); });
+      if (name_.empty()) return absl::InvalidArgumentError("the call needs an action: one of " + names);
+      return absl::InvalidArgumentError(
+          absl::StrCat("unknown action \"", Shorten(name_, 60), "\": use one of ", names));
     }
-    if (name_ == "type") return ReadType();
-    if (name_ == "press") return Raw("text").empty() ? Needs("a key in text, such as Enter") : make::Press(Raw("text"));
-    if (name_ == "resize") {
-      if (Trimmed("size").empty() && Trimmed("width").empty()) return Needs("a size, such as 1280x720");
-      ASSIGN_OR_RETURN(const v1::Size size, ReadSize());
-      return make::Resize(size);
+    v1::Action action;
+    google::protobuf::Message& message = *v1::Action::GetReflection()->MutableMessage(&action, *kind);
+    const ActionSpelling& spelling = RowOf(**kind).spelling;
+    for (size_t index = 0; index < spelling.tool_arguments.size(); ++index) {
+      const auto [word, field] = spelling.tool_arguments[index];
+      ASSIGN_OR_RETURN(const bool given,
+                       ReadArgument(word, *message.GetDescriptor()->FindFieldByName(field), viewport, message));
+      if (!given && index < spelling.needed_arguments) return Needs(Wanted(word, field));
     }
-    if (name_ == "scroll_down") return make::ScrollDown();
-    if (name_ == "scroll_up") return make::ScrollUp();
-    if (name_ == "screenshot") return make::Screenshot();
-    if (name_ == "close") return make::Close();
-    if (name_.empty()) return absl::InvalidArgumentError(absl::StrCat("the call needs an action: ", kActionNames));
-    return absl::InvalidArgumentError(absl::StrCat("unknown action \"", Shorten(name_, 60), "\": use ", kActionNames));
+    return action;
   }
 
  private:
@@ -74,18 +76,67 @@ class CallReader {
 
   absl::string_view Trimmed(absl::string_view name) const { return absl::StripAsciiWhitespace(Raw(name)); }
 
-  absl::StatusOr<v1::Action> Needs(absl::string_view what) const {
+  absl::Status Needs(absl::string_view what) const {
     return absl::InvalidArgumentError(absl::StrCat(name_, " needs ", what));
   }
 
-  absl::StatusOr<v1::Action> ReadType() const {
-    if (Raw("text").empty()) return Needs("text");
-    bool secret = false;
-    if (!Trimmed("secret").empty() && !absl::SimpleAtob(Trimmed("secret"), &secret))
-      return Needs("true or false for secret");
-    v1::Action action = make::Type(Raw("text"));
-    action.mutable_type()->set_secret(secret);
-    return action;
+  static std::string Wanted(absl::string_view word, absl::string_view field) {
+    if (word == "coordinate") return "a coordinate, such as 450,300";
+    if (word == "size") return "a size, such as 1280x720";
+    if (field == "key") return "a key in text, such as Enter";
+    return absl::StrCat(word == "url" || word == "selector" ? "a " : "", word);
+  }
+
+  // Returns whether the call has the argument.
+  absl::StatusOr<bool> ReadArgument(absl::string_view word, const FieldDescriptor& field, const v1::Size& viewport,
+                                    google::protobuf::Message& message) const {
+    absl::string_view text = word == "text" ? Raw(word) : Trimmed(word);
+    if (word == "url" && text.empty()) text = Trimmed("text");
+    const bool is_target = field.message_type() == v1::Target::descriptor();
+    const bool by_selector = is_target && (word == "selector" || (word == "coordinate" && text.empty()));
+    if (by_selector) text = Trimmed("selector");
+    if (text.empty() && (word != "size" || (Trimmed("width").empty() && Trimmed("height").empty()))) return false;
+    if (field.message_type() == nullptr) {
+      RETURN_IF_ERROR(ReadScalar(text, word, field, message));
+      return true;
+    }
+    google::protobuf::Message* value = message.GetReflection()->MutableMessage(&message, &field);
+    if (auto* target = dynamic_cast<v1::Target*>(value)) {
+      ASSIGN_OR_RETURN(*target, by_selector ? make::BySelector(text) : ParseCoordinate(text, viewport));
+    } else if (auto* point = dynamic_cast<v1::Point*>(value)) {
+      ASSIGN_OR_RETURN(*point, PointFromText(text));
+    } else {
+      auto* settings = dynamic_cast<v1::Settings*>(value);
+      ASSIGN_OR_RETURN(*(settings != nullptr ? settings->mutable_viewport() : dynamic_cast<v1::Size*>(value)),
+                       ReadSize());
+    }
+    return true;
+  }
+
+  absl::Status ReadScalar(absl::string_view text, absl::string_view word, const FieldDescriptor& field,
+                          google::protobuf::Message& message) const {
+    const google::protobuf::Reflection& reflection = *message.GetReflection();
+    bool flag = false;
+    uint32_t whole = 0;
+    double number = 0;
+    if (field.is_repeated()) {
+      reflection.AddString(&message, &field, std::string(text));
+    } else if (field.type() == FieldDescriptor::TYPE_STRING) {
+      reflection.SetString(&message, &field, std::string(text));
+    } else if (field.type() == FieldDescriptor::TYPE_BOOL && absl::SimpleAtob(text, &flag)) {
+      reflection.SetBool(&message, &field, flag);
+    } else if (field.type() == FieldDescriptor::TYPE_UINT32 && absl::SimpleAtoi(text, &whole)) {
+      reflection.SetUInt32(&message, &field, whole);
+    } else if (field.type() == FieldDescriptor::TYPE_DOUBLE && absl::SimpleAtod(text, &number)) {
+      reflection.SetDouble(&message, &field, number);
+    } else if (field.enum_type() == v1::Button_descriptor()) {
+      ASSIGN_OR_RETURN(const v1::Button button, make::ButtonNamed(text));
+      reflection.SetEnumValue(&message, &field, button);
+    } else {
+      return Needs(
+          absl::StrCat(field.type() == FieldDescriptor::TYPE_BOOL ? "true or false" : "a number", " for ", word));
+    }
+    return absl::OkStatus();
   }
 
   absl::StatusOr<v1::Size> ReadSize() const {
@@ -97,21 +148,17 @@ class CallReader {
     return SizeFromText(absl::StrCat(side("width", "1024"), "x", side("height", "720")));
   }
 
-  absl::StatusOr<v1::Action> ReadLaunch() const {
-    const absl::string_view url = Trimmed("url").empty() ? Trimmed("text") : Trimmed("url");
-    if (url.empty()) return Needs("a url");
-    v1::Action action = make::Launch(url);
-    if (!Trimmed("size").empty() || !Trimmed("width").empty() || !Trimmed("height").empty()) {
-      ASSIGN_OR_RETURN(*action.mutable_launch()->mutable_settings()->mutable_viewport(), ReadSize());
-    }
-    return action;
-  }
-
   const BrowserActionArguments& arguments_;
   std::string name_;
 };
 
 }  // namespace
+
+std::vector<const FieldDescriptor*> ToolActions() {
+  std::vector<const FieldDescriptor*> kinds = ActionKinds();
+  std::erase_if(kinds, [](const FieldDescriptor* kind) { return RowOf(*kind).spelling.help == nullptr; });
+  return kinds;
+}
 
 absl::StatusOr<v1::Size> SizeFromText(absl::string_view text) {
   double width = 0;

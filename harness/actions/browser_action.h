@@ -5,11 +5,15 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "base/status.h"
 #include "retake/v1/action.pb.h"
 
 namespace retake {
+
+// The kinds of action that a call can name. harness/actions/table.h has the arguments of each.
+std::vector<const google::protobuf::FieldDescriptor*> ToolActions();
 
 // Reads one call as a model wrote it: a tag, with attributes or children and with or without prose around it, or JSON,
 // either the arguments alone or a whole tool call. "x,y@WxH" is scaled to `viewport`.
@@ -18,8 +22,7 @@ namespace retake {
 // the page is for ValidateAction to say. Every failure is INVALID_ARGUMENT, worded so that a model can mend its call.
 absl::StatusOr<v1::Action> ParseBrowserAction(absl::string_view call, const v1::Size& viewport);
 
-// The arguments of one call as text, by their names in lower case: action, url, coordinate, text, secret, size,
-// width, height.
+// The arguments of one call as text, by their names in lower case.
 using BrowserActionArguments = std::map<std::string, std::string, std::less<>>;
 
 // As ParseBrowserAction, for a call that has been taken apart. Unknown arguments are passed over.

@@ -1,6 +1,6 @@
-#include "harness/actions/navigation.h"
-
 #include <absl/strings/str_cat.h>
+
+#include "harness/actions/perform.h"
 
 namespace retake {
 namespace {
@@ -25,14 +25,7 @@ absl::Status Load(Driver& driver, const char* method, JsonObject params, absl::s
   return absl::UnavailableError(absl::StrCat(driver.context.journal.Clean(url, 300), " did not load: ", failure));
 }
 
-}  // namespace
-
-absl::Status Navigate(Driver& driver, const std::string& url) {
-  return Load(driver, "Page.navigate", {{"url", url}}, url);
-}
-
-absl::Status Reload(Driver& driver) { return Load(driver, "Page.reload", {}, std::string(driver.tabs.current()->url)); }
-
+// Goes `distance` entries forward in the history, or back.
 absl::Status Traverse(Driver& driver, int distance) {
   const std::shared_ptr<Tab> tab = driver.tabs.current();
   ASSIGN_OR_RETURN(const Json history, driver.context.cdp.Call(tab->session, "Page.getNavigationHistory"));
@@ -46,6 +39,29 @@ absl::Status Traverse(Driver& driver, int distance) {
   }
   return Load(driver, "Page.navigateToHistoryEntry", {{"entryId", entries[index]["id"].integer()}},
               entries[index]["url"].view());
+}
+
+}  // namespace
+
+absl::Status Perform(Driver& driver, const v1::Launch& launch, v1::Step&) {
+  return Load(driver, "Page.navigate", {{"url", launch.url()}}, launch.url());
+}
+
+absl::Status Perform(Driver& driver, const v1::Navigate& navigate, v1::Step&) {
+  return Load(driver, "Page.navigate", {{"url", navigate.url()}}, navigate.url());
+}
+
+absl::Status Perform(Driver& driver, const v1::Back&, v1::Step&) { return Traverse(driver, -1); }
+
+absl::Status Perform(Driver& driver, const v1::Forward&, v1::Step&) { return Traverse(driver, 1); }
+
+absl::Status Perform(Driver& driver, const v1::Reload&, v1::Step&) {
+  return Load(driver, "Page.reload", {}, std::string(driver.tabs.current()->url));
+}
+
+absl::Status Perform(Driver& driver, const v1::Close&, v1::Step& step) {
+  driver.context.journal.MoveInto(step);
+  return absl::OkStatus();
 }
 
 }  // namespace retake

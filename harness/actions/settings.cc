@@ -9,8 +9,7 @@
 namespace retake {
 
 v1::Settings WithDefaults(v1::Settings settings) {
-  if (settings.viewport().width() == 0) settings.mutable_viewport()->set_width(kDefaultViewportWidth);
-  if (settings.viewport().height() == 0) settings.mutable_viewport()->set_height(kDefaultViewportHeight);
+  *settings.mutable_viewport() = ViewportOf(settings);
   if (settings.scale_factor() == 0) settings.set_scale_factor(1);
   if (settings.color_scheme() == v1::COLOR_SCHEME_UNSPECIFIED) settings.set_color_scheme(v1::COLOR_SCHEME_LIGHT);
   if (settings.locale().empty()) settings.set_locale("en-US");

@@ -1,5 +1,3 @@
-#include "harness/actions/typing.h"
-
 #include <algorithm>
 
 #include <absl/cleanup/cleanup.h>
@@ -8,7 +6,8 @@
 #include <absl/strings/str_cat.h>
 
 #include "base/text.h"
-#include "harness/actions/pointing.h"
+#include "harness/actions/aiming.h"
+#include "harness/actions/perform.h"
 
 namespace retake {
 namespace {
@@ -140,11 +139,11 @@ class Typist {
 
 }  // namespace
 
-absl::Status Type(Driver& driver, const v1::Type& type, v1::Step& step) {
+absl::Status Perform(Driver& driver, const v1::Type& type, v1::Step& step) {
   return Typist(driver, type.text(), step).TypeKeys();
 }
 
-absl::Status Fill(Driver& driver, const v1::Fill& fill, v1::Step& step) {
+absl::Status Perform(Driver& driver, const v1::Fill& fill, v1::Step& step) {
   Typist typist(driver, fill.text(), step);
   const absl::StatusOr<Dom::Subject> subject = Reveal(driver, fill.target());
   if (!subject.ok()) {
@@ -166,7 +165,7 @@ absl::Status Fill(Driver& driver, const v1::Fill& fill, v1::Step& step) {
   return typist.EnterAtOnce([&] { return driver.keyboard.Insert(fill.text()); });
 }
 
-absl::Status Press(Driver& driver, const v1::Press& press, v1::Step& step) {
+absl::Status Perform(Driver& driver, const v1::Press& press, v1::Step& step) {
   ASSIGN_OR_RETURN(const std::vector<Key> keys, ParseChord(press.key()));
   const auto send = [&]() -> absl::Status {
     RETURN_IF_ERROR(driver.keyboard.Down(keys));
@@ -178,15 +177,6 @@ absl::Status Press(Driver& driver, const v1::Press& press, v1::Step& step) {
   const absl::Status status = Typist(driver, character, step).EnterAtOnce(send);
   if (!step.action().stand_ins().empty()) step.mutable_action()->mutable_press()->set_key(character);
   return status;
-}
-
-std::string CharacterOfChord(absl::string_view chord) {
-  const std::vector<Key> keys = ParseChord(chord).value_or(std::vector<Key>());
-  int modifiers = 0;
-  for (const Key& key : keys) modifiers |= key.modifier;
-  if (keys.empty() || (modifiers & ~kShift) != 0) return "";
-  const std::string text = modifiers == 0 ? keys.back().text : Shifted(keys.back()).text;
-  return text.empty() || absl::ascii_iscntrl(text.front()) ? "" : text;
 }
 
 }  // namespace retake

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
 
 #include "base/status.h"
 #include "harness/chromium/browser_options.h"
@@ -15,11 +14,8 @@ inline constexpr size_t kMaxUploadSize = size_t{64} << 20;
 // It needs no browser, so a whole flow can be checked before any of it runs.
 absl::Status ValidateAction(const v1::Action& action, const v1::Size& viewport);
 
-// The targets that an action names.
-std::vector<const v1::Target*> TargetsOf(const v1::Action& action);
-
-// The URL that an action opens. Null if it opens none.
-std::string* UrlOf(v1::Action& action);
+// The viewport of a launch, with the default for a side that it does not give.
+v1::Size ViewportOf(const v1::Settings& settings);
 
 // The viewport that holds after `action`, given the one before it.
 v1::Size ViewportAfter(const v1::Action& action, const v1::Size& viewport);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "recorder/action_fields.h"
+
 namespace retake {
 
 Driver::Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, Sources& sources,
@@ -53,7 +55,7 @@ void Driver::BeginStep(const v1::Action& action) {
 
   // What the action was asked to wait for comes on top.
   int64_t allowed_ms = action.timeout_ms() > 0 ? action.timeout_ms() : settings.step_timeout_ms();
-  allowed_ms += int64_t{action.wait().duration_ms()} + action.wait_for().limit_ms() + action.press().hold_ms();
+  allowed_ms += WaitOf(action);
   context.cdp.Limit(absl::Milliseconds(allowed_ms), absl::Milliseconds(settings.unresponsive_timeout_ms()));
 }
 

@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "harness/network/folder.h"
 #include "harness/page/dialogs.h"
+#include "recorder/format.h"
 
 namespace retake {
 namespace {
@@ -290,6 +291,9 @@ void Answers::Report(const Hop& hop) {
   summary.set_failure(exchange.net_error());
   summary.set_resource_type(exchange.resource_type());
   summary.set_body_size(hop.message.response_body.size());
+  if (exchange.resource_type() == "Script" || exchange.resource_type() == "Stylesheet") {
+    summary.set_code_digest(BlobId(hop.message.response_body));
+  }
   summary.set_duration_ms(absl::ToDoubleMilliseconds(absl::Now() - hop.paused_at));
   journal.Add(std::move(summary));
   if ((exchange.failure().empty() && exchange.status() < 400) || (hop.played.excused && hop.played.recorded == nullptr))

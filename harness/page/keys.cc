@@ -165,4 +165,13 @@ absl::StatusOr<std::vector<Key>> ParseChord(absl::string_view chord) {
   }
 }
 
+std::string CharacterOfChord(absl::string_view chord) {
+  const std::vector<Key> keys = ParseChord(chord).value_or(std::vector<Key>());
+  int modifiers = 0;
+  for (const Key& key : keys) modifiers |= key.modifier;
+  if (keys.empty() || (modifiers & ~kShift) != 0) return "";
+  const std::string text = modifiers == 0 ? keys.back().text : Shifted(keys.back()).text;
+  return text.empty() || absl::ascii_iscntrl(text.front()) ? "" : text;
+}
+
 }  // namespace retake

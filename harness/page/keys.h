@@ -35,4 +35,7 @@ Key Shifted(const Key& key);
 // Parses names joined by "+", in the order in which they go down. The error names the one that is unknown.
 absl::StatusOr<std::vector<Key>> ParseChord(absl::string_view chord);
 
+// The character that a chord types. Empty if it types none, or is Enter or Tab.
+std::string CharacterOfChord(absl::string_view chord);
+
 }  // namespace retake

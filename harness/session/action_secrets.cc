@@ -4,7 +4,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "harness/actions/typing.h"
+#include "harness/page/keys.h"
 #include "recorder/sharing.h"
 #include "recorder/stand_in.h"
 

@@ -6,6 +6,7 @@
 #include <absl/synchronization/mutex.h>
 
 #include "harness/actions/settings.h"
+#include "harness/actions/table.h"
 #include "harness/actions/validate.h"
 #include "harness/network/url.h"
 #include "harness/session/action_secrets.h"
@@ -134,7 +135,7 @@ absl::StatusOr<v1::Step> Session::State::Run(const v1::Action& action) {
   const int64_t first_tick = driver->context.tick();
   if (action.has_close()) {
     timer.Enter(StepTimer::kInput);
-    driver->context.journal.MoveInto(step);
+    RETURN_IF_ERROR(RowOf(action).perform(*driver, action, step));
   } else {
     RunStep(action, *driver, step);
   }

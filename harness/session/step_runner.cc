@@ -1,6 +1,6 @@
 #include "harness/session/step_runner.h"
 
-#include "harness/actions/actions.h"
+#include "harness/actions/table.h"
 #include "harness/driver/capture.h"
 
 namespace retake {
@@ -23,7 +23,7 @@ void RunStep(const v1::Action& action, Driver& driver, v1::Step& step) {
   PageContext& context = driver.context;
   context.timer.Enter(action.has_launch() || action.has_navigate() ? StepTimer::kPage : StepTimer::kInput);
   absl::Status status = driver.clock->FinishCapture();
-  if (status.ok()) status = Perform(action, driver, step);
+  if (status.ok()) status = RowOf(action).perform(driver, action, step);
   driver.input.EndAction();
   context.timer.Enter(StepTimer::kPage);
   status.Update(driver.settler.Settle());

@@ -8,6 +8,7 @@
 #include <absl/strings/str_split.h>
 
 #include "base/text.h"
+#include "harness/actions/table.h"
 #include "recorder/describe.h"
 
 namespace retake {

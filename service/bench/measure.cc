@@ -7,7 +7,7 @@
 
 #include <absl/strings/strip.h>
 
-#include "harness/actions/validate.h"
+#include "harness/actions/table.h"
 #include "harness/network/url.h"
 #include "recorder/describe.h"
 #include "service/bench/statistics.h"

@@ -1,9 +1,13 @@
 #include "service/mcp/browser_tool.h"
 
+#include <algorithm>
+
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/substitute.h>
 
+#include "harness/actions/browser_action.h"
+#include "harness/actions/table.h"
 #include "harness/actions/validate.h"
 
 namespace retake::mcp {
@@ -13,19 +17,60 @@ constexpr char kDescription[] =
     R"(Use a web browser, one action at a time. Every action but close answers with a screenshot, the current URL and the new console logs. The page has settled by then, so there is no need to wait.
 
 Rules:
-- Start with launch, and end with close. Another launch starts afresh: use it for a new URL, and to see a page again after you have changed its code.
+- Start with launch, and end with close. Use navigate for another URL, and reload to see a page again after you have changed its code.
 - The viewport is $0x$1 pixels. A coordinate is "x,y" from its top left corner, and must be inside it.
 - Aim at the centre of an element, as the latest screenshot shows it. Scroll to what is out of sight.
 - To fill in a field, click it and then type.
 - Read the logs: [Page Error] and [error] lines are the page's faults, and [Error] means that the action itself failed.)";
 
-constexpr char kActionHelp[] =
-    "launch: open url. click, hover: at coordinate. type: text, into what has the focus. press: the key named in text. "
-    "scroll_down, scroll_up: by most of a screen. screenshot: look again. close: close the browser.";
-
 JsonObject StringProperty(const char* description) { return {{"type", "string"}, {"description", description}}; }
 
 JsonObject TextContent(const std::string& text) { return {{"type", "text"}, {"text", text}}; }
+
+// What a model cannot tell from an argument's name and type.
+absl::string_view HelpForArgument(absl::string_view word) {
+  constexpr std::pair<absl::string_view, absl::string_view> kHelp[] = {
+      {"url", "The page, such as http://localhost:3000."},
+      {"coordinate", "\"x,y\", such as \"450,300\"."},
+      {"selector", "CSS or XPath. It may replace the coordinate of an element."},
+      {"to", "\"x,y\"."},
+      {"size", "Such as 1280x720."},
+      {"button", "left, middle or right."},
+      {"count", "2 for a double click."},
+      {"modifiers", "Keys to hold, such as Control+Shift."},
+      {"secret", "Keeps the text out of the recording. What goes into a password field is kept out anyway."}};
+  const auto* found = std::ranges::find(kHelp, word, &std::pair<absl::string_view, absl::string_view>::first);
+  return found == std::end(kHelp) ? "" : found->second;
+}
+
+const char* SchemaType(const google::protobuf::FieldDescriptor& field) {
+  using Field = google::protobuf::FieldDescriptor;
+  if (field.type() == Field::TYPE_BOOL) return "boolean";
+  return field.type() == Field::TYPE_UINT32 ? "integer" : field.type() == Field::TYPE_DOUBLE ? "number" : "string";
+}
+
+// The schema of `action`, and of every argument that some action takes.
+JsonObject ActionProperties() {
+  JsonObject properties{{"action", nullptr}};
+  JsonArray names;
+  std::vector<std::string> lines;
+  for (const google::protobuf::FieldDescriptor* kind : ToolActions()) {
+    const ActionSpelling& spelling = RowOf(*kind).spelling;
+    std::vector<std::string> words;
+    for (const auto& [word, field] : spelling.tool_arguments) {
+      words.push_back(absl::StrCat(word, words.size() < spelling.needed_arguments ? "" : "?"));
+      JsonObject& property = properties[word].emplace_object();
+      property["type"] = SchemaType(*kind->message_type()->FindFieldByName(field));
+      if (const absl::string_view help = HelpForArgument(word); !help.empty())
+        property["description"] = std::string(help);
+    }
+    names.emplace_back(kind->name());
+    lines.push_back(absl::StrCat(kind->name(), "(", absl::StrJoin(words, ", "), "): ", spelling.help));
+  }
+  properties["action"] =
+      JsonObject{{"type", "string"}, {"description", absl::StrJoin(lines, "\n")}, {"enum", std::move(names)}};
+  return properties;
+}
 
 absl::Status TypeNamedSecret(const Json& arguments, const std::map<std::string, std::string>& secrets,
                              v1::Action& action) {
@@ -52,19 +97,7 @@ BrowserTool::BrowserTool(Registry& registry, Options options)
 JsonObject BrowserTool::Definition(const Options& options) {
   const v1::Size& viewport = options.settings.viewport();
   const bool sized = options.settings.has_viewport();
-  JsonObject action = StringProperty(kActionHelp);
-  action["enum"] = {"launch", "click", "hover", "type", "press", "scroll_down", "scroll_up", "screenshot", "close"};
-  JsonObject properties = {
-      {"action", action},
-      {"url", StringProperty("For launch: the page, such as http://localhost:3000.")},
-      {"coordinate", StringProperty("For click and hover: \"x,y\", such as \"450,300\".")},
-      {"text", StringProperty("For type: the text, in which a newline presses Enter. For press: a key or a chord, "
-                              "such as Escape or Control+a.")},
-      {"secret",
-       JsonObject{
-           {"type", "boolean"},
-           {"description",
-            "For type: keeps the text out of the recording. What goes into a password field is kept out anyway."}}}};
+  JsonObject properties = ActionProperties();
   if (!options.secrets.empty()) {
     JsonObject name =
         StringProperty("For type, in place of text: types the secret of this name, which you cannot see.");

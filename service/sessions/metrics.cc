@@ -9,6 +9,7 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/strip.h>
 
+#include "recorder/action_fields.h"
 #include "recorder/describe.h"
 
 namespace retake {

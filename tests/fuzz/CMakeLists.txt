@@ -1,7 +1,7 @@
 # One libFuzzer program for each parser of ours: see `./dev fuzz`. Other builds only compile them.
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_library(parsers INTERFACE)
-target_link_libraries(parsers INTERFACE opencv retake_compare retake_flow retake_import retake_site)
+target_link_libraries(parsers INTERFACE opencv retake_compare retake_flow retake_import retake_replay retake_site)
 if(NOT RETAKE_FUZZ)
   add_library(fuzzers OBJECT ${sources})
   target_link_libraries(fuzzers PRIVATE parsers)

@@ -1,5 +1,6 @@
+#include "harness/actions/table.h"
 #include "recorder/format.h"
-#include "recorder/trace.h"
+#include "replay/trace.h"
 #include "tests/fuzz/input.h"
 
 namespace retake {

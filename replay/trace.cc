@@ -1,4 +1,4 @@
-#include "recorder/trace.h"
+#include "replay/trace.h"
 
 #include <map>
 
@@ -8,6 +8,7 @@
 
 #include "base/protobuf.h"
 #include "base/text.h"
+#include "harness/actions/table.h"
 #include "recorder/describe.h"
 
 namespace retake {

@@ -1,0 +1,110 @@
+#include "harness/actions/checks.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+
+#include "base/text.h"
+#include "harness/actions/settings.h"
+#include "harness/actions/validate.h"
+
+namespace retake {
+namespace {
+
+constexpr uint32_t kMaxViewportSide = 8192;
+constexpr size_t kMaxUrlSize = size_t{2} << 20;
+
+}  // namespace
+
+absl::Status CheckSize(size_t size, size_t limit, absl::string_view what) {
+  if (size <= limit) return absl::OkStatus();
+  return absl::ResourceExhaustedError(absl::StrCat(what, " is larger than the limit of ", FormatBytes(limit)));
+}
+
+bool IsFinite(const v1::Point& point) { return std::isfinite(point.x()) && std::isfinite(point.y()); }
+
+absl::Status CheckPoint(const v1::Point& point, const v1::Size& viewport) {
+  RETURN_IF_ERROR(Require(IsFinite(point), "a coordinate must be a finite number"));
+  const bool inside = point.x() >= 0 && point.y() >= 0 && point.x() < viewport.width() && point.y() < viewport.height();
+  return Require(inside, "the point ", point.x(), ",", point.y(), " is outside the ", viewport.width(), "x",
+                 viewport.height(), " viewport");
+}
+
+absl::Status CheckTarget(const v1::Target& target, const v1::Size& viewport) {
+  RETURN_IF_ERROR(Require(IsFinite(target.offset()), "an offset must be a finite number"));
+  if (target.has_point()) return CheckPoint(target.point(), viewport);
+  const std::string& words = target.has_text() ? target.text() : target.selector();
+  RETURN_IF_ERROR(CheckSize(words.size(), kMaxTextSize, "the target"));
+  return Require(!absl::StripAsciiWhitespace(words).empty(), "a target needs a point, a selector or a text");
+}
+
+absl::Status CheckViewport(const v1::Size& size) {
+  const auto fits = [](uint32_t side) { return side >= 1 && side <= kMaxViewportSide; };
+  return Require(fits(size.width()) && fits(size.height()), "the viewport ", size.width(), "x", size.height(),
+                 " must be from 1 to ", kMaxViewportSide, " pixels on each side");
+}
+
+absl::Status CheckSettling(const v1::Settling& rule) {
+  RETURN_IF_ERROR(Require(rule.version() <= kSettlingVersion, "settling rule ", rule.version(),
+                          " is newer than this Retake, which knows up to ", kSettlingVersion));
+  return Require(std::max(rule.quiet_ms(), rule.limit_ms()) <= kMaxWaitMs,
+                 "settling may take at most 24 hours of page time");
+}
+
+absl::Status CheckSettings(const v1::Settings& settings) {
+  RETURN_IF_ERROR(CheckViewport(ViewportOf(settings)));
+  RETURN_IF_ERROR(CheckSettling(settings.settling()));
+  const double scale = settings.scale_factor();
+  RETURN_IF_ERROR(
+      Require(scale == 0 || (scale >= 0.5 && scale <= 4), "the scale factor ", scale, " must be from 0.5 to 4"));
+  RETURN_IF_ERROR(Require(settings.seed().empty() || settings.seed().size() == kSeedSize, "a seed must have ",
+                          kSeedSize, " bytes"));
+  RETURN_IF_ERROR(Require(v1::Clock_IsValid(settings.clock()), "unknown clock"));
+  RETURN_IF_ERROR(Require(v1::ColorScheme_IsValid(settings.color_scheme()), "unknown colour scheme"));
+  constexpr int64_t kYear10000 = 253'402'300'800;
+  RETURN_IF_ERROR(Require(settings.start_time().seconds() >= 0 && settings.start_time().seconds() < kYear10000,
+                          "the start time must be from the year 1970 to 9999"));
+  const auto is_line = [](absl::string_view text) {
+    return text.find_first_of(absl::string_view("\r\n\0", 3)) == text.npos;
+  };
+  const auto is_token = [](char c) { return absl::ascii_isalnum(c) || absl::StrContains("!#$%&'*+-.^_`|~", c); };
+  RETURN_IF_ERROR(Require(is_line(settings.user_agent()), "the user agent must be one line"));
+  RETURN_IF_ERROR(Require(std::ranges::all_of(settings.locale(), is_token), "a locale must be a tag such as en-US"));
+  for (const v1::HttpHeader& header : settings.extra_headers()) {
+    const std::string name = Printable(Shorten(header.name(), 60));
+    RETURN_IF_ERROR(Require(!name.empty() && std::ranges::all_of(header.name(), is_token), "\"", name,
+                            "\" is not a header's name"));
+    RETURN_IF_ERROR(Require(is_line(header.value()), "the value of the header ", name, " must be one line"));
+  }
+  for (const std::string& origin : settings.trusted_origins()) {
+    const size_t host = origin.find("://");
+    RETURN_IF_ERROR(Require(host != origin.npos && origin.find('/', host + 3) >= origin.size() - 1, "\"",
+                            Shorten(origin, 100), "\" is not an origin such as https://api.example.com"));
+  }
+  RETURN_IF_ERROR(Require(!settings.has_credentials() || !absl::StrContains(settings.credentials().user(), ':'),
+                          "the user of HTTP credentials cannot have a colon"));
+  for (const v1::Cookie& cookie : settings.storage_state().cookies()) {
+    RETURN_IF_ERROR(Require(!cookie.domain().empty() || !cookie.url().empty(), "the cookie \"",
+                            Shorten(cookie.name(), 60), "\" needs a domain or a URL"));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckAddress(const std::string& url, absl::string_view action) {
+  RETURN_IF_ERROR(CheckSize(url.size(), kMaxUrlSize, "the URL"));
+  return Require(!absl::StripAsciiWhitespace(url).empty(), action, " needs a URL");
+}
+
+absl::Status CheckUpload(const v1::Upload& upload) {
+  size_t size = 0;
+  for (const v1::UploadFile& file : upload.files()) {
+    RETURN_IF_ERROR(Require(!file.name().empty(), "a file to upload needs a name"));
+    RETURN_IF_ERROR(Require(file.blob_id().empty(), "a file to upload is given by its data, not by a blob_id"));
+    size += file.data().size();
+  }
+  return CheckSize(size, kMaxUploadSize, "the upload");
+}
+
+}  // namespace retake

@@ -1,0 +1,35 @@
+#pragma once
+
+// The checks that actions' arguments share. Each error is one line that names the cause.
+
+#include <cstddef>
+
+#include <absl/strings/str_cat.h>
+
+#include "base/status.h"
+#include "retake/v1/action.pb.h"
+
+namespace retake {
+
+inline constexpr size_t kMaxTextSize = size_t{1} << 20;
+inline constexpr uint32_t kMaxWaitMs = 24 * 60 * 60 * 1000;
+
+// INVALID_ARGUMENT with `message` unless `holds`.
+template <typename... Parts>
+absl::Status Require(bool holds, const Parts&... message) {
+  return holds ? absl::OkStatus() : absl::InvalidArgumentError(absl::StrCat(message...));
+}
+
+// RESOURCE_EXHAUSTED past the limit.
+absl::Status CheckSize(size_t size, size_t limit, absl::string_view what);
+
+bool IsFinite(const v1::Point& point);
+absl::Status CheckPoint(const v1::Point& point, const v1::Size& viewport);
+absl::Status CheckTarget(const v1::Target& target, const v1::Size& viewport);
+absl::Status CheckViewport(const v1::Size& size);
+absl::Status CheckSettling(const v1::Settling& rule);
+absl::Status CheckSettings(const v1::Settings& settings);
+absl::Status CheckAddress(const std::string& url, absl::string_view action);
+absl::Status CheckUpload(const v1::Upload& upload);
+
+}  // namespace retake
