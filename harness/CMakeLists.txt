@@ -4,7 +4,7 @@ retake_module(page page PUBLIC retake_cdp retake_recorder PRIVATE PkgConfig::spn
 retake_embed_script(retake_page page/js/runtime/loop.js)
 retake_embed_script(retake_page page/js/isolated/dom.js)
 retake_module(network network PUBLIC retake_page PRIVATE Boost::url)
-retake_module(driver driver PUBLIC retake_chromium retake_network)
+retake_module(driver driver PUBLIC retake_chromium retake_network PRIVATE retake_image)
 retake_module(actions actions PUBLIC retake_driver)
 retake_module(session session PUBLIC retake_actions PRIVATE OpenSSL::Crypto)
 add_subdirectory(site)

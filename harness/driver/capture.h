@@ -7,4 +7,8 @@ namespace retake {
 // Gives a step its picture and its title. `wanted` says of what the picture is. Errors are as those of Perform.
 absl::Status Capture(Driver& driver, const v1::TakeScreenshot& wanted, v1::Step& step);
 
+// With Settings.still_pictures the page stays as its picture shows it, for those who read it after the step. This lets
+// it go on. Call it before each action.
+absl::Status ReleasePage(Driver& driver);
+
 }  // namespace retake

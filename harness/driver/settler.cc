@@ -17,7 +17,7 @@ int64_t WholeTicks(int64_t ms) { return std::max<int64_t>(1, (ms + kTickMs - 1) 
 
 }  // namespace
 
-absl::Status Settler::Settle() {
+absl::Status Settler::RunUntilQuiet(bool spend_quiet_period) {
   const v1::Settling& rule = context_.settling;
   ASSIGN_OR_RETURN(standing_, clock_.Flush(/*with_motion=*/false));
   if (rule.disabled()) {
@@ -38,8 +38,7 @@ absl::Status Settler::Settle() {
   for (bool first = true;; first = false) {
     const bool held = standing_.animating_for != Standing::kNever || gate_.HoldsStep() || streams_.HoldsStep();
     const bool timer_due = standing_.awaited_timer <= quiet_until - now();
-    // The real clock has no use for a quiet period in which it knows that nothing is due.
-    const bool quiet = !timer_due && (now() >= quiet_until || !context_.is_virtual());
+    const bool quiet = !timer_due && (now() >= quiet_until || !spend_quiet_period);
     if (!held && quiet && owed_ticks_ == 0) return EndStep(/*at_limit=*/false);
     if (now() >= limit && !first) return EndStep(/*at_limit=*/held || timer_due);
 

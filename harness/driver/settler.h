@@ -14,7 +14,10 @@ class Settler {
       : context_(context), tabs_(tabs), runtime_(runtime), clock_(clock), gate_(gate), streams_(streams) {}
 
   // Goes on until the step's rule says that it is over, and reports what a limit left busy.
-  absl::Status Settle();
+  absl::Status Settle() { return RunUntilQuiet(/*spend_quiet_period=*/context_.is_virtual()); }
+
+  // As Settle, but lets no more page time pass than the page has a use for.
+  absl::Status CatchUp() { return RunUntilQuiet(/*spend_quiet_period=*/false); }
 
   // Lets page time pass.
   absl::Status Wait(int64_t ms);
@@ -23,6 +26,8 @@ class Settler {
   absl::Status WaitForServers(int64_t ms);
 
  private:
+  // Without `spend_quiet_period`, it ends as soon as nothing is due within that period.
+  absl::Status RunUntilQuiet(bool spend_quiet_period);
   // Moves the clock, delivers what is due, and draws a frame.
   absl::Status Tick(int64_t ms);
   // How far the clock may jump, up to `most`, without passing anything that needs a frame.

@@ -17,20 +17,20 @@ bool Holds(const v1::Rect& box, const v1::Point& point) {
          point.y() < box.y() + box.height();
 }
 
-v1::Rect Within(const v1::Rect& frame, v1::Rect box) {
-  box.set_x(box.x() + frame.x());
-  box.set_y(box.y() + frame.y());
-  return box;
-}
+absl::Status UnseenFrame() { return absl::NotFoundError("the element's frame cannot be seen"); }
 
 }  // namespace
 
 v1::Rect ToRect(const Json& box) {
+  return MakeRect(box["x"].number(), box["y"].number(), box["width"].number(), box["height"].number());
+}
+
+v1::Rect MakeRect(double x, double y, double width, double height) {
   v1::Rect rect;
-  rect.set_x(box["x"].number());
-  rect.set_y(box["y"].number());
-  rect.set_width(box["width"].number());
-  rect.set_height(box["height"].number());
+  rect.set_x(x);
+  rect.set_y(y);
+  rect.set_width(width);
+  rect.set_height(height);
   return rect;
 }
 
@@ -41,11 +41,24 @@ v1::Point MakePoint(double x, double y) {
   return point;
 }
 
+v1::Point Dom::PlacedFrame::ToViewport(const v1::Point& point) const {
+  return MakePoint(box.x() + (point.x() * scale_x), box.y() + (point.y() * scale_y));
+}
+
+v1::Rect Dom::PlacedFrame::ToViewport(const v1::Rect& rect) const {
+  const v1::Point corner = ToViewport(MakePoint(rect.x(), rect.y()));
+  return MakeRect(corner.x(), corner.y(), rect.width() * scale_x, rect.height() * scale_y);
+}
+
+v1::Point Dom::PlacedFrame::FromViewport(const v1::Point& point) const {
+  return MakePoint((point.x() - box.x()) / scale_x, (point.y() - box.y()) / scale_y);
+}
+
 absl::StatusOr<std::vector<Dom::PlacedFrame>> Dom::VisibleFrames() {
   std::vector<PlacedFrame> placed;
   for (const Frame& frame : std::vector(tabs_.current()->frames)) {
     if (frame.isolated.context == 0) continue;
-    if (const absl::StatusOr<v1::Rect> box = BoxOf(frame); box.ok()) placed.push_back({frame, *box});
+    if (const absl::StatusOr<PlacedFrame> seen = PlaceFrame(frame); seen.ok()) placed.push_back(*seen);
   }
   RETURN_IF_ERROR(context_.cdp.failure());
   return placed;
@@ -65,7 +78,7 @@ absl::StatusOr<Dom::Subject> Dom::Pick(const v1::Target& target, bool may_be_hid
   std::optional<std::pair<int64_t, Frame>> best;
   for (const Frame& frame : std::vector(tabs_.current()->frames)) {
     const absl::StatusOr<Json> rank = Call({frame}, "pick", {wanted, may_be_hidden});
-    if (!rank.ok() || !rank->exists() || (best && best->first <= rank->integer()) || !BoxOf(frame).ok()) continue;
+    if (!rank.ok() || !rank->exists() || (best && best->first <= rank->integer()) || !PlaceFrame(frame).ok()) continue;
     best.emplace(rank->integer(), frame);
     if (best->first == 0) break;
   }
@@ -78,8 +91,8 @@ absl::StatusOr<Dom::Subject> Dom::Pick(const v1::Target& target, bool may_be_hid
 absl::StatusOr<Dom::Subject> Dom::PickAt(const v1::Point& point) {
   PlacedFrame inner{tabs_.current()->frames.front()};
   for (;;) {
-    const absl::StatusOr<Json> kind =
-        Call({inner.frame}, "pickAt", {point.x() - inner.box.x(), point.y() - inner.box.y()});
+    const v1::Point inside = inner.FromViewport(point);
+    const absl::StatusOr<Json> kind = Call({inner.frame}, "pickAt", {inside.x(), inside.y()});
     RETURN_IF_ERROR(context_.cdp.failure());
     if (!kind.ok() || !kind->exists()) return absl::NotFoundError("there is no element at the point");
     if (kind->view() != "frame") return Subject{inner.frame};
@@ -106,19 +119,27 @@ absl::StatusOr<Dom::Subject> Dom::PickPage() {
   return page;
 }
 
+absl::StatusOr<Dom::Subject> Dom::PickOwner(const Frame& frame) {
+  ASSIGN_OR_RETURN(const auto owner, OwnerOf(frame));
+  return PickNode(owner.first.id, owner.second);
+}
+
 absl::StatusOr<Dom::Subject> Dom::PickScroller(double distance, const std::optional<v1::Point>& pointer) {
   const double area = static_cast<double>(context_.settings.viewport().width()) * context_.settings.viewport().height();
   ASSIGN_OR_RETURN(const std::vector<PlacedFrame> frames, VisibleFrames());
   std::optional<std::pair<double, Frame>> best;
-  for (const auto& [frame, box] : frames) {
+  for (const PlacedFrame& placed : frames) {
+    const v1::Rect& box = placed.box;
     if (box.y() >= context_.settings.viewport().height() || box.y() + box.height() <= 0) continue;
     boost::json::value inside;
-    if (pointer && Holds(box, *pointer))
-      inside = JsonObject{{"x", pointer->x() - box.x()}, {"y", pointer->y() - box.y()}};
-    const absl::StatusOr<Json> claim = Call({frame}, "pickScroller", {distance, inside, area});
+    if (pointer && Holds(box, *pointer)) {
+      const v1::Point point = placed.FromViewport(*pointer);
+      inside = JsonObject{{"x", point.x()}, {"y", point.y()}};
+    }
+    const absl::StatusOr<Json> claim = Call({placed.frame}, "pickScroller", {distance, inside, area});
     // Between equal claims the inner frame wins, as it would under a wheel.
     if (claim.ok() && claim->exists() && (!best || claim->number() >= best->first))
-      best.emplace(claim->number(), frame);
+      best.emplace(claim->number(), placed.frame);
   }
   RETURN_IF_ERROR(context_.cdp.failure());
   if (best) return Subject{best->second};
@@ -127,7 +148,7 @@ absl::StatusOr<Dom::Subject> Dom::PickScroller(double distance, const std::optio
 
 absl::StatusOr<Dom::Placed> Dom::Place(const Subject& subject) {
   ASSIGN_OR_RETURN(const Json seen, Call(subject, "describe"));
-  ASSIGN_OR_RETURN(const v1::Rect frame, BoxOf(subject.frame));
+  ASSIGN_OR_RETURN(const PlacedFrame frame, PlaceFrame(subject.frame));
   return ToPlaced(seen, frame);
 }
 
@@ -138,13 +159,13 @@ absl::StatusOr<Dom::Placed> Dom::PlaceAt(const v1::Point& point) {
   return Place(subject);
 }
 
-Dom::Placed Dom::ToPlaced(const Json& seen, const v1::Rect& frame) const {
-  Placed placed{.center = MakePoint(frame.x() + seen["center"]["x"].number(), frame.y() + seen["center"]["y"].number()),
+Dom::Placed Dom::ToPlaced(const Json& seen, const PlacedFrame& frame) const {
+  Placed placed{.center = frame.ToViewport(MakePoint(seen["center"]["x"].number(), seen["center"]["y"].number())),
                 .reachable = seen["reachable"].boolean()};
   placed.element.set_selector(context_.journal.Clean(seen["selector"].view(), 1000));
   placed.element.set_tag(Shorten(seen["tag"].view(), kMaxElementText));
   placed.element.set_text(context_.journal.Clean(seen["text"].view(), kMaxElementText));
-  *placed.element.mutable_box() = Within(frame, ToRect(seen["box"]));
+  *placed.element.mutable_box() = frame.ToViewport(ToRect(seen["box"]));
   placed.element.set_interactive(seen["interactive"].boolean());
   return placed;
 }
@@ -182,23 +203,24 @@ absl::StatusOr<Json> Dom::CallOnNode(const World& world, int64_t backend_node, a
   return runtime_.Finish(called);
 }
 
-absl::StatusOr<v1::Rect> Dom::BoxOf(const Frame& frame) {
-  if (frame.parent_id.empty()) {
-    v1::Rect viewport;
-    viewport.set_width(context_.settings.viewport().width());
-    viewport.set_height(context_.settings.viewport().height());
-    return viewport;
-  }
+absl::StatusOr<Dom::PlacedFrame> Dom::PlaceFrame(const Frame& frame) {
+  const v1::Size& viewport = context_.settings.viewport();
+  if (frame.parent_id.empty()) return PlacedFrame{frame, MakeRect(0, 0, viewport.width(), viewport.height())};
+  ASSIGN_OR_RETURN(const auto owner, OwnerOf(frame));
+  ASSIGN_OR_RETURN(const PlacedFrame outer, PlaceFrame(owner.first));
+  ASSIGN_OR_RETURN(const Json seen, CallOnNode(owner.first.isolated, owner.second, "placeFrame"));
+  if (!seen.exists()) return UnseenFrame();
+  return PlacedFrame{frame, outer.ToViewport(ToRect(seen["box"])), outer.scale_x * seen["scale"]["x"].number(),
+                     outer.scale_y * seen["scale"]["y"].number()};
+}
+
+absl::StatusOr<std::pair<Frame, int64_t>> Dom::OwnerOf(const Frame& frame) {
   const std::vector<Frame> frames = tabs_.current()->frames;
   const auto parent = std::ranges::find(frames, frame.parent_id, &Frame::id);
-  absl::Status hidden = absl::NotFoundError("the element's frame cannot be seen");
-  if (parent == frames.end()) return hidden;
-  ASSIGN_OR_RETURN(const v1::Rect outer, BoxOf(*parent));
+  if (parent == frames.end()) return UnseenFrame();
   ASSIGN_OR_RETURN(const Json owner,
                    context_.cdp.Call(parent->isolated.session, "DOM.getFrameOwner", {{"frameId", frame.id}}));
-  ASSIGN_OR_RETURN(const Json box, CallOnNode(parent->isolated, owner["backendNodeId"].integer(), "frameBox"));
-  if (!box.exists()) return hidden;
-  return Within(outer, ToRect(box));
+  return std::pair(*parent, owner["backendNodeId"].integer());
 }
 
 }  // namespace retake

@@ -15,6 +15,13 @@ class Dom {
   struct PlacedFrame {
     Frame frame;
     v1::Rect box;
+    // How many of the viewport's pixels one of its own covers.
+    double scale_x = 1;
+    double scale_y = 1;
+
+    v1::Point ToViewport(const v1::Point& point) const;
+    v1::Rect ToViewport(const v1::Rect& rect) const;
+    v1::Point FromViewport(const v1::Point& point) const;
   };
 
   // An element that has been picked. It stays the subject of its frame until the next is.
@@ -43,6 +50,8 @@ class Dom {
   absl::StatusOr<Subject> PickAt(const v1::Point& point);
   absl::StatusOr<Subject> PickNode(const std::string& frame_id, int64_t backend_node);
   absl::StatusOr<Subject> PickPage();
+  // The element that holds a frame, in the frame's parent.
+  absl::StatusOr<Subject> PickOwner(const Frame& frame);
 
   // What a person would expect to move in a scroll by `distance`. NOT_FOUND if nothing can.
   absl::StatusOr<Subject> PickScroller(double distance, const std::optional<v1::Point>& pointer);
@@ -62,9 +71,11 @@ class Dom {
 
  private:
   absl::StatusOr<Json> CallOnNode(const World& world, int64_t backend_node, absl::string_view function);
-  Placed ToPlaced(const Json& seen, const v1::Rect& frame) const;
+  Placed ToPlaced(const Json& seen, const PlacedFrame& frame) const;
   // NOT_FOUND for a frame that cannot be seen.
-  absl::StatusOr<v1::Rect> BoxOf(const Frame& frame);
+  absl::StatusOr<PlacedFrame> PlaceFrame(const Frame& frame);
+  // A frame's parent, and the backend node of its element there.
+  absl::StatusOr<std::pair<Frame, int64_t>> OwnerOf(const Frame& frame);
 
   PageContext& context_;
   Tabs& tabs_;
@@ -72,6 +83,7 @@ class Dom {
 };
 
 v1::Rect ToRect(const Json& box);
+v1::Rect MakeRect(double x, double y, double width, double height);
 v1::Point MakePoint(double x, double y);
 
 }  // namespace retake

@@ -210,7 +210,7 @@ absl::StatusOr<std::vector<FrameReading>> Session::ReadFrames(absl::string_view 
   ASSIGN_OR_RETURN(const std::vector<Dom::PlacedFrame> frames, driver.dom.VisibleFrames());
   const std::string call = absl::StrCat("(({findAll, selectorFor}) => JSON.stringify(", expression, "\n))(dom)");
   std::vector<FrameReading> readings;
-  for (const auto& [frame, box] : frames) {
+  for (const auto& [frame, box, scale_x, scale_y] : frames) {
     const absl::StatusOr<Json> json = driver.runtime.Evaluate(frame.isolated, call);
     if (absl::IsFailedPrecondition(json.status())) return absl::InvalidArgumentError(json.status().message());
     RETURN_IF_ERROR(cdp::UnlessGone(json.status()));

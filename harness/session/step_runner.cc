@@ -22,7 +22,7 @@ v1::ErrorKind ErrorKindOf(const absl::Status& status, bool fatal) {
 void RunStep(const v1::Action& action, Driver& driver, v1::Step& step) {
   PageContext& context = driver.context;
   context.timer.Enter(action.has_launch() || action.has_navigate() ? StepTimer::kPage : StepTimer::kInput);
-  absl::Status status = driver.clock->FinishCapture();
+  absl::Status status = ReleasePage(driver);
   if (status.ok()) status = Perform(action, driver, step);
   driver.input.EndAction();
   context.timer.Enter(StepTimer::kPage);

@@ -3,9 +3,10 @@
 /**
  * Lists the elements of this frame that a screenshot shows, in the JSON form of retake.v1.ElementMap, with boxes in
  * the frame's CSS pixels. It is evaluated as one expression, so it holds all that it needs.
- * @param {{x: number, y: number, width: number, height: number}} area What the screenshot shows of the top frame.
+ * @param {{x: number, y: number, width: number, height: number}} view What the screenshot shows of this frame.
+ * @param {(element: Element) => boolean} isPictured False for what the screenshot leaves out of that.
  */
-function mapElements(area) {
+function mapElements(view, isPictured) {
   const MAX_ELEMENTS = 50000;
   // A style takes far longer to read than a box and a text.
   const MAX_STYLED = 5000;
@@ -17,7 +18,7 @@ function mapElements(area) {
   /** @type {(list: string) => string[]} */
   const names = (list) => list.split(/\s+/);
   // No two of these overlap, so that an edit is named once.
-  const COMPUTED = names(`color color-scheme accent-color caret-color appearance opacity visibility display content
+  const COMPUTED = names(`color color-scheme accent-color appearance opacity visibility display content
     background-color background-image background-position background-size background-repeat background-clip
     background-blend-mode mix-blend-mode mask-image clip-path filter backdrop-filter
     border-radius border-image-source border-collapse border-spacing outline outline-offset box-shadow
@@ -38,7 +39,6 @@ function mapElements(area) {
   const ATTRIBUTES = names(`src placeholder disabled open rows cols size colspan rowspan start reversed
     viewBox d points x y x1 y1 x2 y2 cx cy r rx ry`);
 
-  const view = window === window.top ? area : { x: 0, y: 0, width: innerWidth, height: innerHeight };
   /** @type {Map<string, number>} */
   const styles = new Map([['', 0]]);
   /** @type {object[]} */
@@ -160,7 +160,7 @@ function mapElements(area) {
     if (!shown.has(element)) {
       const { left, top, right, bottom } = element.getBoundingClientRect();
       const inView = right >= view.x && bottom >= view.y && left < view.x + view.width && top < view.y + view.height;
-      shown.set(element, (inView && element.getClientRects().length > 0) || childrenOf(element).some(isShown));
+      shown.set(element, (inView && element.getClientRects().length > 0 && isPictured(element)) || childrenOf(element).some(isShown));
     }
     return shown.get(element) ?? false;
   };

@@ -1,9 +1,11 @@
 // The entry of the scripts that run in each frame's isolated world, where the page cannot see or change them.
 // A call that picks an element keeps it as the subject of the calls that follow.
+import { contentBox, pageBox, pageScroller, scaleOf } from './boxes.js';
 import { describeElement, isInteractive, selectorFor } from './describe.js';
 import { ancestry, checkSelector, elementAt, findAll, findByText, isVisible } from './find.js';
 import { fillControl, setFiles } from './forms.js';
 import { restoreSelect } from './popups.js';
+import { Pose } from './pose.js';
 import { bestScroller } from './scroll.js';
 
 /** @type {Element} */
@@ -12,15 +14,6 @@ let subject;
 let lastDragStart;
 let drawn = false;
 let svgClocksStarted = false;
-
-/** @param {Element} frame */
-function contentBox(frame) {
-  const { x, y } = frame.getBoundingClientRect();
-  const { paddingLeft, paddingTop, paddingRight, paddingBottom } = getComputedStyle(frame);
-  const [left, top, right, bottom] = [paddingLeft, paddingTop, paddingRight, paddingBottom].map(parseFloat);
-  const [width, height] = [frame.clientWidth - left - right, frame.clientHeight - top - bottom];
-  return { x: x + frame.clientLeft + left, y: y + frame.clientTop + top, width, height };
-}
 
 /**
  * The middle of an element's first piece, as far as that is in view. A link that wraps has several pieces.
@@ -41,6 +34,15 @@ function isReachable(element) {
 
 function describeSubject() {
   return { ...describeElement(subject), center: centerOf(subject), reachable: isReachable(subject) };
+}
+
+/**
+ * False for an element that the last picture left out though it lies in its area, while the page is posed for it.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function isPictured(element) {
+  return dom.pose?.shows(element) ?? true;
 }
 
 const dom = {
@@ -100,7 +102,7 @@ const dom = {
   },
 
   /** @param {Element} frame */
-  frameBox: (frame) => (isVisible(frame) ? contentBox(frame) : null),
+  placeFrame: (frame) => (isVisible(frame) && isPictured(frame) ? { box: contentBox(frame), scale: scaleOf(frame) } : null),
 
   /** @type {(...args: Parameters<typeof bestScroller>) => number | null} */
   pickScroller(...args) {
@@ -109,7 +111,7 @@ const dom = {
     return best?.claim ?? null;
   },
 
-  pickPage: () => void (subject = document.scrollingElement ?? document.documentElement),
+  pickPage: () => void (subject = pageScroller()),
   /** @param {number} top */
   scrollBy: (top) => void subject.scrollBy({ top, behavior: 'instant' }),
   /** @type {(left: number, top: number) => unknown} */
@@ -129,10 +131,19 @@ const dom = {
 
   restoreSelect,
 
-  page() {
-    const { scrollWidth: width, scrollHeight: height } = document.scrollingElement ?? { scrollWidth: 0, scrollHeight: 0 };
-    return { title: document.title, box: { x: -scrollX, y: -scrollY, width, height } };
+  title: () => document.title,
+  pageBox,
+
+  pose: /** @type {Pose | undefined} */ (undefined),
+  /** @param {ConstructorParameters<typeof Pose>[1]} kind */
+  beginPose(kind) {
+    this.pose = new Pose(subject, kind);
   },
+  endPose() {
+    this.pose?.end();
+    this.pose = undefined;
+  },
+  isPictured,
 
   watchForFrame() {
     drawn = false;

@@ -5,7 +5,7 @@
  * @param {Document | ShadowRoot} [root]
  * @returns {Generator<Element>}
  */
-function* allElements(root = document) {
+export function* allElements(root = document) {
   for (const element of root.querySelectorAll('*')) {
     yield element;
     if (element.shadowRoot) yield* allElements(element.shadowRoot);

@@ -11,6 +11,11 @@ export const { stringify } = JSON;
 export const NativePromise = Promise;
 export const listen = EventTarget.prototype.addEventListener;
 export const nativeRequestFrame = scope.requestAnimationFrame;
+/** The browser's own times of an animation and a timeline, which time.js hides from the page. @type {any} */
+export const nativeTimes = inWindow && {
+  start: getOwnPropertyDescriptor(Animation.prototype, 'startTime'),
+  timeline: getOwnPropertyDescriptor(AnimationTimeline.prototype, 'currentTime'),
+};
 const binding = scope.__retakeBinding;
 delete scope.__retakeBinding;
 

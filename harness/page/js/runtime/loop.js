@@ -10,6 +10,7 @@ import { probeMotion, retireMotion } from './motion.js';
 import './outside.js';
 import './ports.js';
 import './services.js';
+import { holdStill, releaseStill } from './still.js';
 import { streams } from './streams.js';
 import { currentTick, firstTick, nativeNow, setTick } from './time.js';
 import { nativeSetTimeout, nextAwaitedTimer, nextTimer, runNextTimer } from './timers.js';
@@ -237,6 +238,8 @@ defineProperty(scope, '__retake', {
     expectMedia,
     awaitsPictures,
     giveUpPictures,
+    holdStill,
+    releaseStill,
     run: () => void runLoop(),
     giveUp: () => waiting?.giveUp(),
     idle,

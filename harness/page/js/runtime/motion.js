@@ -45,14 +45,19 @@ function trackFrameRequests() {
   });
 }
 
-/** @returns {Generator<Animation>} */
-function* runningAnimations() {
-  yield* document.getAnimations();
+/** The shadow roots in the document that scripts have attached, closed ones too. */
+export function* attachedShadowRoots() {
   for (const reference of shadowRoots) {
     const root = reference.deref();
     if (!root) shadowRoots.delete(reference);
-    else if (root.isConnected) yield* root.getAnimations();
+    else if (root.isConnected) yield root;
   }
+}
+
+/** @returns {Generator<Animation>} */
+function* runningAnimations() {
+  yield* document.getAnimations();
+  for (const root of attachedShadowRoots()) yield* root.getAnimations();
 }
 
 /** The finite animations that a step should wait for, each with the time that it has left. */
