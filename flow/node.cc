@@ -10,13 +10,12 @@
 #include <absl/strings/str_join.h>
 
 #include "base/text.h"
+#include "recorder/describe.h"
 
 namespace retake::yaml {
 namespace {
 
-std::string Quoted(absl::string_view text) {
-  return absl::StrCat("\"", absl::Utf8SafeCEscape(Shorten(text, 60)), "\"");
-}
+
 
 size_t EditDistance(absl::string_view a, absl::string_view b) {
   std::vector<size_t> row(b.size() + 1);
@@ -59,7 +58,7 @@ absl::Status Node::Error(absl::string_view message) const {
 }
 
 absl::Status Node::Expected(absl::string_view what) const {
-  std::string found = is_scalar() ? absl::StrCat("not ", Quoted(text)) : is_list() ? "not this list" : "not this map";
+  std::string found = is_scalar() ? absl::StrCat("not ", Quote(text)) : is_list() ? "not this list" : "not this map";
   if (is_null()) {
     found = text.empty() ? "but found nothing (a value that begins with # needs quotes)"
                          : absl::StrCat("but ", text, " means nothing in YAML unless it is in quotes");
@@ -76,7 +75,7 @@ absl::Status Node::Unknown(absl::string_view noun, absl::string_view word,
   if (nearest != known.end() && distance(*nearest) <= std::min<size_t>(2, folded.size() / 2)) {
     advice = absl::StrCat("did you mean ", *nearest, "?");
   }
-  return Error(absl::StrCat("unknown ", noun, " ", Quoted(word), "; ", advice));
+  return Error(absl::StrCat("unknown ", noun, " ", Quote(word), "; ", advice));
 }
 
 }  // namespace retake::yaml
