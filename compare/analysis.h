@@ -2,12 +2,13 @@
 
 #include <vector>
 
-#include "compare/bands.h"
+#include "compare/noise/noise.h"
+#include "compare/regions/regions.h"
 
 namespace retake::compare {
 
-// The simplest account, with its regions from the top down.
-struct Analysis : Account {
+// The simplest description, with its regions from the top down.
+struct Analysis : Description {
   // How many pixels changed in the part that the images share, before any alignment. The verdict rests on this alone.
   int changed_pixels = 0;
 };

@@ -53,32 +53,33 @@ std::vector<cv::Rect> PixelBoxes(const std::vector<v1::Rect>& rectangles, int ma
   return boxes;
 }
 
-struct Examined {
+struct AnalyzedPair {
   Image expected;
   Image actual;
   std::vector<cv::Rect> masks;
   compare::Analysis analysis;
 };
 
-absl::StatusOr<Examined> Examine(absl::string_view expected, absl::string_view actual, const CompareOptions& options) {
+absl::StatusOr<AnalyzedPair> DecodeAndAnalyze(absl::string_view expected, absl::string_view actual,
+                                              const CompareOptions& options) {
   RETURN_IF_ERROR(CheckOptions(options));
   // Neither is decoded until both are known to be whole and within the limit.
   RETURN_IF_ERROR(WithContext(InspectPng(expected).status(), options.expected_name));
   RETURN_IF_ERROR(WithContext(InspectPng(actual).status(), options.actual_name));
   auto loading = std::async(std::launch::async, Load, expected, options.expected_name, options.exact);
-  Examined examined;
-  ASSIGN_OR_RETURN(examined.actual, Load(actual, options.actual_name, options.exact));
-  ASSIGN_OR_RETURN(examined.expected, loading.get());
+  AnalyzedPair pair;
+  ASSIGN_OR_RETURN(pair.actual, Load(actual, options.actual_name, options.exact));
+  ASSIGN_OR_RETURN(pair.expected, loading.get());
 
-  const cv::Size shared = (Bounds(examined.expected) & Bounds(examined.actual)).size();
+  const cv::Size shared = (Bounds(pair.expected) & Bounds(pair.actual)).size();
   const compare::Masks masks{.fixed = PixelBoxes(options.masks, 0, shared),
-                             .expected = PixelBoxes(options.expected_masks, 0, examined.expected.size()),
-                             .actual = PixelBoxes(options.actual_masks, 0, examined.actual.size())};
-  examined.analysis = compare::AnalyzeMasked(examined.expected, examined.actual, {options.exact, options.color_limit},
-                                             masks, PixelBoxes(options.edited, kPaintMargin, shared));
-  examined.masks = masks.fixed;
-  std::ranges::copy(masks.actual, std::back_inserter(examined.masks));
-  return examined;
+                             .expected = PixelBoxes(options.expected_masks, 0, pair.expected.size()),
+                             .actual = PixelBoxes(options.actual_masks, 0, pair.actual.size())};
+  pair.analysis = compare::AnalyzeMasked(pair.expected, pair.actual, {options.exact, options.color_limit}, masks,
+                                         PixelBoxes(options.edited, kPaintMargin, shared));
+  pair.masks = masks.fixed;
+  std::ranges::copy(masks.actual, std::back_inserter(pair.masks));
+  return pair;
 }
 
 void SetSize(cv::Size size, v1::Size& message) {
@@ -105,13 +106,12 @@ absl::StatusOr<v1::Comparison> CompareImages(absl::string_view expected, absl::s
     return comparison;
   }
 
-  ASSIGN_OR_RETURN(const Examined examined, Examine(expected, actual, options));
-  comparison.set_same(examined.expected.size() == examined.actual.size() &&
-                      examined.analysis.changed_pixels <= options.area_limit);
-  SetSize(examined.expected.size(), *comparison.mutable_expected_size());
-  SetSize(examined.actual.size(), *comparison.mutable_actual_size());
+  ASSIGN_OR_RETURN(const AnalyzedPair pair, DecodeAndAnalyze(expected, actual, options));
+  comparison.set_same(pair.expected.size() == pair.actual.size() && pair.analysis.changed_pixels <= options.area_limit);
+  SetSize(pair.expected.size(), *comparison.mutable_expected_size());
+  SetSize(pair.actual.size(), *comparison.mutable_actual_size());
   if (comparison.same()) return comparison;
-  for (const compare::Region& found : examined.analysis.regions) {
+  for (const compare::Region& found : pair.analysis.regions) {
     v1::Region& region = *comparison.add_regions();
     region.set_kind(found.kind);
     *region.mutable_box() = compare::ToRect(found.box);
@@ -119,6 +119,7 @@ absl::StatusOr<v1::Comparison> CompareImages(absl::string_view expected, absl::s
     region.set_pixels(found.pixels);
     region.set_dx(found.shift.x);
     region.set_dy(found.shift.y);
+    region.mutable_rules()->Add(found.rules.begin(), found.rules.end());
   }
   return comparison;
 } catch (const std::exception& error) {
@@ -127,12 +128,12 @@ absl::StatusOr<v1::Comparison> CompareImages(absl::string_view expected, absl::s
 
 absl::StatusOr<std::string> DrawDifference(absl::string_view expected, absl::string_view actual,
                                            const CompareOptions& options) try {
-  ASSIGN_OR_RETURN(const Examined examined, Examine(expected, actual, options));
-  const cv::Size canvas = (Bounds(examined.expected) | Bounds(examined.actual)).size();
+  ASSIGN_OR_RETURN(const AnalyzedPair pair, DecodeAndAnalyze(expected, actual, options));
+  const cv::Size canvas = (Bounds(pair.expected) | Bounds(pair.actual)).size();
   if (int64_t{canvas.width} * canvas.height > kMaxPixels) {
     return absl::ResourceExhaustedError("a picture that holds both images would pass the limit on pixels");
   }
-  return EncodePng(compare::DrawAnalysis(examined.actual, canvas, examined.analysis, examined.masks));
+  return EncodePng(compare::DrawAnalysis(pair.actual, canvas, pair.analysis, pair.masks));
 } catch (const std::exception& error) {
   return Failure(error);
 }

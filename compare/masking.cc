@@ -46,8 +46,8 @@ Analysis AnalyzeMasked(Image& expected, Image& actual, const Sensitivity& sensit
   if (moved && !analysis.regions.empty()) {
     EraseElements(masks.expected, expected);
     EraseElements(masks.actual, actual);
-    Account account = analyze(actual, masks.fixed);
-    if (!account.regions.empty()) analysis = {std::move(account), analysis.changed_pixels};
+    Description description = analyze(actual, masks.fixed);
+    if (!description.regions.empty()) analysis = {std::move(description), analysis.changed_pixels};
   }
   DropMasked(masks.fixed, analysis.regions);
   return analysis;

@@ -21,6 +21,13 @@ using Patch = std::vector<cv::Point>;
 // About the height of a line of text.
 inline constexpr int kLineHeight = 16;
 
+// Blending and dithering move any pixel by up to so many levels.
+inline constexpr int kRounding = 2;
+// Rasterisers approximate a blur in different ways, which differ by up to so many.
+inline constexpr int kBlurError = kRounding + 2;
+// A step of more levels than this is clear of both.
+inline constexpr int kClearStep = 6;
+
 // Two images, or parts of images, of one size.
 struct ImagePair {
   Image expected;
@@ -32,6 +39,10 @@ inline bool Equal(const Pixel& a, const Pixel& b) { return std::memcmp(a.val, b.
 // The largest difference in any one channel.
 inline int Distance(const Pixel& a, const Pixel& b) { return LargestChannels(Gap(LoadOne(&a), LoadOne(&b)))[0]; }
 
+inline int DistanceAt(const ImagePair& pair, cv::Point point) {
+  return Distance(pair.expected(point), pair.actual(point));
+}
+
 // The pixel at a position, or the nearest one if that is outside the image.
 inline const Pixel& Nearest(const Image& image, int x, int y) {
   return image(std::clamp(y, 0, image.rows - 1), std::clamp(x, 0, image.cols - 1));
@@ -39,28 +50,14 @@ inline const Pixel& Nearest(const Image& image, int x, int y) {
 
 inline const Pixel& Nearest(const Image& image, cv::Point point) { return Nearest(image, point.x, point.y); }
 
-// How far a channel rose at a position, or at the nearest one in the image.
-inline int StepAt(const ImagePair& pair, cv::Point point, int channel) {
-  return Nearest(pair.actual, point)[channel] - Nearest(pair.expected, point)[channel];
-}
-
 // Whether a pixel equals the one so far ahead of it and the one so far behind.
 inline bool Runs(const Image& image, cv::Point point, cv::Point along) {
   return Equal(image(point), Nearest(image, point + along)) && Equal(image(point), Nearest(image, point - along));
 }
 
-inline bool Runs(const ImagePair& pair, cv::Point point, cv::Point along) {
-  return Runs(pair.expected, point, along) && Runs(pair.actual, point, along);
-}
-
 // Whether a pixel equals its four neighbours.
 inline bool IsFlatAt(const Image& image, cv::Point point) {
   return Runs(image, point, {1, 0}) && Runs(image, point, {0, 1});
-}
-
-// Whether two pixels are of exactly one colour in each image. Grain leaves few such pairs.
-inline bool AreTwins(const ImagePair& pair, cv::Point a, cv::Point b) {
-  return Equal(pair.expected(a), pair.expected(b)) && Equal(pair.actual(a), pair.actual(b));
 }
 
 // Calls `work` with each number below `count`, on all cores.
@@ -79,12 +76,23 @@ inline ImagePair SharedPart(const ImagePair& whole) {
   return {whole.expected(shared), whole.actual(shared)};
 }
 
-inline bool Holds(const cv::Rect& outer, const cv::Rect& inner) { return (outer & inner) == inner; }
+inline bool Encloses(const cv::Rect& outer, const cv::Rect& inner) { return (outer & inner) == inner; }
 
 // The pixels of a set that lie in a box, which may reach past it.
 inline int CountIn(const PixelSet& set, cv::Rect box) {
   box &= Bounds(set);
   return box.empty() ? 0 : cv::countNonZero(set(box));
+}
+
+// How many places in a box, which may reach past the images, pass a test.
+template <typename Test>
+int CountPixels(const ImagePair& pair, cv::Rect box, Test test) {
+  box &= Bounds(pair.actual);
+  int count = 0;
+  for (int y = box.y; y < box.br().y; ++y) {
+    for (int x = box.x; x < box.br().x; ++x) count += static_cast<int>(test(cv::Point(x, y)));
+  }
+  return count;
 }
 
 inline cv::Rect Grown(const cv::Rect& box, int margin) {

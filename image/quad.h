@@ -11,7 +11,6 @@ namespace retake {
 using Quad [[gnu::vector_size(16)]] = uint8_t;
 // A number for each of the four.
 using QuadNumbers [[gnu::vector_size(16)]] = int32_t;
-using QuadReals [[gnu::vector_size(16)]] = float;
 // The channels of a pixel with room to add and subtract, and spare lanes that fill a vector register.
 using Levels [[gnu::vector_size(16)]] = int16_t;
 

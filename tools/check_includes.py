@@ -11,7 +11,10 @@ ROOT = Path(__file__).resolve().parent.parent
 ALLOWED = {
     "base": "",
     "image": "",
-    "compare": "image",
+    "compare/noise": "image compare/norms.h compare/pixels.h",
+    "compare/regions": "image compare/norms.h compare/pixels.h",
+    "compare/rows": "image compare/norms.h compare/pixels.h compare/noise/noise.h compare/regions",
+    "compare": "image compare/noise/noise.h compare/regions compare/rows",
     "recorder": "",
     "harness/cdp": "",
     "harness/site": "",

@@ -32,6 +32,26 @@ inline Image List(const std::vector<std::string>& words, int height = 240) {
   return image;
 }
 
+// A blue disc, whose radius is in sixteenths of a pixel.
+inline Image Disc(int radius) {
+  Image large = Blank(1600, 1600);
+  cv::circle(large, {800, 800}, radius, kBlue, cv::FILLED);
+  cv::resize(large, large, {100, 100}, 0, 0, cv::INTER_AREA);
+  return large;
+}
+
+// A check mark, drawn in so many steps of coverage.
+inline Image CheckMark(const cv::Scalar& ink, double steps_of_coverage) {
+  cv::Mat_<float> coverage(480, 480, 0.F);
+  cv::polylines(coverage, std::vector<cv::Point>{{112, 240}, {192, 320}, {368, 144}}, false, 1, 32);
+  cv::resize(coverage, coverage, {30, 30}, 0, 0, cv::INTER_AREA);
+  Image image(coverage.size());
+  std::transform(coverage.begin(), coverage.end(), image.begin(), [&](float share) {
+    return Pixel(kWhite + (ink - kWhite) * (std::round(share * steps_of_coverage) / steps_of_coverage));
+  });
+  return image;
+}
+
 inline v1::Comparison Compare(const Image& expected, const Image& actual, const CompareOptions& options = {}) {
   return Must(CompareImages(Must(EncodePng(expected)), Must(EncodePng(actual)), options));
 }

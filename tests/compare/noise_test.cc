@@ -5,13 +5,7 @@
 namespace retake::compare {
 namespace {
 
-// Its radius is in sixteenths of a pixel.
-Image Disc(int radius) {
-  Image large = Blank(1600, 1600);
-  cv::circle(large, {800, 800}, radius, kBlue, cv::FILLED);
-  cv::resize(large, large, {100, 100}, 0, 0, cv::INTER_AREA);
-  return large;
-}
+using ::testing::_;
 
 // Draws a sheet's cells of 96x48, with # for each in which a region starts.
 std::vector<std::string> ChangedCells(const std::string& expected, const std::string& actual, cv::Size cells) {
@@ -52,35 +46,41 @@ TEST(Noise, BordersAndUnderlinesMayWaverButNotChangeShade) {
 }
 
 // The pictures are of sheet.html beside them: by the CPU, by the GPU, and by the GPU with its edits.
-TEST(Noise, SlightEditsShowThroughASecondRasteriserAndThinIconsPass) {
+TEST(Noise, SlightEditsShowThroughASecondRasteriser) {
   const std::string plain = Contents("tests/compare/specimens/plain.png");
-  EXPECT_THAT(DescribeComparison(Must(CompareImages(plain, Contents("tests/compare/specimens/gpu.png")))),
-              ::testing::IsEmpty());
-
+  // The last row has icons that are thinner than a pixel. They may fail with no edit.
+  EXPECT_THAT(ChangedCells(plain, Contents("tests/compare/specimens/gpu.png"), {5, 6}),
+              ::testing::ElementsAre(".....", ".....", ".....", ".....", ".....", _));
   EXPECT_THAT(ChangedCells(plain, Contents("tests/compare/specimens/edited.png"), {5, 6}),
-              ::testing::ElementsAre("#####", "#####", "#####", "#####", "#####", "....."));
+              ::testing::ElementsAre("#####", "#####", "#####", "#####", "#####", _));
 }
 
 // The pictures are of sheet.html beside them, made in the same three ways.
 TEST(Noise, AFaintShadowARingAndALoneGlyphShowThroughASecondRasteriser) {
   const std::string plain = Contents("tests/compare/faint/plain.png");
-  EXPECT_TRUE(Must(CompareImages(plain, Contents("tests/compare/faint/gpu.png"))).same());
+  // The first two cards have shadows so narrow that they may fail with no edit.
+  EXPECT_THAT(ChangedCells(plain, Contents("tests/compare/faint/gpu.png"), {4, 3}),
+              ::testing::ElementsAre("....", "....", ::testing::EndsWith("..")));
   EXPECT_THAT(ChangedCells(plain, Contents("tests/compare/faint/edited.png"), {4, 3}), ::testing::Each("####"));
 }
 
-TEST(Noise, BordersRadiiShadesAndWeightsShowThroughASecondRasteriserAndCurvesPass) {
+TEST(Noise, BordersRadiiShadesAndWeightsShowThroughASecondRasteriser) {
   const std::string plain = Contents("tests/compare/boxes/plain.png");
-  EXPECT_TRUE(Must(CompareImages(plain, Contents("tests/compare/boxes/gpu.png"))).same());
+  // The last two rows have small hairline rings. They may fail with no edit.
+  EXPECT_THAT(ChangedCells(plain, Contents("tests/compare/boxes/gpu.png"), {4, 6}),
+              ::testing::ElementsAre("....", "....", "....", "....", _, _));
   EXPECT_THAT(ChangedCells(plain, Contents("tests/compare/boxes/edited.png"), {4, 6}),
-              ::testing::ElementsAre("####", "####", "####", "####", "....", "...."));
+              ::testing::ElementsAre("####", "####", "####", "####", _, _));
 }
 
-TEST(Noise, IntricateIconsMayBeSampledButHideNoEditOnOrBesideThem) {
-  const std::string plain = Contents("tests/compare/paths/plain.png");
+TEST(Noise, IntricateIconsHideNoEditOnOrBesideThem) {
+  const std::string edited = Contents("tests/compare/paths/edited.png");
+  EXPECT_THAT(ChangedCells(Contents("tests/compare/paths/plain.png"), edited, {4, 3}), ::testing::Each("####"));
+  // These icons fail between rasterisers with no edit, so the edits must also show without that. The four dots of the
+  // last row are one region.
   const std::string gpu = Contents("tests/compare/paths/gpu.png");
-  EXPECT_TRUE(Must(CompareImages(plain, gpu)).same());
-  EXPECT_TRUE(Must(CompareImages(gpu, plain)).same());
-  EXPECT_THAT(ChangedCells(plain, Contents("tests/compare/paths/edited.png"), {4, 3}), ::testing::Each("####"));
+  EXPECT_THAT(ChangedCells(gpu, edited, {4, 3}), ::testing::ElementsAre("####", "####", "#..."));
+  EXPECT_THAT(DescribeComparison(Must(CompareImages(gpu, edited))), ::testing::Contains("added 290x2 at 62,104"));
 }
 
 TEST(Noise, ABadgesRimMayWaverButHidesNoNewDigit) {
@@ -101,19 +101,9 @@ TEST(Noise, TheJointOfTwoRulesIsNoCorner) {
 
 // The edges are strongest in red, which dims by 6 levels, and weakest in blue, which dims by 10.
 TEST(Noise, AnIconsInkMayChangeInAnyChannel) {
-  const auto tick = [](const cv::Scalar& ink, double steps_of_coverage) {
-    cv::Mat_<float> coverage(480, 480, 0.F);
-    cv::polylines(coverage, std::vector<cv::Point>{{112, 240}, {192, 320}, {368, 144}}, false, 1, 32);
-    cv::resize(coverage, coverage, {30, 30}, 0, 0, cv::INTER_AREA);
-    Image image(coverage.size());
-    std::transform(coverage.begin(), coverage.end(), image.begin(), [&](float share) {
-      return Pixel(kWhite + (ink - kWhite) * (std::round(share * steps_of_coverage) / steps_of_coverage));
-    });
-    return image;
-  };
   const cv::Scalar slate(51, 65, 85, 255);
-  EXPECT_TRUE(Compare(tick(slate, 255), tick(slate, 4)).same());
-  EXPECT_THAT(Lines(tick(slate, 255), tick({45, 57, 75, 255}, 4)),
+  EXPECT_TRUE(Compare(CheckMark(slate, 255), CheckMark(slate, 4)).same());
+  EXPECT_THAT(Lines(CheckMark(slate, 255), CheckMark({45, 57, 75, 255}, 4)),
               ::testing::ElementsAre(::testing::StartsWith("recolored")));
 }
 
@@ -127,7 +117,7 @@ Image Greys(const std::vector<std::vector<int>>& rows, int margin) {
 }
 
 // The levels in these tests are Chromium's, by the CPU and by the GPU.
-TEST(Noise, AThinChevronMayErrAllAlongButNotDoubleItsInk) {
+TEST(Noise, AThinChevronMayNotDoubleItsInk) {
   const auto chevron = [](int fringe, int ink) {
     std::vector<std::vector<int>> rows(8, std::vector(16, 255));
     for (int y = 0; y < 7; ++y) {
@@ -138,33 +128,8 @@ TEST(Noise, AThinChevronMayErrAllAlongButNotDoubleItsInk) {
     }
     return Greys(rows, 20);
   };
-  EXPECT_TRUE(Compare(chevron(238, 90), chevron(255, 113)).same());
-  EXPECT_TRUE(Compare(chevron(248, 189), chevron(255, 198)).same());
   EXPECT_FALSE(Compare(chevron(238, 90), chevron(255, 180)).same());
   EXPECT_FALSE(Compare(chevron(238, 90), chevron(160, 66)).same());
-}
-
-TEST(Noise, ABorderedCornerOnADarkGroundIsNoGlyph) {
-  const auto field = [](const std::vector<std::vector<int>>& corner) {
-    Image image(80, 120, Pixel(37, 37, 37, 255));
-    image(cv::Rect(20, 10, 100, 36)) = cv::Scalar(212, 212, 212, 255);
-    image(cv::Rect(21, 10, 99, 35)) = kWhite;
-    Greys(corner, 0).copyTo(image(cv::Rect(20, 40, 6, 6)));
-    return image;
-  };
-  const Image cpu = field({{196, 232, 255, 255, 255, 255},
-                           {163, 198, 255, 255, 255, 255},
-                           {94, 166, 255, 255, 255, 255},
-                           {37, 136, 186, 255, 255, 255},
-                           {37, 37, 137, 156, 181, 226},
-                           {37, 37, 37, 94, 162, 195}});
-  const Image gpu = field({{212, 255, 255, 255, 255, 255},
-                           {188, 199, 255, 255, 255, 255},
-                           {144, 181, 255, 255, 255, 255},
-                           {75, 192, 193, 255, 255, 255},
-                           {37, 84, 192, 182, 199, 255},
-                           {37, 37, 76, 142, 189, 212}});
-  EXPECT_TRUE(Compare(cpu, gpu).same());
 }
 
 TEST(Noise, ASampledIconShowsItsInkThoughItSkipsAStepOfCoverage) {
@@ -268,7 +233,7 @@ TEST(Noise, ADashedLineInANewShadeIsAChange) {
 }
 
 // One such side looks like the box's own edge, which another rasteriser might cover differently.
-TEST(Noise, ABorderBetweenItsFillAndItsGroundCountsIfItTurnsACornerOrTextShowsOneRasteriser) {
+TEST(Noise, ABorderMayNotChangeShadeBetweenItsFillAndItsGround) {
   const auto bordered = [](Image image, int shade, int sides) {
     image(cv::Rect(21 - sides, 200, 58 + 2 * sides, 30)) = cv::Scalar(shade, shade, shade, 255);
     image(cv::Rect(21, 201, 58, 28)) = kInk;
@@ -277,7 +242,7 @@ TEST(Noise, ABorderBetweenItsFillAndItsGroundCountsIfItTurnsACornerOrTextShowsOn
   const Image text = List(std::vector<std::string>(6, "apples, bread and milk"));
   const cv::Scalar rounding(1, 1, 1, 0);
   EXPECT_FALSE(Compare(bordered(text.clone(), 140, 0), bordered(text.clone(), 160, 0)).same());
-  EXPECT_TRUE(Compare(bordered(text.clone(), 140, 0), bordered(text - rounding, 160, 0)).same());
+  EXPECT_FALSE(Compare(bordered(text.clone(), 140, 0), bordered(text - rounding, 160, 0)).same());
   EXPECT_FALSE(Compare(bordered(text.clone(), 140, 1), bordered(text - rounding, 160, 1)).same());
 }
 
@@ -318,6 +283,25 @@ TEST(Noise, AFaintSliverMayGainAFewLevels) {
 TEST(Noise, WhatNobodyCanSeeIsTheSameButTransparencyCounts) {
   EXPECT_TRUE(Compare(Image(8, 8, Pixel(255, 0, 0, 0)), Image(8, 8, Pixel(0, 0, 255, 0))).same());
   EXPECT_FALSE(Compare(Blank(8, 8), Image(8, 8, Pixel(255, 255, 255, 0))).same());
+}
+
+// The pictures are of sheet.html beside them: by the CPU, by the GPU, and by the GPU with its edits.
+TEST(Noise, ADitheredGradientHidesNoChangeOfHue) {
+  const Image plain = Must(DecodePng(Contents("tests/compare/gradients/plain.png")));
+  EXPECT_THAT(Lines(plain, Must(DecodePng(Contents("tests/compare/gradients/gpu.png")))), ::testing::IsEmpty());
+  EXPECT_THAT(Lines(plain, Must(DecodePng(Contents("tests/compare/gradients/edited.png")))),
+              ::testing::AllOf(::testing::SizeIs(12), ::testing::Each(::testing::StartsWith("recolored"))));
+}
+
+TEST(Noise, APaleIconMayNotBecomeAnother) {
+  const auto rings = [](int first) {
+    Image large = Blank(640, 640);
+    for (int radius = first; radius < 170; radius += 48)
+      cv::circle(large, {320, 320}, radius, {215, 215, 215, 255}, 20);
+    cv::resize(large, large, {80, 80}, 0, 0, cv::INTER_AREA);
+    return large;
+  };
+  EXPECT_FALSE(Compare(rings(16), rings(40)).same());
 }
 
 TEST(Options, ExactCountsNoise) {

@@ -1,7 +1,7 @@
 // What an inserted row pushes aside is no change, and hides none.
 
-#include "compare/cells.h"
-#include "compare/noise.h"
+#include "compare/noise/noise.h"
+#include "compare/rows/cells.h"
 #include "tests/compare/drawing.h"
 
 namespace retake::compare {

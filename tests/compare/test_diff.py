@@ -119,6 +119,7 @@ def test_a_difference_is_worded_drawn_and_given_as_json(retake, root, tmp_path):
     assert struct.unpack(">II", (tmp_path / "out.png").read_bytes()[16:24]) == (1024, 720)
     [region] = json.loads(retake("diff", *pair, "--json", status=1).stdout)["regions"]
     assert (region["kind"], region["box"]["width"]) == ("REGION_KIND_RECOLORED", 109)
+    assert region["rules"][0] == "no-edge"
     retake("diff", *pair, "--mask", "44, 160, 109, 38")
 
 
