@@ -47,7 +47,10 @@ void Encode(benchmark::State& state, ImageFormat format) {
   while (state.KeepRunning()) benchmark::DoNotOptimize(Transcode(png, {.format = format}).value());
 }
 
-void InWallTime(benchmark::internal::Benchmark* benchmark) { benchmark->UseRealTime()->Unit(benchmark::kMillisecond); }
+// Beside the wall time goes the CPU time of all threads, which a busy machine disturbs less.
+void InWallTime(benchmark::internal::Benchmark* benchmark) {
+  benchmark->MeasureProcessCPUTime()->UseRealTime()->Unit(benchmark::kMillisecond);
+}
 
 // Adds a benchmark for each line of the pairs.tsv in a folder, if one is named.
 bool RegisterPairs(const char* name) {
