@@ -10,6 +10,7 @@
 #include <absl/time/clock.h>
 
 #include "base/files.h"
+#include "base/percent.h"
 #include "base/text.h"
 #include "check/golden_state.h"
 #include "check/revision.h"
@@ -81,14 +82,7 @@ Digests DigestFolder(const std::filesystem::path& folder) {
 // The files of a served folder that could answer a URL. The top index.html may answer any, as a fallback.
 std::set<std::string> FilesFor(absl::string_view url) {
   const absl::string_view encoded = absl::StripPrefix(WithoutQuery(url.substr(OriginOf(url).size())), "/");
-  std::string path;
-  for (size_t i = 0; i < encoded.size(); ++i) {
-    const bool escape = encoded[i] == '%' && i + 2 < encoded.size() && absl::ascii_isxdigit(encoded[i + 1]) &&
-                        absl::ascii_isxdigit(encoded[i + 2]);
-    path += escape ? absl::HexStringToBytes(encoded.substr(i + 1, 2)) : std::string(1, encoded[i]);
-    if (escape) i += 2;
-  }
-  path = ValidUtf8(absl::StripSuffix(path, "/"));
+  const std::string path = ValidUtf8(absl::StripSuffix(PercentDecoded(encoded), "/"));
   return {path, path + ".html", path + "/index.html", "index.html"};
 }
 
