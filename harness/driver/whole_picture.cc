@@ -5,6 +5,7 @@
 #include "harness/driver/pose.h"
 #include "harness/driver/stillness.h"
 #include "image/stitch.h"
+#include "image/transcode.h"
 #include "recorder/format.h"
 
 namespace retake {
@@ -22,7 +23,7 @@ int Snap(double pixels) { return static_cast<int>(std::lround(pixels)); }
 class Framing {
  public:
   // The device pixels that `box` touches.
-  Framing(const v1::Rect& box, double scale) : box_(box), scale_(scale) {
+  Framing(const v1::Rect& box, double scale, const PixelBox& viewport) : box_(box), scale_(scale), viewport_(viewport) {
     const double left = std::floor((box.x() * scale) + kNoise);
     const double top = std::floor((box.y() * scale) + kNoise);
     x_ = left - (box.x() * scale);
@@ -49,10 +50,9 @@ class Framing {
     const int left = Snap((view.box.x() * scale_) + x_);
     const int top = Snap((view.box.y() * scale_) + y_);
     PixelBox port{Snap(view.port.x() * scale_), Snap(view.port.y() * scale_)};
-    // The viewport's last pixel may be cut off where the scale is not whole.
-    port.width = static_cast<int>(std::floor(((view.port.x() + view.port.width()) * scale_) + 0.49)) - port.x;
-    port.height = static_cast<int>(std::floor(((view.port.y() + view.port.height()) * scale_) + 0.49)) - port.y;
-    const PixelBox place = port.Moved(-left, -top).Within(all());
+    port.width = Snap((view.port.x() + view.port.width()) * scale_) - port.x;
+    port.height = Snap((view.port.y() + view.port.height()) * scale_) - port.y;
+    const PixelBox place = port.Within(viewport_).Moved(-left, -top).Within(all());
     return {.source_x = place.x + left, .source_y = place.y + top, .place = place};
   }
 
@@ -75,6 +75,7 @@ class Framing {
 
   v1::Rect box_;
   double scale_;
+  PixelBox viewport_;
   double x_;
   double y_;
   int width_;
@@ -89,7 +90,8 @@ struct Pieces {
 // Goes over a posed subject until it has all of its pieces from one layout.
 class PieceTaker {
  public:
-  PieceTaker(Driver& driver, Pose& pose) : driver_(driver), pose_(pose), tab_(driver.tabs.current()) {}
+  PieceTaker(Driver& driver, Pose& pose, const PixelBox& viewport)
+      : driver_(driver), pose_(pose), viewport_(viewport), tab_(driver.tabs.current()) {}
 
   absl::StatusOr<Pieces> Take() {
     for (int passes = 0; passes < kMaxPasses; ++passes) {
@@ -126,7 +128,7 @@ class PieceTaker {
       if (gap.empty()) return resized ? std::nullopt : std::optional(Pieces{framing, std::move(pieces)});
 
       RETURN_IF_ERROR(ReleaseStill(driver_));
-      RETURN_IF_ERROR(pose_.Aim(framing.PartOf(gap)));
+      RETURN_IF_ERROR(AimAt(framing, gap));
       ASSIGN_OR_RETURN(view, Arrive(/*is_first_piece=*/false));
       if (framing.Fits(view.box) && framing.PieceIn(view).place.Holds(gap.x, gap.y)) continue;
       if (++surprises_ > kMaxSurprises) return Restless();
@@ -154,7 +156,7 @@ class PieceTaker {
   // Frames as much of the subject as scrolling can show.
   absl::StatusOr<Framing> Frame(const Pose::View& view) {
     const double scale = driver_.context.settings.scale_factor();
-    Framing framing(view.box, scale);
+    Framing framing(view.box, scale, viewport_);
     const PixelBox all = framing.all();
     if (!all.empty() && framing.PieceIn(view).place != all) {
       ASSIGN_OR_RETURN(const PixelBox first, Reach(framing, all));
@@ -167,23 +169,43 @@ class PieceTaker {
     return framing;
   }
 
+  // Scroll offsets and the edges of scrollers are rounded, so this aims a little before the first pixel.
+  absl::Status AimAt(const Framing& framing, const PixelBox& wanted) {
+    constexpr int kLead = 2;
+    return pose_.Aim(framing.PartOf({wanted.x - kLead, wanted.y - kLead, wanted.width + kLead, wanted.height + kLead}));
+  }
+
   // The pixels that show when aiming at `wanted`.
   absl::StatusOr<PixelBox> Reach(const Framing& framing, const PixelBox& wanted) {
-    RETURN_IF_ERROR(pose_.Aim(framing.PartOf(wanted)));
+    RETURN_IF_ERROR(AimAt(framing, wanted));
     ASSIGN_OR_RETURN(const Pose::View view, pose_.Look());
     return framing.PieceIn(view).place;
   }
 
   Driver& driver_;
   Pose& pose_;
+  PixelBox viewport_;
   std::shared_ptr<Tab> tab_;
   // How often the subject was not as it had been, or not where it had been put.
   int surprises_ = 0;
 };
 
+// The pixels of a picture of the viewport. Where the scale makes them no whole number, browsers round differently.
+absl::StatusOr<PixelBox> ViewportPixels(Driver& driver) {
+  const v1::Settings& settings = driver.context.settings;
+  const double width = settings.viewport().width() * settings.scale_factor();
+  const double height = settings.viewport().height() * settings.scale_factor();
+  if (width == Snap(width) && height == Snap(height)) return PixelBox{0, 0, Snap(width), Snap(height)};
+  ASSIGN_OR_RETURN(const std::string png, driver.clock->Capture());
+  RETURN_IF_ERROR(driver.clock->FinishCapture());
+  ASSIGN_OR_RETURN(const v1::Size size, PngSize(png));
+  return PixelBox{0, 0, static_cast<int>(size.width()), static_cast<int>(size.height())};
+}
+
 absl::StatusOr<Pieces> TakePieces(Driver& driver, const Frame& top, const std::optional<Dom::Subject>& element) {
+  ASSIGN_OR_RETURN(const PixelBox viewport, ViewportPixels(driver));
   ASSIGN_OR_RETURN(Pose pose, Pose::Begin(driver.dom, top, element));
-  return PieceTaker(driver, pose).Take();
+  return PieceTaker(driver, pose, viewport).Take();
 }
 
 // No frame is drawn of this pose on the virtual clock, so it changes nothing for the page.

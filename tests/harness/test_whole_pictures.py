@@ -7,7 +7,7 @@ from playing import script
 
 FULL_PAGE = {"screenshot": "full_page"}
 ELEMENT = {"screenshot": "#it"}
-STRIPES = [("red", 250), ("lime", 250), ("blue", 250)]
+STRIPES = [("red", 240), ("lime", 240), ("blue", 240)]
 SQUARE = "<svg xmlns='http://www.w3.org/2000/svg' width='100' height='100' style='background: lime'/>"
 
 
@@ -34,19 +34,21 @@ def test_a_page_taller_than_the_browser_can_draw(shoot):
     assert shoot(page, FULL_PAGE, viewport="200x2000").down(199) == [("red", 16000), ("lime", 3990), ("blue", 11)]
 
 
-@pytest.mark.parametrize("scale", [1.5, 2])
-def test_pieces_meet_at_any_scale(shoot, scale):
-    page = block("black", 34) + stripes("width: 100px; margin-left: 20px")
+@pytest.mark.parametrize("scale, rim", [(1.25, 8), (1.5, 0), (2, 0)])
+def test_pieces_meet_at_any_scale(shoot, scale, rim):
+    page = block("black", 36) + stripes("width: 400px; margin-left: 20px")
+    page += block("black", rim, f"width: {420 + rim}px")
     picture = shoot(page, {"scroll_down": {"distance": 77}}, ELEMENT, viewport="301x201", scale_factor=scale)
     assert picture.down(0) == [(colour, height * scale) for colour, height in STRIPES]
-    assert picture.across(0) == [("red", 100 * scale)]
+    assert picture.across(0) == [("red", 400 * scale)]
 
 
 FAILURES = {
     "too large": (block("red", 40000, "width: 4000px"), FULL_PAGE, "4000x40000, which is past the limit of 150 mega"),
     "out of reach": (stripes("position: fixed; left: -500px; width: 100px"), ELEMENT, "no scrolling brings"),
     "endless": (stripes() + "<p id=end>end</p>" + script("""new IntersectionObserver(([{isIntersecting}]) =>
-                isIntersecting && end.before(end.previousSibling.cloneNode(true))).observe(end)"""), FULL_PAGE, "endless feed"),
+                isIntersecting && end.before(end.previousSibling.cloneNode(true))).observe(end)"""),
+                FULL_PAGE, "endless feed"),
 }
 
 
@@ -106,6 +108,12 @@ def test_an_element_in_a_scaled_frame(shoot):
     assert picture.down(0) == [(colour, height / 2) for colour, height in STRIPES]
 
 
+def test_a_click_finds_its_element_in_a_scaled_frame(play):
+    inner = block("black", 100) + block("red", 20, "margin-left: 200px", "id=it onclick=\"say('hit')\"")
+    page = "<iframe src=/inner style='scale: .5; transform-origin: 0 0'></iframe>"
+    assert play(page, {"click": "#it"}, files={"/inner": inner}).logs == ["hit"]
+
+
 @pytest.mark.parametrize("style", ["direction: rtl", "writing-mode: vertical-rl"])
 def test_a_page_that_begins_at_the_right(shoot, style):
     page = f"""<body style='{style}'><div style='width: 800px; height: 100px; background: lime; position: relative'>
@@ -126,7 +134,7 @@ HEADERS = {
 
 @pytest.mark.parametrize("kind", HEADERS)
 def test_a_header_is_at_the_top_and_crosses_nothing(shoot, retake, tmp_path, kind):
-    element = shoot(HEADERS[kind] + stripes(), {"scroll_down": {"distance": 230}}, FULL_PAGE, "screenshot", ELEMENT)
+    element = shoot(HEADERS[kind] + stripes(), {"scroll_down": {"distance": 220}}, FULL_PAGE, "screenshot", ELEMENT)
     _, before, page, after, _ = pictures_of(retake, tmp_path)
     assert page.down(9) == [("yellow", 30), *STRIPES] and element.down(9) == STRIPES
     assert before.down(9) == after.down(9) == [("yellow", 30), ("red", 20), ("lime", 150)]
@@ -159,5 +167,6 @@ def test_the_page_hears_nothing_and_keeps_its_scroll(shoot, still):
 @pytest.mark.parametrize("still", [False, True])
 def test_a_scroll_straight_after_a_picture_is_heard(play, still):
     page = stripes() + script("onscroll = () => console.log(scrollY)")
-    run = play(page, {"scroll_down": {"distance": 50}}, FULL_PAGE, {"scroll_down": {"distance": 20}}, viewport="300x200", still_pictures=still)
+    run = play(page, {"scroll_down": {"distance": 50}}, FULL_PAGE, {"scroll_down": {"distance": 20}},
+               viewport="300x200", still_pictures=still)
     assert run.logs == ["50", "70"]

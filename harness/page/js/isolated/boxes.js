@@ -65,7 +65,8 @@ export function scaleOf(element) {
  */
 export function portOf(scroller) {
   const { clientLeft: x, clientTop: y, clientWidth: width, clientHeight: height } = scroller;
-  if (scroller === pageScroller()) return { x: 0, y: 0, width, height };
+  // The viewport is whole device pixels, which need not be whole CSS pixels.
+  if (scroller === pageScroller()) return { x: 0, y: 0, width: visualViewport?.width ?? width, height: visualViewport?.height ?? height };
   return placeBox({ x, y, width, height }, scroller.getBoundingClientRect(), scaleOf(scroller));
 }
 

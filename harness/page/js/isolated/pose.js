@@ -39,13 +39,13 @@ function scrollBack(positions) {
 }
 
 /**
- * How far to scroll on one axis so that a span starts in a port. It stops short where the offset would be rounded.
+ * How far to scroll on one axis so that a span starts in a port.
  * @param {number} start From the port's start.
  * @param {number} size
  * @param {number} portSize
  */
 function distanceTo(start, size, portSize) {
-  return start > -0.01 && start + size < portSize + 0.01 ? 0 : Math.floor(start + 0.01) - (Number.isInteger(devicePixelRatio) ? 0 : 1);
+  return start > -0.01 && start + size < portSize + 0.01 ? 0 : Math.floor(start + 0.01);
 }
 
 /**

@@ -68,6 +68,10 @@ function holdAnimation(animation) {
   animation.playbackRate = 0;
   if (currentTime >= delay && time >= Math.max(delay, 0)) animation.currentTime = time;
   else overlayEffect(copyEffect(effect), stillTime(Math.ceil(iterationStart + Math.max(-delay, 0) / Number(duration))));
+  // The compositor would go on showing its own last value, unless the effect is attached anew.
+  const { target } = effect;
+  effect.target = null;
+  effect.target = target;
   stillReleases.push(() => {
     // On the real clock, the page may have taken the animation over.
     if (animation.playbackRate !== 0) return;
