@@ -19,7 +19,7 @@ int64_t WholeTicks(int64_t ms) { return std::max<int64_t>(1, (ms + kTickMs - 1) 
 
 absl::Status Settler::RunUntilQuiet(bool spend_quiet_period) {
   const v1::Settling& rule = context_.settling;
-  ASSIGN_OR_RETURN(standing_, clock_.Flush(/*with_motion=*/false));
+  ASSIGN_OR_RETURN(pending_, clock_.Flush(/*with_motion=*/false));
   if (rule.disabled()) {
     RETURN_IF_ERROR(Tick(kTickMs));
     return EndStep(/*at_limit=*/false);
@@ -36,13 +36,13 @@ absl::Status Settler::RunUntilQuiet(bool spend_quiet_period) {
   TakeActivity();
   owed_ticks_ = kTicksAfterActivity;
   for (bool first = true;; first = false) {
-    const bool held = standing_.animating_for != Standing::kNever || gate_.HoldsStep() || streams_.HoldsStep();
-    const bool timer_due = standing_.awaited_timer <= quiet_until - now();
+    const bool held = pending_.animating_for != PendingWork::kNever || gate_.HoldsStep() || streams_.HoldsStep();
+    const bool timer_due = pending_.awaited_timer <= quiet_until - now();
     const bool quiet = !timer_due && (now() >= quiet_until || !spend_quiet_period);
     if (!held && quiet && owed_ticks_ == 0) return EndStep(/*at_limit=*/false);
     if (now() >= limit && !first) return EndStep(/*at_limit=*/held || timer_due);
 
-    const bool was_animating = standing_.animating_for != Standing::kNever;
+    const bool was_animating = pending_.animating_for != PendingWork::kNever;
     const int64_t stride = Stride((was_animating ? limit : quiet_until) - now());
     RETURN_IF_ERROR(Tick(first ? kTickMs : std::min(stride, limit - now())));
     if (TakeActivity() || was_animating) quiet_until = now() + rule.quiet_ms();
@@ -52,7 +52,7 @@ absl::Status Settler::RunUntilQuiet(bool spend_quiet_period) {
 absl::Status Settler::Wait(int64_t ms) {
   const int64_t end = context_.tick() + ms;
   const int64_t least = WholeTicks(ms / kFramesPerWait);
-  ASSIGN_OR_RETURN(standing_, clock_.Flush(/*with_motion=*/false));
+  ASSIGN_OR_RETURN(pending_, clock_.Flush(/*with_motion=*/false));
   owed_ticks_ = kTicksAfterActivity;
   while (context_.tick() < end) {
     const int64_t left = end - context_.tick();
@@ -73,13 +73,12 @@ absl::Status Settler::WaitForServers(int64_t ms) {
 absl::Status Settler::Tick(int64_t ms) {
   const auto working = context_.timer.During(StepTimer::kPage);
   RETURN_IF_ERROR(clock_.Advance(ms));
-  if (standing_.next_timer <= ms || standing_.has_workers)
-    RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
+  if (pending_.next_timer <= ms || pending_.has_workers) RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
   ASSIGN_OR_RETURN(const bool responses, gate_.Pass());
   ASSIGN_OR_RETURN(const bool messages, streams_.Pass());
   RETURN_IF_ERROR(clock_.Draw());
-  const bool animation_ended = standing_.animating_for <= ms;
-  ASSIGN_OR_RETURN(standing_, clock_.Flush(/*with_motion=*/true));
+  const bool animation_ended = pending_.animating_for <= ms;
+  ASSIGN_OR_RETURN(pending_, clock_.Flush(/*with_motion=*/true));
   const bool work_ran = clock_.TakeActivity();
   const bool happened = responses || messages || animation_ended || work_ran;
   owed_ticks_ = happened ? kTicksAfterActivity : std::max(owed_ticks_ - 1, 0);
@@ -88,8 +87,8 @@ absl::Status Settler::Tick(int64_t ms) {
 }
 
 int64_t Settler::Stride(int64_t most) const {
-  if (owed_ticks_ > 0 || standing_.needs_frames || gate_.HasPending() || streams_.HoldsStep()) return kTickMs;
-  const int64_t stride = WholeTicks(std::min({most, standing_.next_timer, standing_.animating_for}));
+  if (owed_ticks_ > 0 || pending_.needs_frames || gate_.HasPending() || streams_.HoldsStep()) return kTickMs;
+  const int64_t stride = WholeTicks(std::min({most, pending_.next_timer, pending_.animating_for}));
   // On the real clock things happen unasked.
   return context_.is_virtual() ? stride : std::min(stride, 3 * kTickMs);
 }
@@ -107,7 +106,7 @@ absl::Status Settler::ShowMedia() {
 }
 
 absl::Status Settler::EndStep(bool at_limit) {
-  if (standing_.lagging_media) RETURN_IF_ERROR(ShowMedia());
+  if (pending_.lagging_media) RETURN_IF_ERROR(ShowMedia());
   RETURN_IF_ERROR(clock_.AwaitVideos());
   std::vector<std::string> busy = gate_.EndStep(at_limit);
   std::ranges::copy(streams_.EndStep(at_limit), std::back_inserter(busy));

@@ -43,7 +43,7 @@ class Settler {
   Clock& clock_;
   Gate& gate_;
   Streams& streams_;
-  Standing standing_;
+  PendingWork pending_;
   // Single ticks still to come. What has just happened may take two frames to show, as with an observer.
   int owed_ticks_ = 0;
   bool activity_ = false;

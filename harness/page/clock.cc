@@ -4,7 +4,7 @@
 
 namespace retake {
 
-void Standing::Add(const Json& probe) {
+void PendingWork::Add(const Json& probe) {
   const auto lower = [&](int64_t& least, const char* name) {
     if (probe[name].exists()) least = static_cast<int64_t>(std::min(static_cast<double>(least), probe[name].number()));
   };

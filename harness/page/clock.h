@@ -9,8 +9,8 @@
 
 namespace retake {
 
-// How the page stands once all that was due has run. Times are milliseconds from now.
-struct Standing {
+// What the page still has ahead of it once all that was due has run. Times are milliseconds from now.
+struct PendingWork {
   static constexpr int64_t kNever = std::numeric_limits<int32_t>::max();
 
   // Takes in one frame's Probe: see js/globals.d.ts.
@@ -39,7 +39,7 @@ class Clock {
 
   // Runs all that is due and waits for all that is expected, with as little page time passing as possible.
   // Animations are looked at only `with_motion`.
-  virtual absl::StatusOr<Standing> Flush(bool with_motion) = 0;
+  virtual absl::StatusOr<PendingWork> Flush(bool with_motion) = 0;
 
   virtual absl::Status Draw() = 0;
 
@@ -60,11 +60,10 @@ class Clock {
   bool TakeActivity() { return std::exchange(active_, false); }
 
   // Whether the last call to Draw reached the page. It does not while the page waits for its styles.
-  bool drew() const { return drew_; }
+  virtual bool drew() const = 0;
 
  protected:
   bool active_ = false;
-  bool drew_ = true;
 };
 
 // Make the clock before the first tab opens.

@@ -16,24 +16,23 @@ class RealClock : public Clock {
     return context_.cdp.WaitUntil([] { return false; }, end, "time to pass").status();
   }
 
-  absl::StatusOr<Standing> Flush(bool with_motion) override {
+  absl::StatusOr<PendingWork> Flush(bool with_motion) override {
     for (;;) {
       const auto met = [&] { return !context_.expected.Any(); };
       while (!met()) {
         RETURN_IF_ERROR(context_.cdp.WaitUntil(met, absl::Now() + absl::Milliseconds(50), "the page to load").status());
       }
-      Standing standing;
+      PendingWork work;
       for (const std::shared_ptr<Tab>& tab : std::vector(tabs_.all())) {
         ASSIGN_OR_RETURN(const auto probes,
                          runtime_.EvaluateInFrames(*tab, ProbeExpression(with_motion && tab == tabs_.current())));
         for (const auto& [world, probe] : probes) {
-          standing.Add(probe);
+          work.Add(probe);
           active_ = active_ || probe["active"].boolean();
-          if (probe["waitingFor"].exists() || probe["closing"].boolean())
-            standing.awaited_timer = standing.next_timer = 0;
+          if (probe["waitingFor"].exists() || probe["closing"].boolean()) work.awaited_timer = work.next_timer = 0;
         }
       }
-      if (met()) return standing;
+      if (met()) return work;
     }
   }
 
@@ -44,6 +43,8 @@ class RealClock : public Clock {
     drew_ = !drawn.ok() || drawn->boolean();
     return context_.cdp.failure();
   }
+
+  bool drew() const override { return drew_; }
 
   absl::StatusOr<Json> AwaitDrawing(const cdp::Connection::Pending& pending, absl::FunctionRef<void()>) override {
     return context_.cdp.Await(pending);
@@ -67,6 +68,7 @@ class RealClock : public Clock {
   Tabs& tabs_;
   Runtime& runtime_;
   int in_front_ = 1;
+  bool drew_ = true;
 };
 
 }  // namespace

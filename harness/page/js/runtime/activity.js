@@ -12,16 +12,16 @@ const retiredSites = new Set();
 /** How often each site's work has run in this step. @type {Map<string, number>} */
 const siteRuns = new Map();
 let active = false;
-let stirred = false;
+let probeInvalidated = false;
 
 /** Tells Retake that its last probe is out of date. */
-export function stir() {
-  if (config.virtual && inWindow && !stirred) tell('stirred');
-  stirred = true;
+export function invalidateProbe() {
+  if (config.virtual && inWindow && !probeInvalidated) tell('probeInvalidated');
+  probeInvalidated = true;
 }
 
 export function noteProbe() {
-  stirred = false;
+  probeInvalidated = false;
 }
 
 export function callSite() {

@@ -1,6 +1,6 @@
 // A job is work that finishes outside the page's thread, whenever it is ready. The clock stands still until it has,
 // and where its result is a promise, the page gets the results in the order in which it asked.
-import { stir } from './activity.js';
+import { invalidateProbe } from './activity.js';
 import { NativePromise, listen } from './core.js';
 
 /**
@@ -23,7 +23,7 @@ export function addJob(name, promise, release) {
   const ignore = () => {};
   const job = { name, finished: promise.then(ignore, ignore), release };
   jobs.add(job);
-  stir();
+  invalidateProbe();
   if (!config.virtual) job.finished.then(() => finishJob(job));
 }
 

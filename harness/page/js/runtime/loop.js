@@ -1,5 +1,5 @@
 // The runtime's entry: the loop that runs all that is due at a tick, and the calls that Retake makes.
-import { forgetRuns, noteProbe, noteRun, retireRepeatedSites, stir, takeActivity } from './activity.js';
+import { forgetRuns, invalidateProbe, noteProbe, noteRun, retireRepeatedSites, takeActivity } from './activity.js';
 import './console.js';
 import { NativePromise, apply, defineProperty, inWindow, listen, notHeld, scope, wrapMethod } from './core.js';
 import './event_source.js';
@@ -175,7 +175,7 @@ function probe(withMotion) {
   childActive = false;
   noteProbe();
   // What a worker does is known only by asking it.
-  if (children.size > 0) stir();
+  if (children.size > 0) invalidateProbe();
   /** @param {number} time */
   const finite = (time) => (Number.isFinite(time) ? Math.max(0, Math.ceil(time)) : undefined);
   const motion = withMotion ? probeMotion() : undefined;
@@ -207,12 +207,12 @@ function endStep(atLimit) {
     busy.push('a worker');
   }
   forgetRuns();
-  if (atLimit) stir();
+  if (atLimit) invalidateProbe();
   for (const child of children.values()) tellChild(child, { endStep: true, atLimit });
   return busy;
 }
 
-if (inWindow) wrapMethod(scope, 'close', (native, self) => (stir(), apply(native, self, [])));
+if (inWindow) wrapMethod(scope, 'close', (native, self) => (invalidateProbe(), apply(native, self, [])));
 
 if (postToOwner) {
   listen.call(scope, 'message', async (/** @type {any} */ event) => {

@@ -1,6 +1,6 @@
 // setTimeout and setInterval. On the virtual clock they wait in a queue until the loop runs them, so that no
 // script of the page's runs while the browser's clock is moving. On the real clock the queue only mirrors them.
-import { callSite, isRetired, noteRun, stir } from './activity.js';
+import { callSite, invalidateProbe, isRetired, noteRun } from './activity.js';
 import { apply, scope, wrapMethod } from './core.js';
 import { currentTick, elapsed } from './time.js';
 
@@ -38,7 +38,7 @@ function schedule(timer) {
     else high = middle;
   }
   timerQueue.splice(low, 0, timer);
-  stir();
+  invalidateProbe();
 }
 
 /** @param {Timer} timer */

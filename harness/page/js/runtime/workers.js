@@ -1,6 +1,6 @@
 // Keeps dedicated workers in step with their owner. A worker runs its timers only when its owner asks, and its
 // messages wait until it answers. The questions and answers travel among the ordinary messages, which orders them.
-import { stir } from './activity.js';
+import { invalidateProbe } from './activity.js';
 import { NativePromise, apply, construct, defineProperty, inWindow, listen, scope, wrapConstructor, wrapMethod } from './core.js';
 import { place } from './random.js';
 import { currentTick } from './time.js';
@@ -90,7 +90,7 @@ function adopt(worker) {
   /** @type {Child} */
   const child = { worker, inbox: [], unasked: true, tick: currentTick(), nextTimer: Infinity };
   children.set(worker, child);
-  stir();
+  invalidateProbe();
   /** @param {any} event */
   const hold = (event) => {
     if (!event.isTrusted) return;
