@@ -11,9 +11,12 @@ endforeach()
 
 file(READ ${INPUT} text)
 string(LENGTH "${text}" length)
-file(WRITE ${OUTPUT} "#pragma once
+file(WRITE ${OUTPUT}.new "#pragma once
 #include <absl/strings/string_view.h>
 namespace retake::embedded {
 inline constexpr absl::string_view ${symbol}{R\"embedded(${text})embedded\", ${length}};
 }
 ")
+# An unchanged header keeps its time, so that nothing is compiled again.
+file(COPY_FILE ${OUTPUT}.new ${OUTPUT} ONLY_IF_DIFFERENT)
+file(REMOVE ${OUTPUT}.new)

@@ -26,18 +26,26 @@ function(retake_embed target)
   target_include_directories(${target} SYSTEM PRIVATE ${RETAKE_GENERATED_DIR})
 endfunction()
 
+# esbuild writes no dependency file, and takes milliseconds, so every bundle is made again when any script changes.
+file(GLOB_RECURSE RETAKE_SCRIPTS CONFIGURE_DEPENDS card/*.js check/*.js flow/*.js harness/*.js service/*.js)
+
 # retake_embed_script(TARGET ENTRY): as retake_embed, for an ES module joined with the files that it imports.
+# The result is one strict scope with no import or export, so it runs as a module, a script or a function's body.
 function(retake_embed_script target entry)
   get_filename_component(entry ${entry} ABSOLUTE)
   file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${entry})
   set(script ${RETAKE_GENERATED_DIR}/${path})
   add_custom_command(
     OUTPUT ${script}.h
-    COMMAND ${CMAKE_COMMAND} -DENTRY=${entry} -DOUTPUT=${script} -P ${PROJECT_SOURCE_DIR}/cmake/bundle.cmake
+    # Importing the entry leaves its exports out.
+    COMMAND ${CMAKE_COMMAND} -E echo "import './${path}'" |
+            ${ESBUILD} --bundle --format=esm --tree-shaking=false --charset=utf8 "--banner:js='use strict'$<SEMICOLON>"
+            --log-level=warning --outfile=${script}
     COMMAND ${CMAKE_COMMAND} -DINPUT=${script} -DOUTPUT=${script}.h -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-    DEPENDS ${entry} ${PROJECT_SOURCE_DIR}/cmake/bundle.cmake ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-    DEPFILE ${script}.d
-    COMMENT "Embedding ${path}")
+    DEPENDS ${RETAKE_SCRIPTS} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMENT "Embedding ${path}"
+    VERBATIM)
   target_sources(${target} PRIVATE ${script}.h)
   target_include_directories(${target} SYSTEM PRIVATE ${RETAKE_GENERATED_DIR})
 endfunction()
