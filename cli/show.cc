@@ -1,9 +1,9 @@
-#include <spawn.h>
-#include <unistd.h>
+#include <cstdlib>
 
 #include <absl/strings/str_cat.h>
 
 #include "base/protobuf.h"
+#include "base/spawn.h"
 #include "check/results_folder.h"
 #include "cli/command.h"
 #include "cli/stop_signals.h"
@@ -20,16 +20,9 @@ namespace {
 namespace fs = std::filesystem;
 
 // The URL is printed too, so a desktop that cannot open it loses nothing.
-void OpenOnDesktop(std::string url) {
+void OpenOnDesktop(const std::string& url) {
   if (std::getenv("DISPLAY") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr) return;
-  std::string program = "xdg-open";
-  char* const arguments[] = {program.data(), url.data(), nullptr};
-  // In a session of its own, a browser that this starts outlives our Ctrl-C.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
-  posix_spawnp(nullptr, program.c_str(), nullptr, &attributes, arguments, environ);
-  posix_spawnattr_destroy(&attributes);
+  Spawn({.command = {"xdg-open", url}}, "xdg-open").IgnoreError();
 }
 
 class Show : public Command {

@@ -27,6 +27,9 @@ class BrowserProcess {
   // Retake's end of the DevTools pipe. It can be taken once.
   Descriptor TakePipe() { return std::move(pipe_); }
 
+  // For a browser that does not answer, and so would not exit when asked.
+  void Kill() const;
+
   // What it has printed.
   std::string Output() const;
 

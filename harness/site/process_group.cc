@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,6 +9,8 @@
 #include <csignal>
 
 #include <absl/strings/str_cat.h>
+
+#include "base/spawn.h"
 
 namespace retake {
 namespace {
@@ -43,30 +44,13 @@ absl::StatusOr<std::unique_ptr<ProcessGroup>> ProcessGroup::Start(const std::str
   ASSIGN_OR_RETURN(Pipe output, OpenPipe());
   ASSIGN_OR_RETURN(Pipe lifeline, OpenPipe());
 
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, input.read_end.get(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&files, output.write_end.get(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-  posix_spawn_file_actions_adddup2(&files, lifeline.read_end.get(), 3);
-  posix_spawn_file_actions_addclosefrom_np(&files, 4);
-  if (!folder.empty()) posix_spawn_file_actions_addchdir_np(&files, folder.c_str());
-
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigfillset(&signals);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-
+  const SpawnOptions shell{
+      .command = {"/bin/sh", "-c", kGuardScript, "sh", command},
+      .descriptors = {input.read_end.get(), output.write_end.get(), output.write_end.get(), lifeline.read_end.get()},
+      .folder = folder};
   std::unique_ptr<ProcessGroup> group(new ProcessGroup);
-  const char* const words[] = {"sh", "-c", kGuardScript, "sh", command.c_str(), nullptr};
-  const int error = posix_spawn(&group->leader_, "/bin/sh", &files, &attributes, const_cast<char**>(words), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&files);
-  RETURN_IF_ERROR(absl::ErrnoToStatus(error, "starting the dev server in " + (folder.empty() ? "." : folder.string())));
+  ASSIGN_OR_RETURN(group->leader_,
+                   Spawn(shell, "starting the dev server in " + (folder.empty() ? "." : folder.string())));
 
   group->input_ = std::move(input.write_end);
   group->lifeline_ = std::move(lifeline.write_end);
