@@ -7,7 +7,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/strip.h>
-#include <google/protobuf/stubs/common.h>
+#include <boost/locale/utf.hpp>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -40,13 +40,21 @@ absl::string_view WithoutFence(absl::string_view text) {
   return absl::ClippedSubstr(inside, inside.find('\n'));
 }
 
+// It makes no copy, since a run's file may be very large.
+bool IsWhollyUtf8(absl::string_view bytes) {
+  namespace utf = boost::locale::utf;
+  for (const char* next = bytes.begin(); next != bytes.end();) {
+    if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, bytes.end()))) return false;
+  }
+  return true;
+}
+
 absl::Status ReadRun(absl::string_view content, const std::filesystem::path& folder, RunBuilder& run) {
   if (absl::StartsWith(content, "PK\x03\x04") || absl::StartsWith(content, "PK\x05\x06")) {
     return ReadPlaywrightArchive(content, run);
   }
   absl::ConsumePrefix(&content, "\xEF\xBB\xBF");
-  if (absl::StrContains(content, '\0') ||
-      !google::protobuf::internal::IsStructurallyValidUTF8(content.data(), static_cast<int>(content.size()))) {
+  if (absl::StrContains(content, '\0') || !IsWhollyUtf8(content)) {
     return absl::InvalidArgumentError("it is neither UTF-8 text nor a zip file. If it is text, save it as UTF-8");
   }
   content = WithoutFence(content);

@@ -8,16 +8,18 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/strip.h>
+#include <boost/url/authority_view.hpp>
+#include <boost/url/encode.hpp>
+#include <boost/url/grammar/lut_chars.hpp>
+#include <boost/url/parse.hpp>
 
 #include "base/text.h"
 
 namespace retake {
 
 std::string SchemeOf(absl::string_view url) {
-  const auto* const end =
-      std::ranges::find_if(url, [](char c) { return !absl::ascii_isalnum(c) && c != '+' && c != '-' && c != '.'; });
-  if (end == url.end() || *end != ':' || !absl::ascii_isalpha(url.front())) return "";
-  return absl::AsciiStrToLower(url.substr(0, end - url.begin()));
+  const auto parsed = boost::urls::parse_uri({url.data(), url.find(':') + 1});
+  return parsed ? absl::AsciiStrToLower(std::string(parsed->scheme())) : "";
 }
 
 absl::string_view OriginOf(absl::string_view url) {
@@ -27,10 +29,17 @@ absl::string_view OriginOf(absl::string_view url) {
 }
 
 std::string HostOf(absl::string_view url) {
-  absl::string_view host = OriginOf(url);
-  host.remove_prefix(host.find_last_of("/@") + 1);
-  return absl::AsciiStrToLower(absl::ConsumePrefix(&host, "[") ? host.substr(0, host.find(']'))
-                                                               : host.substr(0, host.find(':')));
+  // A browser allows anything before the last "@". It decodes a "%" after that, so such a host is not what it seems.
+  absl::string_view authority = OriginOf(url);
+  authority.remove_prefix(authority.find_last_of("/@") + 1);
+  if (absl::StrContains(authority, '%')) return "";
+  // RFC 3986 wants the letters of an international name encoded. With its dots encoded too, Boost 1.81 does not
+  // mistake the start of "127.0.0.1.example.com" for an address, and refuse the rest.
+  static constexpr boost::urls::grammar::lut_chars kAscii([](unsigned char c) { return c < 0x80; });
+  const auto plain = absl::StartsWith(authority, "[") ? kAscii : kAscii - '.';
+  const std::string encoded = boost::urls::encode({authority.data(), authority.size()}, plain);
+  const auto parsed = boost::urls::parse_authority(encoded);
+  return parsed ? absl::AsciiStrToLower(parsed->host_address()) : "";
 }
 
 absl::string_view WithoutQuery(absl::string_view url) { return url.substr(0, url.find_first_of("?#")); }

@@ -1,6 +1,7 @@
 #pragma once
 
 // Parts of URLs in the form in which the browser writes them, which is looser than RFC 3986 allows.
+// So only the scheme and the host are parsed, and the rest may hold anything.
 
 #include <string>
 #include <vector>
@@ -15,7 +16,7 @@ std::string SchemeOf(absl::string_view url);
 // Such as "https://example.com:8443". Empty for a URL with no host part.
 absl::string_view OriginOf(absl::string_view url);
 
-// In lower case, without the brackets of an IPv6 address.
+// In lower case, without the brackets of an IPv6 address. Empty if there is none, or if it or its port is malformed.
 std::string HostOf(absl::string_view url);
 
 absl::string_view WithoutQuery(absl::string_view url);

@@ -1,40 +1,59 @@
 #include "harness/site/probe.h"
 
-#include <netdb.h>
-#include <sys/socket.h>
+#include <algorithm>
+#include <limits>
+#include <utility>
 
-#include <memory>
-
-#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/time/clock.h>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/core/tcp_stream.hpp>
+#include <boost/beast/http/empty_body.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/write.hpp>
 #include <boost/url/parse.hpp>
-
-#include "base/files.h"
 
 namespace retake {
 namespace {
 
-Descriptor Connect(const addrinfo& address, absl::Time deadline) {
-  Descriptor connection(socket(address.ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  const timeval patience = absl::ToTimeval(std::max(deadline - absl::Now(), absl::Milliseconds(1)));
-  for (const int option : {SO_SNDTIMEO, SO_RCVTIMEO}) {
-    setsockopt(connection.get(), SOL_SOCKET, option, &patience, sizeof patience);
-  }
-  return connect(connection.get(), address.ai_addr, address.ai_addrlen) == 0 ? std::move(connection) : Descriptor();
-}
+namespace asio = boost::asio;
+namespace beast = boost::beast;
 
-bool AnswersRequest(const Descriptor& connection, const boost::urls::url_view& url) {
-  const std::string request =
-      absl::StrCat("GET ", url.encoded_path().empty() ? "/" : "", std::string(url.encoded_target()),
-                   " HTTP/1.1\r\nHost: ", std::string(url.encoded_host_and_port()),
-                   "\r\nAccept: text/html\r\nConnection: close\r\n\r\n");
-  std::string start(sizeof "HTTP/1.1 200" - 1, '\0');
-  if (send(connection.get(), request.data(), request.size(), MSG_NOSIGNAL) < 0 ||
-      recv(connection.get(), start.data(), start.size(), MSG_WAITALL) != std::ssize(start)) {
-    return false;
-  }
-  return start.starts_with("HTTP/") && !start.ends_with("502") && !start.ends_with("503") && !start.ends_with("504");
+// As much as Chromium takes.
+constexpr uint32_t kMaxHeaderSize = 256 << 10;
+
+bool AnswersAt(const asio::ip::tcp::endpoint& address, const boost::urls::url_view& url, absl::Time deadline) {
+  asio::io_context io;
+  beast::tcp_stream stream(io);
+  stream.expires_after(absl::ToChronoNanoseconds(std::max(deadline - absl::Now(), absl::Milliseconds(1))));
+  // Only asynchronous operations honour the stream's time limit.
+  beast::error_code failure;
+  const auto done = [&failure](beast::error_code error, auto...) { failure = error; };
+  const auto succeeds = [&] {
+    io.restart();
+    io.run();
+    return !failure;
+  };
+
+  stream.async_connect(address, done);
+  if (!succeeds()) return false;
+  if (url.scheme_id() == boost::urls::scheme::https) return true;
+
+  const std::string target = (url.encoded_path().empty() ? "/" : "") + std::string(url.encoded_target());
+  beast::http::request<beast::http::empty_body> request(beast::http::verb::get, target, 11);
+  request.set(beast::http::field::host, std::string(url.encoded_host_and_port()));
+  request.set(beast::http::field::accept, "text/html");
+  request.keep_alive(false);
+  beast::http::async_write(stream, request, done);
+  if (!succeeds()) return false;
+
+  beast::flat_buffer buffer;
+  beast::http::response_parser<beast::http::empty_body> response;
+  response.header_limit(kMaxHeaderSize);
+  response.body_limit(std::numeric_limits<uint64_t>::max());
+  beast::http::async_read_header(stream, buffer, response, done);
+  return succeeds() && (response.get().result_int() < 502 || response.get().result_int() > 504);
 }
 
 }  // namespace
@@ -57,15 +76,11 @@ bool ServerAnswers(const std::string& url, absl::Time deadline) {
   const bool secure = parsed->scheme_id() == boost::urls::scheme::https;
   const std::string port = parsed->has_port() ? std::string(parsed->port()) : secure ? "443" : "80";
 
-  const addrinfo wanted{.ai_socktype = SOCK_STREAM};
-  addrinfo* found = nullptr;
-  if (getaddrinfo(host.c_str(), port.c_str(), &wanted, &found) != 0) return false;
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
-  for (; found != nullptr; found = found->ai_next) {
-    const Descriptor connection = Connect(*found, deadline);
-    if (connection.get() >= 0 && (secure || AnswersRequest(connection, *parsed))) return true;
-  }
-  return false;
+  asio::io_context io;
+  beast::error_code unknown;
+  const auto addresses = asio::ip::tcp::resolver(io).resolve(host, port, asio::ip::tcp::resolver::flags(), unknown);
+  return std::any_of(addresses.begin(), addresses.end(),
+                     [&](const auto& address) { return AnswersAt(address, *parsed, deadline); });
 }
 
 }  // namespace retake
