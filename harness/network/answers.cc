@@ -192,7 +192,7 @@ bool Answers::Deliver(Request& request) {
                       unless_taken);
     return !unnamed || !request.announced;
   }
-  if (hop.message.is_download()) context_.expected.Add(kExpectedDownload, absl::Seconds(2));
+  if (hop.message.is_download()) context_.expected.Add(kExpectedDownload, "a download to begin", absl::Seconds(2));
   std::optional<v1::Exchange> seekable;
   if (IsHeldMedia(hop) && IsWholeFile(hop.message)) {
     shelf_.Keep(hop.url, hop.message);

@@ -103,7 +103,7 @@ void Requests::Announce(const cdp::SessionId& session, const Json& event) {
   const bool blocks = type == "XHR" && about_to_block_.erase(session) > 0;
   const bool is_worker_script = event["loaderId"].view().empty() && type == "Script";
   if (scheme == "blob" && type != "Media" && type != "Other" && !is_worker_script) {
-    context_.expected.Add(ReadingKey(event["requestId"].view()), absl::Seconds(2));
+    context_.expected.Add(ReadingKey(event["requestId"].view()), "the page to read a blob: URL", absl::Seconds(2));
   }
   const Target* target = tabs_.Find(session);
   if (target == nullptr || (scheme != "http" && scheme != "https" && scheme != "file")) return;
@@ -126,7 +126,7 @@ void Requests::Announce(const cdp::SessionId& session, const Json& event) {
   if (type == "Document" && target->tab && request->frame_id == target->tab->id) {
     if (!request->tab) LimitDocument(request);
     request->tab = target->tab;
-    context_.expected.Add(request->frame_id, absl::InfiniteDuration());
+    context_.expected.Add(request->frame_id, "the page to load", absl::InfiniteDuration());
   } else if (type == "Document") {
     context_.expected.Meet(request->frame_id);
   }
@@ -232,8 +232,11 @@ void Requests::Deliver(const std::shared_ptr<Request>& request) {
   if (is_media && !request->free && !request->hop->message.is_redirect()) ExpectMedia(*request);
   // A player reads its media at its own pace.
   const bool is_read = (request->awaited || request->tab) && !is_media;
-  if (is_read) context_.expected.Add(ReadingKey(request->id), absl::Seconds(request->type == "Fetch" ? 2 : 10));
-  if (request->tab) context_.expected.Add(request->frame_id, absl::Seconds(10));
+  if (is_read) {
+    context_.expected.Add(ReadingKey(request->id), "the page to read the answer to " + request->label,
+                          absl::Seconds(request->type == "Fetch" ? 2 : 10));
+  }
+  if (request->tab) context_.expected.Add(request->frame_id, "the page to load", absl::Seconds(10));
   if (answers_.Deliver(*request)) Conclude(request);
 }
 

@@ -27,7 +27,7 @@ struct PageContext {
   // These two hold for the running step.
   v1::Settling settling;
   v1::DialogPolicy dialogs;
-  Expectations expected;
+  Expectations expected{journal};
   absl::Time launched = absl::Now();
   int64_t virtual_tick = 0;
   // The tick at which the running step began.

@@ -14,7 +14,7 @@ Dialogs::Dialogs(PageContext& context, Tabs& tabs, Runtime& runtime) : context_(
   });
   cdp.On("Page.javascriptDialogOpening", [this](auto& session, auto& dialog) { Answer(session, dialog); });
 
-  runtime.On("download", [this](auto&, auto&) { context_.expected.Add(kExpectedDownload); });
+  runtime.On("download", [this](auto&, auto&) { context_.expected.Add(kExpectedDownload, "a download to begin"); });
   cdp.On("Browser.downloadWillBegin", [this](auto&, auto& download) {
     context_.expected.Meet(kExpectedDownload);
     context_.expected.Meet(download["frameId"].view());

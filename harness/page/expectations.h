@@ -1,9 +1,12 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/time/clock.h>
+
+#include "harness/page/journal.h"
 
 namespace retake {
 
@@ -11,25 +14,43 @@ namespace retake {
 // The page's clock stands still until each has happened, so that it happens at the same tick in every run.
 class Expectations {
  public:
+  // `journal` must outlive it.
+  explicit Expectations(Journal& journal) : journal_(journal) {}
+
   // The browser does not announce every way in which a thing can come to nothing, so each has a limit.
-  void Add(absl::string_view key, absl::Duration limit = absl::Seconds(5)) {
-    limits_[key] = absl::Now() + limit;
+  // `what` ends the sentence "Stopped waiting for ...", which a user reads. It must be the same in every run.
+  void Add(absl::string_view key, absl::string_view what = "a page or a frame to load",
+           absl::Duration limit = absl::Seconds(5)) {
+    waits_[key] = {std::string(what), absl::Now() + limit};
     ++added_;
   }
 
-  void Meet(absl::string_view key) { limits_.erase(key); }
+  void Meet(absl::string_view key) { waits_.erase(key); }
 
+  // Whether any is still awaited. Those past their limit are dropped, and reported in the journal.
   bool Any() {
-    absl::erase_if(limits_, [now = absl::Now()](const auto& entry) { return entry.second <= now; });
-    return !limits_.empty();
+    std::set<std::string> expired;
+    absl::erase_if(waits_, [&, now = absl::Now()](const auto& entry) {
+      if (entry.second.limit > now) return false;
+      expired.insert(entry.second.what);
+      return true;
+    });
+    for (const std::string& what : expired) journal_.Note(v1::EVENT_KIND_STILL_BUSY, "Stopped waiting for " + what);
+    return !waits_.empty();
   }
 
   // How many there have been.
   int64_t added() const { return added_; }
 
  private:
+  struct Wait {
+    std::string what;
+    absl::Time limit;
+  };
+
+  Journal& journal_;
   int64_t added_ = 0;
-  absl::flat_hash_map<std::string, absl::Time> limits_;
+  absl::flat_hash_map<std::string, Wait> waits_;
 };
 
 }  // namespace retake

@@ -68,7 +68,7 @@ void Tabs::AbandonNavigation(const std::string& frame_id) {
   context_.expected.Meet(frame_id);
   const auto tab = std::ranges::find(tabs_, frame_id, &Tab::id);
   if (tab == tabs_.end() || (*tab)->number == 1 || (*tab)->commits > 0) return;
-  context_.expected.Add((*tab)->session);
+  context_.expected.Add((*tab)->session, "an empty tab to close");
   context_.cdp.Post("", "Target.closeTarget", {{"targetId", frame_id}});
 }
 
@@ -123,7 +123,7 @@ void Tabs::Detach(const cdp::SessionId& session) {
 
 void Tabs::ExpectTab(absl::string_view url) {
   requested_.emplace_back(url);
-  context_.expected.Add(kNewTab, absl::Seconds(3));
+  context_.expected.Add(kNewTab, "a new tab to open", absl::Seconds(3));
 }
 
 }  // namespace retake
