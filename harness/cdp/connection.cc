@@ -31,11 +31,14 @@ void Connection::Forget() {
   alarms_.clear();
   outstanding_.clear();
   excused_ = nullptr;
+  cancelled_ = nullptr;
   On("Target.detachedFromTarget",
      [this](const SessionId&, const Json& params) { AbandonCallsTo(params["sessionId"].text()); });
 }
 
-void Connection::On(const std::string& event, Listener listener) { listeners_[event].push_back(std::move(listener)); }
+void Connection::On(const std::string& event, Listener listener) {
+  listeners_[event].push_back(std::make_shared<Listener>(std::move(listener)));
+}
 
 void Connection::At(absl::Time time, std::function<void()> alarm) { alarms_.emplace(time, std::move(alarm)); }
 
@@ -106,9 +109,13 @@ void Connection::Pump(absl::Time limit) {
     if (alarms_.begin()->first <= absl::Now()) return alarms_.extract(alarms_.begin()).mapped()();
     limit = std::min(limit, alarms_.begin()->first);
   }
+  if (cancelled_) limit = std::min(limit, absl::Now() + kCancelCheckInterval);
   const absl::StatusOr<std::optional<std::string>> text = inbox_->Pop(limit);
   if (!text.ok()) return Fail(text.status());
-  if (!text->has_value()) return;
+  if (!text->has_value()) {
+    if (cancelled_ && cancelled_()) Fail(CancelledStatus());
+    return;
+  }
   Trace(" < ", **text);
   const absl::StatusOr<Json> message = Json::Parse(**text);
   if (!message.ok()) return Fail(absl::UnavailableError(absl::StrCat("the browser sent ", message.status().message())));
@@ -126,7 +133,9 @@ void Connection::Dispatch(const Json& message) {
   const auto found = listeners_.find(message["method"].view());
   if (found == listeners_.end()) return;
   const SessionId session = message["sessionId"].text();
-  for (const Listener& listener : found->second) listener(session, message["params"]);
+  // A copy, since a listener may call On, which moves the lists.
+  const std::vector<std::shared_ptr<Listener>> listeners = found->second;
+  for (const std::shared_ptr<Listener>& listener : listeners) (*listener)(session, message["params"]);
 }
 
 void Connection::AbandonCallsTo(const SessionId& session) {

@@ -10,6 +10,7 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/functional/function_ref.h>
 
+#include "base/cancel.h"
 #include "base/json.h"
 #include "harness/cdp/transport.h"
 
@@ -36,10 +37,10 @@ class Connection {
 
   Connection(std::shared_ptr<Inbox> inbox, std::unique_ptr<Transport> transport);
 
-  // Listeners run in the order in which they were added.
+  // Listeners run in the order in which they were added. One that a listener adds hears only later events.
   void On(const std::string& event, Listener listener);
   void At(absl::Time time, std::function<void()> alarm);
-  // Drops every listener, alarm and callback.
+  // Drops every listener, alarm and callback, and the checks given to ExcuseSilenceWhile and CancelWhen.
   void Forget();
 
   void Post(const SessionId& session, const std::string& method, JsonObject params = {}, Callback callback = {});
@@ -59,6 +60,9 @@ class Connection {
 
   // While `excused` holds, silence is no sign of a stuck page.
   void ExcuseSilenceWhile(std::function<bool()> excused) { excused_ = std::move(excused); }
+
+  // A wait that hears nothing from the browser fails with CANCELLED once `cancelled` holds.
+  void CancelWhen(CancelCheck cancelled) { cancelled_ = std::move(cancelled); }
 
   void Fail(absl::Status status) { failure_.Update(std::move(status)); }
   const absl::Status& failure() const { return failure_; }
@@ -81,12 +85,13 @@ class Connection {
   std::unique_ptr<Transport> transport_;
   int64_t last_id_ = 0;
   std::map<int64_t, Outstanding> outstanding_;
-  absl::flat_hash_map<std::string, std::vector<Listener>> listeners_;
+  absl::flat_hash_map<std::string, std::vector<std::shared_ptr<Listener>>> listeners_;
   std::multimap<absl::Time, std::function<void()>> alarms_;
   absl::Duration allowed_ = absl::InfiniteDuration();
   absl::Duration unresponsive_ = absl::InfiniteDuration();
   absl::Time deadline_ = absl::InfiniteFuture();
   std::function<bool()> excused_;
+  CancelCheck cancelled_;
   absl::Status failure_;
 };
 

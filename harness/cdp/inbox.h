@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include <absl/base/thread_annotations.h>
 #include <absl/synchronization/mutex.h>
 #include <absl/time/time.h>
 
@@ -26,12 +27,12 @@ class Inbox {
   absl::StatusOr<std::optional<std::string>> Pop(absl::Time deadline);
 
  private:
-  bool Ready() const { return !messages_.empty() || !closed_.ok() || nudged_; }
+  bool Ready() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return !messages_.empty() || !closed_.ok() || nudged_; }
 
   absl::Mutex mutex_;
-  std::deque<std::string> messages_;
-  absl::Status closed_;
-  bool nudged_ = false;
+  std::deque<std::string> messages_ ABSL_GUARDED_BY(mutex_);
+  absl::Status closed_ ABSL_GUARDED_BY(mutex_);
+  bool nudged_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace retake::cdp

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "base/cancel.h"
 #include "base/files.h"
 #include "harness/cdp/inbox.h"
 
@@ -22,6 +23,7 @@ class Transport {
 std::unique_ptr<Transport> OpenPipe(Descriptor socket, Inbox& inbox);
 
 // To a browser's ws:// address, or to the one that its http:// address names in /json/version.
-absl::StatusOr<std::unique_ptr<Transport>> OpenWebSocket(const std::string& url, Inbox& inbox);
+absl::StatusOr<std::unique_ptr<Transport>> OpenWebSocket(const std::string& url, Inbox& inbox,
+                                                         const CancelCheck& cancelled);
 
 }  // namespace retake::cdp

@@ -29,7 +29,7 @@ constexpr std::chrono::seconds kConnectLimit{10};
 
 class WebSocketTransport : public Transport {
  public:
-  explicit WebSocketTransport(Inbox& inbox) : inbox_(inbox) {}
+  WebSocketTransport(Inbox& inbox, CancelCheck cancelled) : inbox_(inbox), cancelled_(std::move(cancelled)) {}
 
   ~WebSocketTransport() override { io_.stop(); }
 
@@ -69,8 +69,10 @@ class WebSocketTransport : public Transport {
   void Complete(Start start) {
     beast::error_code failure;
     start([&failure](beast::error_code error, auto&&...) { failure = error; });
-    io_.restart();
-    io_.run();
+    for (io_.restart(); !io_.stopped();) {
+      io_.run_for(absl::ToChronoMilliseconds(kCancelCheckInterval));
+      if (cancelled_()) socket_.next_layer().close();
+    }
     if (failure) throw std::runtime_error(failure.message());
   }
 
@@ -108,6 +110,8 @@ class WebSocketTransport : public Transport {
   }
 
   Inbox& inbox_;
+  // Asked only while connecting.
+  CancelCheck cancelled_;
   asio::io_context io_;
   beast::websocket::stream<beast::tcp_stream, /*deflateSupported=*/false> socket_{io_};
   beast::flat_buffer incoming_;
@@ -117,17 +121,19 @@ class WebSocketTransport : public Transport {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Transport>> OpenWebSocket(const std::string& url, Inbox& inbox) {
+absl::StatusOr<std::unique_ptr<Transport>> OpenWebSocket(const std::string& url, Inbox& inbox,
+                                                         const CancelCheck& cancelled) {
   const auto parsed = boost::urls::parse_uri(url);
   if (!parsed || (parsed->scheme() != "http" && parsed->scheme() != "ws")) {
     return absl::FailedPreconditionError(
         absl::StrCat("cannot attach to \"", url, "\": expected an address such as http://127.0.0.1:9222"));
   }
   try {
-    auto transport = std::make_unique<WebSocketTransport>(inbox);
+    auto transport = std::make_unique<WebSocketTransport>(inbox, cancelled);
     transport->Connect(*parsed);
     return transport;
   } catch (const std::exception& error) {
+    if (cancelled()) return CancelledStatus();
     return absl::FailedPreconditionError(
         absl::StrCat("cannot attach to ", url, ": ", error.what(), "; start the browser with --remote-debugging-port"));
   }

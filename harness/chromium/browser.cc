@@ -48,39 +48,47 @@ absl::Status StartFailure(const std::filesystem::path& executable, const absl::S
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Browser>> Browser::Open(const BrowserRequest& request) {
-  if (!request.options.cdp_url.empty()) return Attach(request);
+absl::StatusOr<std::unique_ptr<Browser>> Browser::Open(const BrowserRequest& request, const CancelCheck& cancelled) {
+  if (!request.options.cdp_url.empty()) return Attach(request, cancelled);
   ASSIGN_OR_RETURN(const InstalledBrowser installed, ChooseBrowser(request.options.executable));
-  if (request.clock == v1::CLOCK_REAL) return Start(installed.path, request, /*virtual_clock=*/false);
+  if (request.clock == v1::CLOCK_REAL) return Start(installed.path, request, /*virtual_clock=*/false, cancelled);
 
   // The clock is chosen by flags, and only a running browser can say what it is. Its name is nearly always right.
   const bool guess = absl::StrContains(installed.path.filename().string(), "headless");
-  ASSIGN_OR_RETURN(std::unique_ptr<Browser> browser, Start(installed.path, request, guess));
+  ASSIGN_OR_RETURN(std::unique_ptr<Browser> browser, Start(installed.path, request, guess, cancelled));
   const bool is_shell = absl::StartsWith(browser->environment_.browser(), "HeadlessChrome/");
   if (!is_shell && request.clock == v1::CLOCK_VIRTUAL) {
     return absl::FailedPreconditionError(absl::StrCat("the virtual clock needs Chromium's headless shell, and ",
                                                       installed.path.string(), " is not one; ", kInstallAdvice));
   }
   if (is_shell == guess) return browser;
-  return Start(installed.path, request, is_shell);
+  return Start(installed.path, request, is_shell, cancelled);
 }
 
-absl::StatusOr<std::unique_ptr<Browser>> Browser::Attach(const BrowserRequest& request) {
+absl::StatusOr<std::unique_ptr<Browser>> Browser::Connect(std::shared_ptr<cdp::Inbox> inbox,
+                                                          std::unique_ptr<cdp::Transport> transport, v1::Clock clock,
+                                                          const CancelCheck& cancelled) {
+  std::unique_ptr<Browser> browser(new Browser(nullptr, std::move(inbox), std::move(transport)));
+  browser->clock_ = clock;
+  RETURN_IF_ERROR(browser->Greet(cancelled));
+  return browser;
+}
+
+absl::StatusOr<std::unique_ptr<Browser>> Browser::Attach(const BrowserRequest& request, const CancelCheck& cancelled) {
   if (request.clock == v1::CLOCK_VIRTUAL) {
     return absl::FailedPreconditionError("an attached browser has only the real clock; leave out --cdp to start one");
   }
   auto inbox = std::make_shared<cdp::Inbox>();
-  ASSIGN_OR_RETURN(auto transport, cdp::OpenWebSocket(request.options.cdp_url, *inbox));
-  std::unique_ptr<Browser> browser(new Browser(nullptr, std::move(inbox), std::move(transport)));
-  if (const absl::Status status = browser->Greet(); !status.ok()) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("cannot attach to ", request.options.cdp_url, ": ", status.message()));
-  }
-  return browser;
+  ASSIGN_OR_RETURN(auto transport, cdp::OpenWebSocket(request.options.cdp_url, *inbox, cancelled));
+  auto browser = Connect(std::move(inbox), std::move(transport), v1::CLOCK_REAL, cancelled);
+  if (browser.ok() || absl::IsCancelled(browser.status())) return browser;
+  return absl::FailedPreconditionError(
+      absl::StrCat("cannot attach to ", request.options.cdp_url, ": ", browser.status().message()));
 }
 
 absl::StatusOr<std::unique_ptr<Browser>> Browser::Start(const std::filesystem::path& executable,
-                                                        const BrowserRequest& request, bool virtual_clock) {
+                                                        const BrowserRequest& request, bool virtual_clock,
+                                                        const CancelCheck& cancelled) {
   const std::vector<std::string> flags = BrowserFlags(request, virtual_clock);
   ASSIGN_OR_RETURN(Descriptor claim,
                    request.options.profile.empty() ? Descriptor() : ClaimProfile(request.options.profile));
@@ -97,18 +105,38 @@ absl::StatusOr<std::unique_ptr<Browser>> Browser::Start(const std::filesystem::p
   browser->environment_.mutable_flags()->Assign(flags.begin(), flags.end());
   browser->environment_.set_platform(Platform());
   if (virtual_clock) browser->clock_ = v1::CLOCK_VIRTUAL;
-  if (const absl::Status status = browser->Greet(); !status.ok()) {
+  if (const absl::Status status = browser->Greet(cancelled); !status.ok()) {
+    browser->process_->Kill();
+    if (absl::IsCancelled(status)) return status;
     return StartFailure(executable, status, browser->process_->Output());
   }
   return browser;
 }
 
-absl::Status Browser::Greet() {
+absl::Status Browser::Greet(const CancelCheck& cancelled) {
+  connection_.CancelWhen(cancelled);
   connection_.Limit(kStartLimit, kStartLimit);
   ASSIGN_OR_RETURN(const Json version, connection_.Call("", "Browser.getVersion"));
   environment_.set_browser(version["product"].text());
   user_agent_ = version["userAgent"].text();
   return absl::OkStatus();
+}
+
+bool Browser::CheckAlive(absl::Duration limit) {
+  connection_.Limit(limit, limit);
+  const bool alive = Ping().ok();
+  connection_.Limit(kStartLimit, kStartLimit);
+  if (!alive && process_) process_->Kill();
+  return alive;
+}
+
+absl::Status Browser::Ping() {
+  if (tab_context_.empty()) return connection_.Call("", "Browser.getVersion").status();
+  ASSIGN_OR_RETURN(const Json attached,
+                   connection_.Call("", "Target.attachToTarget", {{"targetId", tab_id_}, {"flatten", true}}));
+  const cdp::SessionId session = attached["sessionId"].text();
+  RETURN_IF_ERROR(connection_.Call(session, "Runtime.evaluate", {{"expression", "0"}}).status());
+  return connection_.Call("", "Target.detachFromTarget", {{"sessionId", session}}).status();
 }
 
 absl::StatusOr<std::string> Browser::OpenTab() {

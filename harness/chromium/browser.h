@@ -23,11 +23,18 @@ struct BrowserRequest {
 // A browser that answers, started or attached to. One that was started dies with this object.
 class Browser {
  public:
-  // Fails with FAILED_PRECONDITION, in a line that names the cause and what mends it.
-  static absl::StatusOr<std::unique_ptr<Browser>> Open(const BrowserRequest& request);
+  // Fails with FAILED_PRECONDITION, in a line that names the cause and what mends it, or with CANCELLED.
+  // The connection keeps `cancelled`: see Connection::CancelWhen.
+  static absl::StatusOr<std::unique_ptr<Browser>> Open(const BrowserRequest& request,
+                                                       const CancelCheck& cancelled = NeverCancelled);
 
-  // Asks what it is, which also shows that it is alive.
-  absl::Status Greet();
+  // As Open, for a running browser at the other end of `transport`, which fills `inbox`.
+  static absl::StatusOr<std::unique_ptr<Browser>> Connect(std::shared_ptr<cdp::Inbox> inbox,
+                                                          std::unique_ptr<cdp::Transport> transport, v1::Clock clock,
+                                                          const CancelCheck& cancelled);
+
+  // Whether the browser, and the renderer of the tab that OpenTab made, answer within `limit`. If not, it is killed.
+  bool CheckAlive(absl::Duration limit);
 
   // Makes a browser context with one blank tab, unless that has been done, and returns the context's id.
   // It depends on no setting, so that a spare browser can start the tab's process ahead of need.
@@ -54,9 +61,14 @@ class Browser {
           std::unique_ptr<cdp::Transport> transport)
       : connection_(std::move(inbox), std::move(transport)), process_(std::move(process)) {}
 
-  static absl::StatusOr<std::unique_ptr<Browser>> Attach(const BrowserRequest& request);
+  static absl::StatusOr<std::unique_ptr<Browser>> Attach(const BrowserRequest& request, const CancelCheck& cancelled);
   static absl::StatusOr<std::unique_ptr<Browser>> Start(const std::filesystem::path& executable,
-                                                        const BrowserRequest& request, bool virtual_clock);
+                                                        const BrowserRequest& request, bool virtual_clock,
+                                                        const CancelCheck& cancelled);
+
+  // Asks what it is.
+  absl::Status Greet(const CancelCheck& cancelled);
+  absl::Status Ping();
 
   BrowserOptions options_;
   Descriptor profile_claim_;

@@ -1,8 +1,10 @@
 #include "harness/session/browser_pool.h"
 
+#include <atomic>
 #include <future>
 #include <mutex>
 
+#include <absl/base/thread_annotations.h>
 #include <absl/strings/str_cat.h>
 
 #include "harness/chromium/browser.h"
@@ -10,6 +12,10 @@
 
 namespace retake {
 namespace {
+
+// A live browser answers in a few milliseconds, and starts in well under a second.
+constexpr absl::Duration kSpareAnswerLimit = absl::Seconds(1);
+constexpr absl::Duration kSpareHeadStart = absl::Seconds(2);
 
 // Has the tab's process compile Retake's scripts and draw some text, which any page needs. It leaves the tab blank.
 absl::Status WarmUp(Browser& browser) {
@@ -28,60 +34,98 @@ absl::Status WarmUp(Browser& browser) {
   return cdp.Call("", "Target.detachFromTarget", {{"sessionId", session}}).status();
 }
 
-absl::StatusOr<std::unique_ptr<Browser>> OpenWarm(const BrowserRequest& request) {
-  ASSIGN_OR_RETURN(std::unique_ptr<Browser> browser, Browser::Open(request));
-  if (!browser->has_lasting_profile()) RETURN_IF_ERROR(WarmUp(*browser));
-  return browser;
-}
+// A browser that is ready, or on its way. Destruction cancels its start.
+class Spare {
+ public:
+  using Result = absl::StatusOr<std::unique_ptr<Browser>>;
+
+  Spare(const BrowserPool::Opener& open, const BrowserRequest& request)
+      : browser_(std::async(std::launch::async, [this, open, request]() -> Result {
+          ASSIGN_OR_RETURN(std::unique_ptr<Browser> browser, open(request, [this] { return dropped_.load(); }));
+          if (!browser->has_lasting_profile()) RETURN_IF_ERROR(WarmUp(*browser));
+          return browser;
+        })) {}
+
+  explicit Spare(std::unique_ptr<Browser> browser) {
+    std::promise<Result> ready;
+    ready.set_value(std::move(browser));
+    browser_ = ready.get_future();
+  }
+
+  ~Spare() { dropped_ = true; }
+
+  // Whether its start has ended, well or badly, after waiting at most `patience`.
+  bool HasStarted(absl::Duration patience = absl::ZeroDuration()) const {
+    return browser_.wait_for(absl::ToChronoNanoseconds(patience)) == std::future_status::ready;
+  }
+
+  // Null if it did not start, or has since died or hung. Needs HasStarted.
+  std::unique_ptr<Browser> TakeIfAlive(const CancelCheck& cancelled) {
+    Result browser = browser_.get();
+    if (!browser.ok()) return nullptr;
+    (*browser)->connection().CancelWhen(cancelled);
+    return (*browser)->CheckAlive(kSpareAnswerLimit) ? *std::move(browser) : nullptr;
+  }
+
+ private:
+  std::atomic<bool> dropped_ = false;
+  std::future<Result> browser_;
+};
 
 }  // namespace
 
 class BrowserPool::State {
  public:
-  using Spare = std::future<absl::StatusOr<std::unique_ptr<Browser>>>;
-
-  Supply supply;
+  const Supply supply;
+  const Opener open;
   std::mutex mutex;
-  BrowserRequest request;
-  Spare spare;
+  BrowserRequest request ABSL_GUARDED_BY(mutex);
+  // Dropping one waits for its thread and its browser, so that is done after the lock.
+  std::unique_ptr<Spare> spare ABSL_GUARDED_BY(mutex);
 };
 
-BrowserPool::BrowserPool(Supply supply) : state_(std::make_unique<State>(supply)) {}
+BrowserPool::BrowserPool(Supply supply) : BrowserPool(supply, Browser::Open) {}
+
+BrowserPool::BrowserPool(Supply supply, Opener open) : state_(new State{supply, std::move(open)}) {}
 
 BrowserPool::~BrowserPool() = default;
 
 void BrowserPool::Warm(const BrowserOptions& options) { Refill({.options = options}); }
 
-absl::StatusOr<std::unique_ptr<Browser>> BrowserPool::Take(const BrowserRequest& request) {
-  State::Spare spare;
-  {
-    const std::lock_guard lock(state_->mutex);
-    if (state_->request == request) spare = std::move(state_->spare);
+absl::StatusOr<std::unique_ptr<Browser>> BrowserPool::Take(const BrowserRequest& request,
+                                                           const CancelCheck& cancelled) {
+  std::unique_ptr<Spare> spare;
+  if (const std::lock_guard lock(state_->mutex); state_->request == request) spare = std::move(state_->spare);
+  if (!spare) return state_->open(request, cancelled);
+
+  // A spare that is long in starting may be slow or hung, so a new browser races it. Two cannot share a profile.
+  const absl::Time race = request.options.profile.empty() ? absl::Now() + kSpareHeadStart : absl::InfiniteFuture();
+  while (!spare->HasStarted(kCancelCheckInterval)) {
+    if (cancelled()) return CancelledStatus();
+    if (absl::Now() < race) continue;
+    auto rival = state_->open(request, [&] { return cancelled() || spare->HasStarted(); });
+    if (rival.ok()) (*rival)->connection().CancelWhen(cancelled);
+    if (!absl::IsCancelled(rival.status())) return rival;
   }
-  if (spare.valid()) {
-    // It may have died while it waited.
-    absl::StatusOr<std::unique_ptr<Browser>> browser = spare.get();
-    if (browser.ok() && (*browser)->Greet().ok()) return browser;
-  }
-  return Browser::Open(request);
+  if (std::unique_ptr<Browser> browser = spare->TakeIfAlive(cancelled)) return browser;
+  return state_->open(request, cancelled);
 }
 
 void BrowserPool::Refill(const BrowserRequest& request) {
   if (state_->supply != kFresh || !request.options.cdp_url.empty()) return;
-  State::Spare unwanted;  // Dropped after the lock, since that waits for its browser.
+  std::unique_ptr<Spare> unwanted;
   const std::lock_guard lock(state_->mutex);
-  if (state_->spare.valid() && state_->request == request) return;
+  if (state_->spare && state_->request == request) return;
   state_->request = request;
-  unwanted = std::exchange(state_->spare, std::async(std::launch::async, OpenWarm, request));
+  unwanted = std::exchange(state_->spare, std::make_unique<Spare>(state_->open, request));
 }
 
 void BrowserPool::GiveBack(const BrowserRequest& request, std::unique_ptr<Browser> browser) {
   if (state_->supply != kRecycled || !browser->is_private() || !browser->CloseTabs().ok()) return;
-  std::promise<absl::StatusOr<std::unique_ptr<Browser>>> ready;
-  ready.set_value(std::move(browser));
+  std::unique_ptr<Spare> unwanted;
   const std::lock_guard lock(state_->mutex);
   state_->request = request;
-  state_->spare = ready.get_future();
+  unwanted = std::exchange(state_->spare, std::make_unique<Spare>(std::move(browser)));
 }
 
 }  // namespace retake

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
+#include "base/cancel.h"
 #include "base/status.h"
 #include "harness/chromium/browser_options.h"
 
@@ -20,14 +22,18 @@ class BrowserPool {
     kRecycled,
   };
 
+  // Does what Browser::Open does.
+  using Opener = std::function<absl::StatusOr<std::unique_ptr<Browser>>(const BrowserRequest&, const CancelCheck&)>;
+
   explicit BrowserPool(Supply supply = kFresh);
+  BrowserPool(Supply supply, Opener open);
   ~BrowserPool();
 
   // Starts a spare for a launch with default settings, in the background.
   void Warm(const BrowserOptions& options);
 
-  // The spare if it was started for the same request, or else a new browser.
-  absl::StatusOr<std::unique_ptr<Browser>> Take(const BrowserRequest& request);
+  // The spare if it was started for the same request and still answers, or else a new browser. As Browser::Open.
+  absl::StatusOr<std::unique_ptr<Browser>> Take(const BrowserRequest& request, const CancelCheck& cancelled);
 
   // Says that a launch is through. With kFresh, this starts a spare in the background, unless there is one.
   void Refill(const BrowserRequest& request);

@@ -83,9 +83,13 @@ BrowserRequest Session::State::RequestFor(const v1::Settings& settings) const {
 }
 
 absl::Status Session::State::Launch(const BrowserRequest& request, v1::Settings& settings) {
-  if (const absl::MutexLock lock(&mutex); cancelled) return absl::CancelledError("the session was cancelled");
-  ASSIGN_OR_RETURN(std::unique_ptr<Browser> browser,
-                   options.pool != nullptr ? options.pool->Take(request) : Browser::Open(request));
+  const auto is_cancelled = [this] {
+    const absl::MutexLock lock(&mutex);
+    return cancelled;
+  };
+  if (is_cancelled()) return CancelledStatus();
+  ASSIGN_OR_RETURN(std::unique_ptr<Browser> browser, options.pool != nullptr ? options.pool->Take(request, is_cancelled)
+                                                                             : Browser::Open(request, is_cancelled));
   settings = WithDefaults(std::move(settings));
   settings.set_clock(browser->clock());
   const v1::Environment found = browser->environment();

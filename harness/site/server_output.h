@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <absl/base/thread_annotations.h>
 #include <absl/strings/string_view.h>
 
 namespace retake {
@@ -31,9 +32,9 @@ class ServerOutput {
   static void AddMentions(const std::string& line, std::vector<Mention>& mentions);
 
   mutable std::mutex mutex_;
-  std::string unfinished_line_;
-  std::deque<std::string> lines_;
-  std::vector<Mention> mentions_;
+  std::string unfinished_line_ ABSL_GUARDED_BY(mutex_);
+  std::deque<std::string> lines_ ABSL_GUARDED_BY(mutex_);
+  std::vector<Mention> mentions_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace retake

@@ -115,10 +115,15 @@ absl::StatusOr<std::shared_ptr<HostedSession>> Registry::Find(const std::string&
 
 void Registry::Stop() {
   capacity_.Drain();
-  const std::lock_guard lock(mutex_);
-  stopped_ = true;
-  for (const auto& [id, session] : sessions_) session->End(kStopReason);
-  for (const auto& [id, session] : sessions_) session->AwaitEnd();
+  std::vector<std::shared_ptr<HostedSession>> sessions;
+  {
+    const std::lock_guard lock(mutex_);
+    stopped_ = true;
+    for (const auto& [id, session] : sessions_) sessions.push_back(session);
+  }
+  // Without the lock, which the sessions' callbacks and other callers may need meanwhile.
+  for (const auto& session : sessions) session->End(kStopReason);
+  for (const auto& session : sessions) session->AwaitEnd();
 }
 
 }  // namespace retake

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 
+#include <absl/base/thread_annotations.h>
 #include <absl/container/flat_hash_map.h>
 
 #include "harness/session/browser_pool.h"
@@ -62,9 +63,9 @@ class Registry {
  private:
   explicit Registry(RegistryOptions options);
 
-  // These need the lock.
-  std::shared_ptr<HostedSession> Host(Reservation reservation, std::unique_ptr<Session> session, v1::Size viewport);
-  void ForgetOldSessions();
+  std::shared_ptr<HostedSession> Host(Reservation reservation, std::unique_ptr<Session> session, v1::Size viewport)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void ForgetOldSessions() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const RegistryOptions options_;
   const TranscriptFolder folder_;
@@ -73,9 +74,9 @@ class Registry {
   BrowserPool pool_;
 
   mutable std::mutex mutex_;
-  absl::flat_hash_map<std::string, std::shared_ptr<HostedSession>> sessions_;
-  absl::flat_hash_map<std::string, std::weak_ptr<HostedSession>> sessions_by_launch_;
-  bool stopped_ = false;
+  absl::flat_hash_map<std::string, std::shared_ptr<HostedSession>> sessions_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<std::string, std::weak_ptr<HostedSession>> sessions_by_launch_ ABSL_GUARDED_BY(mutex_);
+  bool stopped_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace retake
