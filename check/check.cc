@@ -19,7 +19,7 @@ std::vector<v1::RunResult> CheckInParallel(const std::vector<SuiteRun>& suite, c
   FlowPlanner planner(options.session, options.base_url);
   std::vector<v1::RunResult> results(suite.size());
   std::atomic<size_t> next = 0;
-  std::mutex mutex;
+  std::mutex mutex;  // Guards `done` and the calls of on_run.
   size_t done = 0;
   const auto work = [&] {
     BrowserPool pool(BrowserPool::kRecycled);

@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include <absl/base/thread_annotations.h>
 #include <absl/functional/function_ref.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
@@ -35,7 +36,7 @@ class OnceEach {
   };
 
   std::mutex mutex_;
-  std::map<std::string, Slot> slots_;
+  std::map<std::string, Slot> slots_ ABSL_GUARDED_BY(mutex_);
 };
 
 struct Login {

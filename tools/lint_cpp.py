@@ -20,6 +20,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "retake/lint"
 TIDY = "clang-tidy-19"
+LOCKS = ROOT / "tools/annotated_locks.h"
 
 
 def preprocessor_flags(command: str) -> list[str]:
@@ -53,7 +54,7 @@ def fingerprint(unit: Path, flags: list[str], build: Path) -> str:
 def check(folder: Path, commands: dict[Path, str], build: Path) -> bool:
     unit = build / "lint" / f"{folder.as_posix().replace('/', '_')}.cc"
     unit.parent.mkdir(exist_ok=True)
-    unit.write_text("".join(f'#include "{source}"\n' for source in sorted(commands)))
+    unit.write_text("".join(f'#include "{source}"\n' for source in [LOCKS, *sorted(commands)]))
     flags = sorted({flag for command in commands.values() for flag in preprocessor_flags(command)})
     # Clang reports what libstdc++ 12 itself calls.
     flags.append("-Wno-deprecated-declarations")

@@ -35,7 +35,7 @@ std::string WithoutSite(absl::string_view url, absl::string_view site) {
 using Samples = std::vector<std::vector<Sample>>;
 
 absl::StatusOr<Samples> PlayRounds(const FlowPlan& plan, Player& player, int rounds, int concurrency) {
-  std::mutex mutex;
+  std::mutex mutex;  // Guards `samples` and `failure`.
   Samples samples(plan.actions.size());
   absl::Status failure;
   std::atomic<int> left = rounds;

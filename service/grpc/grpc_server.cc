@@ -5,6 +5,7 @@
 #include <iostream>
 #include <mutex>
 
+#include <absl/base/thread_annotations.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
 #include <grpc/support/log.h>
@@ -46,7 +47,7 @@ class GrpcLog {
   }
 
   static inline std::mutex mutex_;
-  static inline std::string last_;
+  static inline std::string last_ ABSL_GUARDED_BY(mutex_);
 };
 
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> CredentialsFor(const GrpcServerOptions& options) {

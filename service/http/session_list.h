@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include <absl/base/thread_annotations.h>
 #include <absl/synchronization/mutex.h>
 
 #include "service/http/transcript_tail.h"
@@ -33,11 +34,11 @@ class SessionList {
     bool finished = false;
   };
 
-  std::string Summarize(const std::string& name, bool running);
+  std::string Summarize(const std::string& name, bool running) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const std::filesystem::path folder_;
   absl::Mutex mutex_;
-  std::map<std::string, Summary> summaries_;
+  std::map<std::string, Summary> summaries_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace retake::http

@@ -1,5 +1,6 @@
 #include "service/http/session_pages.h"
 
+#include <absl/base/thread_annotations.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
@@ -80,7 +81,7 @@ class SessionPages::State {
 
   // Waits for a change, but not for long: the client may go, and other programs may write into the folder.
   Moment After(const Moment& moment) {
-    const auto changed = [&] { return changes_ != moment.changes; };
+    const auto changed = [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return changes_ != moment.changes; };
     const absl::MutexLock lock(&mutex_);
     mutex_.AwaitWithTimeout(absl::Condition(&changed), absl::Milliseconds(500));
     return {changes_, running_};
@@ -110,8 +111,8 @@ class SessionPages::State {
 
   SessionList list_;
   absl::Mutex mutex_;
-  std::set<std::string> running_;
-  uint64_t changes_ = 0;
+  std::set<std::string> running_ ABSL_GUARDED_BY(mutex_);
+  uint64_t changes_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 SessionPages::SessionPages(std::filesystem::path folder) : state_(std::make_unique<State>(std::move(folder))) {}

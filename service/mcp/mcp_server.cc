@@ -88,7 +88,7 @@ void Server::Answer(const Json& id, absl::string_view method, const Json& params
 // A call that is cancelled as it runs is left to end, since stopping a step would cost the session its browser.
 void Server::RunCalls(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  while (changed_.wait(lock, stop, [this] { return !calls_.empty(); })) {
+  while (changed_.wait(lock, stop, [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return !calls_.empty(); })) {
     const Call& call = calls_.front();
     JsonObject result;
     if (!call.cancelled) {

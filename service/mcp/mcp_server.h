@@ -8,6 +8,8 @@
 #include <string>
 #include <thread>
 
+#include <absl/base/thread_annotations.h>
+
 #include "service/mcp/browser_tool.h"
 
 namespace retake::mcp {
@@ -48,12 +50,12 @@ class Server {
   std::optional<std::string> line_ = "";
 
   std::mutex send_mutex_;
-  std::function<void(const std::string&)> send_;
+  std::function<void(const std::string&)> send_ ABSL_GUARDED_BY(send_mutex_);
 
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   // The first is the one that runs.
-  std::deque<Call> calls_;
+  std::deque<Call> calls_ ABSL_GUARDED_BY(mutex_);
   std::jthread worker_;
 };
 

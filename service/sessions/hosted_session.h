@@ -10,6 +10,7 @@
 #include <string>
 #include <thread>
 
+#include <absl/base/thread_annotations.h>
 #include <absl/container/flat_hash_map.h>
 
 #include "harness/session/session.h"
@@ -74,25 +75,25 @@ class HostedSession {
   // Null when the session should end.
   std::shared_ptr<Job> NextJob();
   absl::StatusOr<v1::Step> Run(const Job& job);
-  // Answers a retry, or whatever comes after the end. False if the job has to run. Needs the lock.
-  bool AnswerWithoutRunning(Job& job) const;
+  // Answers a retry, or whatever comes after the end. False if the job has to run.
+  bool AnswerWithoutRunning(Job& job) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   Setup setup_;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  // Null once it is finishing.
+  // Null once it is finishing. Only the session's thread changes it, so only that thread may read it without the lock.
   std::unique_ptr<Session> session_;
-  std::deque<std::shared_ptr<Job>> queue_;
-  bool acting_ = false;
+  std::deque<std::shared_ptr<Job>> queue_ ABSL_GUARDED_BY(mutex_);
+  bool acting_ ABSL_GUARDED_BY(mutex_) = false;
   // The results themselves are read back from the transcript, so that memory stays flat.
-  absl::flat_hash_map<std::string, uint32_t> steps_by_request_;
-  v1::Size viewport_;
-  bool launched_;
+  absl::flat_hash_map<std::string, uint32_t> steps_by_request_ ABSL_GUARDED_BY(mutex_);
+  v1::Size viewport_ ABSL_GUARDED_BY(mutex_);
+  bool launched_ ABSL_GUARDED_BY(mutex_);
   // Why it is to end: empty for a close.
-  std::optional<std::string> end_reason_;
-  std::optional<absl::Time> ended_at_;
-  v1::Step closing_step_;
+  std::optional<std::string> end_reason_ ABSL_GUARDED_BY(mutex_);
+  std::optional<absl::Time> ended_at_ ABSL_GUARDED_BY(mutex_);
+  v1::Step closing_step_ ABSL_GUARDED_BY(mutex_);
 
   std::once_flag joined_;
   std::thread thread_;

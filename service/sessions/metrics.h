@@ -6,6 +6,8 @@
 #include <mutex>
 #include <string>
 
+#include <absl/base/thread_annotations.h>
+
 #include "retake/v1/step.pb.h"
 #include "service/sessions/capacity.h"
 
@@ -34,11 +36,11 @@ class Metrics {
   };
 
   mutable std::mutex mutex_;
-  uint64_t sessions_ = 0;
-  std::map<std::string, Durations> durations_by_action_;
-  std::map<std::string, double> seconds_by_phase_;
-  std::map<std::string, double> errors_by_kind_;
-  std::map<std::string, double> refusals_by_code_;
+  uint64_t sessions_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::map<std::string, Durations> durations_by_action_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, double> seconds_by_phase_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, double> errors_by_kind_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, double> refusals_by_code_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace retake

@@ -3,6 +3,8 @@
 #include <memory>
 #include <mutex>
 
+#include <absl/base/thread_annotations.h>
+
 #include "retake/v1/browser_service.pb.h"
 #include "service/http/server.h"
 #include "service/sessions/registry.h"
@@ -28,16 +30,15 @@ class BrowserRoutes {
   absl::StatusOr<v1::ActResponse> Run(const v1::Action& action);
   absl::StatusOr<std::shared_ptr<HostedSession>> SessionFor(const v1::Action& action);
 
-  // These need the lock.
-  bool IsOpen() const;
-  absl::Status StartSession();
+  bool IsOpen() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  absl::Status StartSession() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   Registry& registry_;
   std::mutex mutex_;
-  std::shared_ptr<HostedSession> session_;
-  BrowserOptions browser_;
+  std::shared_ptr<HostedSession> session_ ABSL_GUARDED_BY(mutex_);
+  BrowserOptions browser_ ABSL_GUARDED_BY(mutex_);
   // The session's latest step, without its picture.
-  v1::Step last_;
+  v1::Step last_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace retake
