@@ -3,6 +3,7 @@ project(retake VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BUILD_TESTING "Build the tests and benchmarks, which need more packages" OFF)
 option(RETAKE_FUZZ "Build the fuzzers, which need Clang" OFF)
+set(RETAKE_PROTO_FROM "" CACHE PATH "A finished build of this checkout, whose generated messages are used as they are")
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)

@@ -9,9 +9,16 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # NDEBUG stays, since it changes the layout of Abseil's and protobuf's types.
 set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -g1 -DNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all")
-if(RETAKE_FUZZ)
+# For CI, where building takes far longer than running.
+set(CMAKE_CXX_FLAGS_QUICKSANITIZE "${CMAKE_CXX_FLAGS_SANITIZE} -O0")
+if(CMAKE_BUILD_TYPE STREQUAL QuickSanitize)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+elseif(RETAKE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   # Debian's libraries have g++ 12's names for templates, and Clang reports what libstdc++ 12 itself calls.
-  add_compile_options(-fsanitize=fuzzer-no-link -fclang-abi-compat=17 -Wno-deprecated-declarations)
+  add_compile_options(-fclang-abi-compat=17 -Wno-deprecated-declarations)
 endif()
 
 # In g++ 12, -Wrestrict and -Wmaybe-uninitialized misfire inside std::string and std::optional, and

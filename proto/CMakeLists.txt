@@ -1,4 +1,16 @@
 # retake_proto holds the messages. retake_rpc holds the *_service.proto files, so only its users link gRPC.
+if(RETAKE_PROTO_FROM)
+  # This is sound under the sanitizers too, as it is for Debian's libprotobuf, which they do not instrument either.
+  foreach(library retake_proto retake_rpc)
+    add_library(${library} STATIC IMPORTED GLOBAL)
+    set_target_properties(${library} PROPERTIES IMPORTED_LOCATION ${RETAKE_PROTO_FROM}/proto/lib${library}.a)
+  endforeach()
+  target_include_directories(retake_proto INTERFACE ${RETAKE_PROTO_FROM}/generated)
+  target_link_libraries(retake_proto INTERFACE protobuf::libprotobuf)
+  target_link_libraries(retake_rpc INTERFACE retake_proto PkgConfig::grpc)
+  return()
+endif()
+
 add_library(retake_proto STATIC)
 add_library(retake_rpc STATIC)
 target_include_directories(retake_proto SYSTEM PUBLIC ${RETAKE_GENERATED_DIR})
