@@ -105,7 +105,7 @@ absl::StatusOr<std::unique_ptr<Browser>> Browser::Start(const std::filesystem::p
   browser->environment_.mutable_flags()->Assign(flags.begin(), flags.end());
   browser->environment_.set_platform(Platform());
   if (virtual_clock) browser->clock_ = v1::CLOCK_VIRTUAL;
-  if (const absl::Status status = browser->Greet(cancelled); !status.ok()) {
+  if (absl::Status status = browser->Greet(cancelled); !status.ok()) {
     browser->process_->Kill();
     if (absl::IsCancelled(status)) return status;
     return StartFailure(executable, status, browser->process_->Output());
