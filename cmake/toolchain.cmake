@@ -11,9 +11,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -g1 -DNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all")
 # For CI, where building takes far longer than running.
 set(CMAKE_CXX_FLAGS_QUICKSANITIZE "${CMAKE_CXX_FLAGS_SANITIZE} -O0")
-if(CMAKE_BUILD_TYPE STREQUAL QuickSanitize)
-  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
-elseif(RETAKE_FUZZ)
+if(RETAKE_FUZZ AND NOT CMAKE_BUILD_TYPE STREQUAL QuickSanitize)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
@@ -29,6 +27,11 @@ add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initialize
 # Library headers cost more to compile than our code does, so a folder's files are compiled in batches. Their
 # file-local names must therefore differ.
 set(CMAKE_UNITY_BUILD ON)
+if(CMAKE_BUILD_TYPE STREQUAL QuickSanitize)
+  # One batch for each folder, in which a file's names may hide another's. The main build reports warnings.
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+  add_compile_options(-w)
+endif()
 add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
 find_program(CCACHE ccache)
