@@ -9,9 +9,14 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # NDEBUG stays, since it changes the layout of Abseil's and protobuf's types.
 set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -g1 -DNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all")
-if(RETAKE_FUZZ)
+# For CI, where building takes far longer than running.
+set(CMAKE_CXX_FLAGS_QUICKSANITIZE "${CMAKE_CXX_FLAGS_SANITIZE} -O0")
+if(RETAKE_FUZZ AND NOT CMAKE_BUILD_TYPE STREQUAL QuickSanitize)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   # Debian's libraries have g++ 12's names for templates, and Clang reports what libstdc++ 12 itself calls.
-  add_compile_options(-fsanitize=fuzzer-no-link -fclang-abi-compat=17 -Wno-deprecated-declarations)
+  add_compile_options(-fclang-abi-compat=17 -Wno-deprecated-declarations)
 endif()
 
 # In g++ 12, -Wrestrict and -Wmaybe-uninitialized misfire inside std::string and std::optional, and
@@ -22,6 +27,11 @@ add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initialize
 # Library headers cost more to compile than our code does, so a folder's files are compiled in batches. Their
 # file-local names must therefore differ.
 set(CMAKE_UNITY_BUILD ON)
+if(CMAKE_BUILD_TYPE STREQUAL QuickSanitize)
+  # One batch for each folder, in which a file's names may hide another's. The main build reports warnings.
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+  add_compile_options(-w)
+endif()
 add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
 find_program(CCACHE ccache)

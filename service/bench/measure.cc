@@ -41,7 +41,7 @@ struct ActionSamples {
 using Samples = std::vector<ActionSamples>;
 
 absl::StatusOr<Samples> PlayRounds(const FlowPlan& plan, Player& player, int rounds, int concurrency) {
-  std::mutex mutex;
+  std::mutex mutex;  // Guards `samples` and `failure`.
   Samples samples(plan.actions.size());
   absl::Status failure;
   std::atomic<int> left = rounds;
