@@ -86,7 +86,7 @@ PixelBox FirstGap(const std::vector<PicturePiece>& pieces, int width, int height
   }
   for (const int y : rows) {
     for (const int x : columns) {
-      if (std::ranges::none_of(pieces, [&](const PicturePiece& piece) { return piece.place.Holds(x, y); }))
+      if (std::ranges::none_of(pieces, [&](const PicturePiece& piece) { return piece.place.Contains(x, y); }))
         return {x, y, width - x, height - y};
     }
   }
@@ -101,7 +101,7 @@ absl::StatusOr<std::string> Stitch(const std::vector<PicturePiece>& pieces, int 
   for (int y = 0; y < height; ++y) {
     for (size_t index = pieces.size(); index-- > 0;) {
       const auto& [png, source_x, source_y, place] = pieces[index];
-      if (!place.Holds(place.x, y)) continue;
+      if (!place.Contains(place.x, y)) continue;
       if (y == place.y) {
         ASSIGN_OR_RETURN(decoded[index], DecodePng(png));
       }

@@ -12,7 +12,7 @@ struct PixelBox {
   int right() const { return x + width; }
   int bottom() const { return y + height; }
   bool empty() const { return width <= 0 || height <= 0; }
-  bool Holds(int column, int row) const { return column >= x && column < right() && row >= y && row < bottom(); }
+  bool Contains(int column, int row) const { return column >= x && column < right() && row >= y && row < bottom(); }
   PixelBox Within(const PixelBox& bounds) const;
   PixelBox Moved(int across, int down) const { return {x + across, y + down, width, height}; }
   bool operator==(const PixelBox&) const = default;

@@ -27,9 +27,9 @@ bool IsNumber(absl::string_view text) { return std::ranges::all_of(text, absl::a
 
 }  // namespace
 
-Secrets::Reach Secrets::ReachOf(absl::string_view secret, bool held_by_page) {
+Secrets::Reach Secrets::ReachOf(absl::string_view secret, bool was_on_page) {
   if (secret.size() < kShortestSecret) return Reach::kNowhere;
-  if (held_by_page || secret.size() == kShortestSecret) return Reach::kSentAndShownValues;
+  if (was_on_page || secret.size() == kShortestSecret) return Reach::kSentAndShownValues;
   if (IsNumber(secret)) return secret.size() >= kDistinctiveNumber ? Reach::kWords : Reach::kSentValuesAndShownWords;
   if (secret.size() >= kDistinctiveText) return Reach::kAnywhere;
   const bool is_mixture = secret.size() >= kDistinctiveMixture && !std::ranges::all_of(secret, absl::ascii_isalpha);
@@ -57,34 +57,34 @@ bool Secrets::Reaches(Reach reach, Place place, absl::string_view before, absl::
   return false;
 }
 
-const Secrets::Replacement& Secrets::Keep(Replacement secret, bool held_by_page) {
+const Secrets::Replacement& Secrets::Keep(Replacement secret, bool was_on_page) {
   for (const Secret& known : secrets_) {
     if (known.replacement.text == secret.text) return known.replacement;
   }
   Spelling spelling(secret.text);
-  const Reach reach = ReachOf(secret.text, held_by_page);
+  const Reach reach = ReachOf(secret.text, was_on_page);
   return secrets_.emplace_back(Secret{std::move(secret), std::move(spelling), reach}).replacement;
 }
 
 // A page gets the text between two Tabs as a value of its own, and may send a value in Base64.
-const Secrets::Replacement& Secrets::KeepWithParts(const Replacement& secret, bool held_by_page) {
-  const Replacement& kept = Keep(secret, held_by_page);
+const Secrets::Replacement& Secrets::KeepWithParts(const Replacement& secret, bool was_on_page) {
+  const Replacement& kept = Keep(secret, was_on_page);
   const auto split = [](const std::string& text) -> std::vector<std::string> {
     return absl::StrSplit(text, absl::ByAnyChar("\t\n"), absl::SkipEmpty());
   };
   const std::vector<std::string> parts = split(kept.text);
   const std::vector<std::string> stand_ins = split(kept.stand_in);
   for (size_t index = 0; parts.size() > 1 && index < std::min(parts.size(), stand_ins.size()); ++index) {
-    Keep({parts[index], stand_ins[index]}, page_holds_(parts[index]));
+    Keep({parts[index], stand_ins[index]}, page_contains_(parts[index]));
   }
   if (kept.text.size() >= kDistinctiveMixture) {
-    Keep({absl::Base64Escape(kept.text), absl::Base64Escape(kept.stand_in)}, held_by_page);
+    Keep({absl::Base64Escape(kept.text), absl::Base64Escape(kept.stand_in)}, was_on_page);
   }
   return kept;
 }
 
 void Secrets::Add(absl::string_view secret) {
-  if (!secret.empty()) KeepWithParts({std::string(secret), MakeStandIn(secret, ++made_)}, /*held_by_page=*/false);
+  if (!secret.empty()) KeepWithParts({std::string(secret), MakeStandIn(secret, ++made_)}, /*was_on_page=*/false);
 }
 
 uint32_t Secrets::Enter(absl::string_view secret) {
@@ -94,7 +94,7 @@ uint32_t Secrets::Enter(absl::string_view secret) {
     last = std::max(last, number);
   }
   const Replacement made{std::string(secret), MakeStandIn(secret, ++made_)};
-  return numbered_.emplace_back(last + 1, KeepWithParts(made, page_holds_(secret))).first;
+  return numbered_.emplace_back(last + 1, KeepWithParts(made, page_contains_(secret))).first;
 }
 
 void Secrets::EnterAgain(uint32_t number, Replacement secret) {
@@ -102,7 +102,7 @@ void Secrets::EnterAgain(uint32_t number, Replacement secret) {
   ++made_;
   const bool is_real = secret.text != secret.stand_in;
   if (!is_real) entered_stand_ins_.push_back(secret.stand_in);
-  KeepWithParts(secret, is_real && page_holds_(secret.text));
+  KeepWithParts(secret, is_real && page_contains_(secret.text));
   numbered_.emplace_back(number, std::move(secret));
 }
 
@@ -111,7 +111,7 @@ void Secrets::Continue(absl::string_view value, uint32_t number) {
   if (!continues) field_ = {};
   field_.text += Find(number).text;
   field_.stand_in += Find(number).stand_in;
-  if (continues) Keep(field_, /*held_by_page=*/field_.text.size() < kDistinctiveText || page_holds_(field_.text));
+  if (continues) Keep(field_, /*was_on_page=*/field_.text.size() < kDistinctiveText || page_contains_(field_.text));
 }
 
 const Secrets::Replacement& Secrets::Find(uint32_t number) const {

@@ -35,8 +35,8 @@ class Secrets {
   };
   using PageSearch = std::function<bool(absl::string_view text)>;
 
-  // `page_holds` says whether a text occurs in all that the page has had so far.
-  void SearchPageWith(PageSearch page_holds) { page_holds_ = std::move(page_holds); }
+  // `page_contains` says whether a text occurs in all that the page has had so far.
+  void SearchPageWith(PageSearch page_contains) { page_contains_ = std::move(page_contains); }
 
   // Keeps a text out although no action enters it, such as the password of an earlier login.
   void Add(absl::string_view secret);
@@ -78,13 +78,13 @@ class Secrets {
     Reach reach;
   };
 
-  static Reach ReachOf(absl::string_view secret, bool held_by_page);
+  static Reach ReachOf(absl::string_view secret, bool was_on_page);
   static bool Reaches(Reach reach, Place place, absl::string_view before, absl::string_view after);
-  const Replacement& Keep(Replacement secret, bool held_by_page);
-  const Replacement& KeepWithParts(const Replacement& secret, bool held_by_page);
+  const Replacement& Keep(Replacement secret, bool was_on_page);
+  const Replacement& KeepWithParts(const Replacement& secret, bool was_on_page);
   std::string RedactTyped(std::string text) const;
 
-  PageSearch page_holds_ = [](absl::string_view) { return false; };
+  PageSearch page_contains_ = [](absl::string_view) { return false; };
   std::deque<Secret> secrets_;
   // The prefixes of the secrets that this step has typed.
   std::deque<Secret> prefixes_;

@@ -14,10 +14,10 @@ namespace retake {
 inline constexpr size_t kMaxTextSize = size_t{1} << 20;
 inline constexpr uint32_t kMaxWaitMs = 24 * 60 * 60 * 1000;
 
-// INVALID_ARGUMENT with `message` unless `holds`.
+// INVALID_ARGUMENT with `message` unless `condition`.
 template <typename... Parts>
-absl::Status Require(bool holds, const Parts&... message) {
-  return holds ? absl::OkStatus() : absl::InvalidArgumentError(absl::StrCat(message...));
+absl::Status Require(bool condition, const Parts&... message) {
+  return condition ? absl::OkStatus() : absl::InvalidArgumentError(absl::StrCat(message...));
 }
 
 // RESOURCE_EXHAUSTED past the limit.

@@ -20,11 +20,11 @@ absl::Status Perform(Driver& driver, const v1::Wait& wait, v1::Step&) {
 
 absl::Status Perform(Driver& driver, const v1::WaitFor& wait, v1::Step& step) {
   const int64_t limit = wait.limit_ms() > 0 ? wait.limit_ms() : kDefaultWaitForMs;
-  for (const int64_t end = driver.context.tick() + limit;;) {
+  for (const int64_t end = driver.context.page_time() + limit;;) {
     const absl::StatusOr<Dom::Subject> found = driver.dom.Pick(wait.target());
     if (!found.ok() && !absl::IsNotFound(found.status())) return found.status();
     if (found.ok() != wait.hidden()) return found.ok() ? NoteElement(driver, *found, step) : absl::OkStatus();
-    const int64_t left = end - driver.context.tick();
+    const int64_t left = end - driver.context.page_time();
     if (left <= 0) {
       return absl::NotFoundError(
           absl::StrCat(wait.hidden() ? Describe(wait.target()) + " is still visible" : found.status().message(),

@@ -38,7 +38,7 @@ absl::Status Capture(Driver& driver, const v1::TakeScreenshot& wanted, v1::Step&
   } else if (wanted.full_page()) {
     RETURN_IF_ERROR(TakeWholePicture(driver, std::nullopt, screenshot));
   } else {
-    RETURN_IF_ERROR(HoldStill(driver));
+    RETURN_IF_ERROR(Freeze(driver));
     ASSIGN_OR_RETURN(*screenshot.mutable_data(), driver.clock->Capture());
   }
 

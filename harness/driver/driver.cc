@@ -51,7 +51,7 @@ void Driver::BeginStep(const v1::Action& action) {
   context.settling = settings.settling();
   context.settling.MergeFrom(action.settling());
   context.dialogs = action.has_dialogs() ? action.dialogs() : settings.dialogs();
-  context.step_tick = context.tick();
+  context.step_began = context.page_time();
 
   // What the action was asked to wait for comes on top.
   int64_t allowed_ms = action.timeout_ms() > 0 ? action.timeout_ms() : settings.step_timeout_ms();

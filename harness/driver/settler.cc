@@ -27,7 +27,7 @@ absl::Status Settler::RunUntilQuiet(bool spend_quiet_period) {
 
   // On the real clock, the time spent waiting for servers is not the page's.
   const auto now = [&] {
-    return context_.tick() -
+    return context_.page_time() -
            (context_.is_virtual() ? 0 : absl::ToInt64Milliseconds(context_.timer.spent(StepTimer::kNetwork)));
   };
   const int64_t limit = now() + rule.limit_ms();
@@ -36,11 +36,12 @@ absl::Status Settler::RunUntilQuiet(bool spend_quiet_period) {
   TakeActivity();
   owed_ticks_ = kTicksAfterActivity;
   for (bool first = true;; first = false) {
-    const bool held = pending_.animating_for != PendingWork::kNever || gate_.HoldsStep() || streams_.HoldsStep();
+    const bool goes_on =
+        pending_.animating_for != PendingWork::kNever || gate_.KeepsStepGoing() || streams_.KeepsStepGoing();
     const bool timer_due = pending_.awaited_timer <= quiet_until - now();
     const bool quiet = !timer_due && (now() >= quiet_until || !spend_quiet_period);
-    if (!held && quiet && owed_ticks_ == 0) return EndStep(/*at_limit=*/false);
-    if (now() >= limit && !first) return EndStep(/*at_limit=*/held || timer_due);
+    if (!goes_on && quiet && owed_ticks_ == 0) return EndStep(/*at_limit=*/false);
+    if (now() >= limit && !first) return EndStep(/*at_limit=*/goes_on || timer_due);
 
     const bool was_animating = pending_.animating_for != PendingWork::kNever;
     const int64_t stride = Stride((was_animating ? limit : quiet_until) - now());
@@ -50,13 +51,13 @@ absl::Status Settler::RunUntilQuiet(bool spend_quiet_period) {
 }
 
 absl::Status Settler::Wait(int64_t ms) {
-  const int64_t end = context_.tick() + ms;
+  const int64_t end = context_.page_time() + ms;
   const int64_t least = WholeTicks(ms / kFramesPerWait);
   ASSIGN_OR_RETURN(pending_, clock_.Flush(/*with_motion=*/false));
   owed_ticks_ = kTicksAfterActivity;
-  while (context_.tick() < end) {
-    const int64_t left = end - context_.tick();
-    RETURN_IF_ERROR(Tick(std::min(left, gate_.HoldsStep() ? kTickMs : std::max(least, Stride(left)))));
+  while (context_.page_time() < end) {
+    const int64_t left = end - context_.page_time();
+    RETURN_IF_ERROR(Tick(std::min(left, gate_.KeepsStepGoing() ? kTickMs : std::max(least, Stride(left)))));
   }
   return absl::OkStatus();
 }
@@ -87,7 +88,7 @@ absl::Status Settler::Tick(int64_t ms) {
 }
 
 int64_t Settler::Stride(int64_t most) const {
-  if (owed_ticks_ > 0 || pending_.needs_frames || gate_.HasPending() || streams_.HoldsStep()) return kTickMs;
+  if (owed_ticks_ > 0 || pending_.needs_frames || gate_.HasPending() || streams_.KeepsStepGoing()) return kTickMs;
   const int64_t stride = WholeTicks(std::min({most, pending_.next_timer, pending_.animating_for}));
   // On the real clock things happen unasked.
   return context_.is_virtual() ? stride : std::min(stride, 3 * kTickMs);

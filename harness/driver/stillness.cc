@@ -2,9 +2,9 @@
 
 namespace retake {
 
-absl::Status HoldStill(Driver& driver) {
+absl::Status Freeze(Driver& driver) {
   if (!driver.context.settings.still_pictures()) return absl::OkStatus();
-  return driver.runtime.EvaluateInFrames(*driver.tabs.current(), "__retake.holdStill()").status();
+  return driver.runtime.EvaluateInFrames(*driver.tabs.current(), "__retake.freeze()").status();
 }
 
 absl::Status ReleaseStill(Driver& driver) {

@@ -130,7 +130,7 @@ class PieceTaker {
       RETURN_IF_ERROR(ReleaseStill(driver_));
       RETURN_IF_ERROR(AimAt(framing, gap));
       ASSIGN_OR_RETURN(view, Arrive(/*is_first_piece=*/false));
-      if (framing.Fits(view.box) && framing.PieceIn(view).place.Holds(gap.x, gap.y)) continue;
+      if (framing.Fits(view.box) && framing.PieceIn(view).place.Contains(gap.x, gap.y)) continue;
       if (++surprises_ > kMaxSurprises) return Restless();
       if (framing.Fits(view.box)) continue;
       resized = true;
@@ -149,7 +149,7 @@ class PieceTaker {
         return absl::FailedPreconditionError("a tab opened or closed while the picture was taken");
       RETURN_IF_ERROR(pose_.Arrange(is_first_piece).status());
     }
-    RETURN_IF_ERROR(HoldStill(driver_));
+    RETURN_IF_ERROR(Freeze(driver_));
     return pose_.Look();
   }
 
@@ -214,7 +214,7 @@ absl::Status PoseAsPictured(Driver& driver, const Frame& top, const std::optiona
   ASSIGN_OR_RETURN(Pose pose, Pose::Begin(driver.dom, top, element));
   RETURN_IF_ERROR(pose.AimAtStart());
   RETURN_IF_ERROR(pose.Arrange(/*is_first_piece=*/true).status());
-  RETURN_IF_ERROR(HoldStill(driver));
+  RETURN_IF_ERROR(Freeze(driver));
   return pose.NotePicture(framing.PartOf(framing.all()));
 }
 

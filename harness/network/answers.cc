@@ -85,12 +85,12 @@ void Answers::Begin(Request& request, const cdp::SessionId& session, const Json&
     AddHeader(*exchange.mutable_request_headers(), name, value.view());
   for (const Json& part : sent["postDataEntries"].items()) hop.message.request_body += part["bytes"].bytes();
   hop.headers = exchange.request_headers();
-  hop.has_stand_in = sources_.MayHoldStandIn(hop.message);
+  hop.has_stand_in = sources_.MayCarryStandIn(hop.message);
   hop.route = RouteOf(hop);
   if (std::optional<Message> part =
-          IsHeldMedia(hop) ? shelf_.Answer(hop.url, exchange, seek_tick_ == context_.tick()) : std::nullopt) {
+          IsHeldMedia(hop) ? shelf_.Answer(hop.url, exchange, sought_at_ == context_.page_time()) : std::nullopt) {
     hop.message = *std::move(part);
-    request.free = hop.shelved = hop.opened = hop.answered = true;
+    request.bypasses_gate = hop.shelved = hop.opened = hop.answered = true;
   } else if (hop.route == Sources::kLive) {
     Send(hop);
   }
@@ -135,7 +135,7 @@ void Answers::Open(Request& request) {
   if (std::exchange(hop.opened, true)) return;
   v1::Exchange& exchange = hop.message.exchange;
   sources_.recorder().Open(hop.message, request.typed_secret);
-  exchange.set_sent_tick(request.announced ? request.sent_tick : context_.tick());
+  exchange.set_sent_tick(request.announced ? request.sent_at : context_.page_time());
   // A preflight or a worker's script is announced before its pause in one run, and after it in another.
   if (IsPreflight(exchange)) {
     exchange.set_resource_type("Preflight");
@@ -212,7 +212,7 @@ bool Answers::Deliver(Request& request) {
   Hop& hop = *request.hop;
   v1::Exchange& exchange = hop.message.exchange;
   hop.delivered = true;
-  exchange.set_delivered_tick(context_.tick());
+  exchange.set_delivered_tick(context_.page_time());
   JsonObject params{{"requestId", hop.fetch_id}};
   const auto unless_taken = [this, key = ReadingKey(request.id)](const absl::StatusOr<Json>& result) {
     if (!result.ok()) context_.expected.Meet(key);

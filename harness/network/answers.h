@@ -37,7 +37,7 @@ class Answers {
   void Conclude(Request& request);
 
   // A player seeks at this tick, and may ask again for the start of its file.
-  void NoteSeek() { seek_tick_ = context_.tick(); }
+  void NoteSeek() { sought_at_ = context_.page_time(); }
 
   // Tapes the hop as it stands.
   void Tape(const Hop& hop);
@@ -55,7 +55,7 @@ class Answers {
   MediaShelf shelf_;
   // Each hop and origin whose challenge has been answered.
   absl::flat_hash_set<std::string> authenticated_;
-  int64_t seek_tick_ = -1;
+  int64_t sought_at_ = -1;
 };
 
 }  // namespace retake

@@ -19,13 +19,13 @@ absl::StatusOr<bool> Gate::Pass() {
   const auto deliver = [&](const std::shared_ptr<Request>& request) {
     delivered = true;
     active_ = active_ || !IsRecurring(*request);
-    if (request->free || request->ended) return absl::OkStatus();
+    if (request->bypasses_gate || request->ended) return absl::OkStatus();
     requests_.Deliver(request);
     return clock_.Flush(/*with_motion=*/false).status();
   };
 
-  const int64_t tick = context_.tick() + (context_.is_virtual() ? 0 : 1);
-  while (const std::shared_ptr<Request> request = Next(tick, /*recurring_too=*/true)) {
+  const int64_t page_time = context_.page_time() + (context_.is_virtual() ? 0 : 1);
+  while (const std::shared_ptr<Request> request = Next(page_time, /*recurring_too=*/true)) {
     if (!IsRecurring(*request))
       sent_in_step_[request->signature] = {sent_in_step_[request->signature].count + 1, request->label};
     RETURN_IF_ERROR(AwaitPause(*request));
@@ -35,7 +35,7 @@ absl::StatusOr<bool> Gate::Pass() {
 
   std::vector<std::shared_ptr<Request>> late;
   for (const auto& [id, request] : requests_.open()) {
-    if (request->parked && request->hop && !request->hop->delivered && !request->free) late.push_back(request);
+    if (request->parked && request->hop && !request->hop->delivered && !request->bypasses_gate) late.push_back(request);
   }
   std::ranges::sort(late, {}, &Request::order);
   for (const std::shared_ptr<Request>& request : late) {
@@ -44,7 +44,7 @@ absl::StatusOr<bool> Gate::Pass() {
     requests_.answers().Reroute(*request);
     const v1::Exchange* recorded = request->hop->played.recorded;
     const int64_t delay = recorded != nullptr ? recorded->delivered_tick() - recorded->sent_tick() : 0;
-    if (request->hop->answered && context_.tick() - request->sent_tick >= delay) RETURN_IF_ERROR(deliver(request));
+    if (request->hop->answered && context_.page_time() - request->sent_at >= delay) RETURN_IF_ERROR(deliver(request));
   }
   return (requests_.TakeDeliveries() > 0 && !context_.is_virtual()) || delivered;
 }
@@ -62,16 +62,16 @@ std::vector<std::string> Gate::EndStep(bool at_limit) {
     recurring_.insert(signature);
     busy.push_back(absl::StrCat("repeated requests such as ", tally.label));
   }
-  if (const auto next = Next(context_.tick() + 1, /*recurring_too=*/false); next && at_limit)
+  if (const auto next = Next(context_.page_time() + 1, /*recurring_too=*/false); next && at_limit)
     busy.push_back(next->label);
   spent_on_background_ = {};
   return busy;
 }
 
-std::shared_ptr<Request> Gate::Next(int64_t tick, bool recurring_too) const {
+std::shared_ptr<Request> Gate::Next(int64_t page_time, bool recurring_too) const {
   std::shared_ptr<Request> first;
   for (const auto& [id, request] : requests_.open()) {
-    if (!request->announced || !request->awaited || request->parked || request->sent_tick >= tick) continue;
+    if (!request->announced || !request->awaited || request->parked || request->sent_at >= page_time) continue;
     if ((request->hop && request->hop->delivered) || (!recurring_too && IsRecurring(*request))) continue;
     if (!first || request->order < first->order) first = request;
   }
@@ -80,7 +80,7 @@ std::shared_ptr<Request> Gate::Next(int64_t tick, bool recurring_too) const {
 
 // What the action itself sends is always waited for.
 bool Gate::IsRecurring(const Request& request) const {
-  return request.sent_tick != context_.step_tick && recurring_.contains(request.signature);
+  return request.sent_at != context_.step_began && recurring_.contains(request.signature);
 }
 
 absl::Time Gate::Patience(const Request& request, absl::Time since) const {
@@ -124,10 +124,10 @@ absl::StatusOr<bool> Gate::AwaitAnswer(Request& request) {
 
   const absl::Time start = absl::Now();
   const bool in_background =
-      IsRecurring(request) || (request.sent_tick != context_.step_tick && long_lived_.contains(request.signature));
+      IsRecurring(request) || (request.sent_at != context_.step_began && long_lived_.contains(request.signature));
   const auto answered = [&, order = request.order] {
     return over() || request.order != order || !request.hop ||
-           (request.free ? request.hop->delivered : request.hop->answered);
+           (request.bypasses_gate ? request.hop->delivered : request.hop->answered);
   };
   const auto limit = [&, paused_at = request.hop->paused_at] {
     return in_background ? start + kBackgroundAllowance - spent_on_background_ : Patience(request, paused_at);

@@ -25,8 +25,8 @@ class Gate {
   absl::StatusOr<bool> Pass();
 
   // Whether a request waits for the next pass, and whether one of those keeps the step from ending.
-  bool HasPending() const { return Next(context_.tick() + 1, /*recurring_too=*/true) != nullptr; }
-  bool HoldsStep() const { return Next(context_.tick() + 1, /*recurring_too=*/false) != nullptr; }
+  bool HasPending() const { return Next(context_.page_time() + 1, /*recurring_too=*/true) != nullptr; }
+  bool KeepsStepGoing() const { return Next(context_.page_time() + 1, /*recurring_too=*/false) != nullptr; }
 
   // Whether a server has yet to answer a parked request.
   bool AwaitsServer() const;
@@ -38,8 +38,8 @@ class Gate {
   std::vector<std::string> EndStep(bool at_limit);
 
  private:
-  // The first in order of the requests that were sent before `tick`.
-  std::shared_ptr<Request> Next(int64_t tick, bool recurring_too) const;
+  // The first in order of the requests that were sent before `page_time`.
+  std::shared_ptr<Request> Next(int64_t page_time, bool recurring_too) const;
   bool IsRecurring(const Request& request) const;
   absl::Status AwaitPause(const Request& request);
   // Says whether the answer came in time.

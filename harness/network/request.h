@@ -51,7 +51,7 @@ struct Request {
   std::string label;
   // Equal for requests that one piece of code sends to one path.
   std::string signature;
-  int64_t sent_tick = 0;
+  int64_t sent_at = 0;
   // What the page had of a secret that was being typed when it sent the request.
   std::optional<Secrets::Replacement> typed_secret;
   // Lower goes first. By worker, since they run side by side; then by urgency, since the browser holds some requests
@@ -63,7 +63,7 @@ struct Request {
   // No announcement is to be waited for.
   bool unannounced = false;
   // It is answered as soon as possible, not at a tick: something waits for it that would otherwise stop the clock.
-  bool free = false;
+  bool bypasses_gate = false;
   // It is a style or a script without which the page is not itself, so a step waits for it up to its deadline.
   bool essential = false;
   // A step waits for it.

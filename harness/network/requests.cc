@@ -98,7 +98,8 @@ Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& 
 
 std::shared_ptr<Request> Requests::Get(absl::string_view id) {
   std::shared_ptr<Request>& request = open_[std::string(id)];
-  if (!request) request = std::make_shared<Request>(Request{.id = std::string(id), .free = !context_.is_virtual()});
+  if (!request)
+    request = std::make_shared<Request>(Request{.id = std::string(id), .bypasses_gate = !context_.is_virtual()});
   return request;
 }
 
@@ -128,7 +129,7 @@ void Requests::Announce(const cdp::SessionId& session, const Json& event) {
   request->label = absl::StrCat(sent["method"].view(), " ", context_.journal.Clean(url, 300));
   request->essential = IsEssential(event);
   request->signature = SignatureOf(event);
-  request->sent_tick = context_.tick();
+  request->sent_at = context_.page_time();
   request->order = {target->is_worker() ? target->name : "", UrgencyOf(event), ++announcements_};
   request->parked = false;
 
@@ -144,8 +145,8 @@ void Requests::Announce(const cdp::SessionId& session, const Json& event) {
   const bool is_aside = IsAside(type) || is_worker_script;
   const bool is_later_part =
       type == "Media" && sent["headers"]["Range"].exists() && sent["headers"]["Range"].view() != "bytes=0-";
-  request->free = request->free || request->tab || blocks || is_aside || !in_step || is_later_part;
-  request->awaited = context_.is_virtual() ? !request->free : !is_aside && !request->tab && target->tab;
+  request->bypasses_gate = request->bypasses_gate || request->tab || blocks || is_aside || !in_step || is_later_part;
+  request->awaited = context_.is_virtual() ? !request->bypasses_gate : !is_aside && !request->tab && target->tab;
   Progress(request);
 }
 
@@ -184,12 +185,12 @@ void Requests::Pause(const cdp::SessionId& session, const Json& event) {
     }
   }
   if (!request->announced && (!announceable || is_other || IsPreflight(request->hop->message.exchange))) {
-    request->free = request->unannounced = true;
+    request->bypasses_gate = request->unannounced = true;
   } else if (!request->announced) {
     context_.cdp.At(absl::Now() + kAnnouncementWait, [this, weak = std::weak_ptr(request)] {
       const std::shared_ptr<Request> waiting = weak.lock();
       if (!waiting || waiting->announced) return;
-      waiting->free = waiting->unannounced = true;
+      waiting->bypasses_gate = waiting->unannounced = true;
       Progress(waiting);
     });
   }
@@ -200,7 +201,7 @@ void Requests::Progress(const std::shared_ptr<Request>& request) {
   if (request->ended || !request->hop || request->hop->delivered || !(request->announced || request->unannounced))
     return;
   Hop& hop = *request->hop;
-  if (request->free) answers_.Open(*request);
+  if (request->bypasses_gate) answers_.Open(*request);
   const bool may_set_cookies =
       request->announced && !request->loader_id.empty() && hop.message.exchange.failure().empty();
   if (hop.unread && (request->set_cookies || !may_set_cookies)) {
@@ -209,7 +210,7 @@ void Requests::Progress(const std::shared_ptr<Request>& request) {
       Progress(request);
     });
   }
-  if (!request->free || !hop.answered || (request->tab && request->tab->spending)) return;
+  if (!request->bypasses_gate || !hop.answered || (request->tab && request->tab->spending)) return;
 
   // On the real clock, a replay keeps the recorded pace.
   const v1::Exchange* recorded = context_.is_virtual() || request->tab ? nullptr : hop.played.recorded;
@@ -237,7 +238,7 @@ void Requests::GiveUpDocument(const std::shared_ptr<Request>& request) {
   v1::Exchange& exchange = request->hop->message.exchange;
   exchange.set_failure("TimedOut");
   exchange.set_late(true);
-  exchange.set_delivered_tick(context_.tick());
+  exchange.set_delivered_tick(context_.page_time());
   context_.cdp.Post(request->tab->session, "Page.stopLoading");
   context_.expected.Add(request->frame_id);
   Conclude(request);
@@ -246,7 +247,7 @@ void Requests::GiveUpDocument(const std::shared_ptr<Request>& request) {
 void Requests::Deliver(const std::shared_ptr<Request>& request) {
   ++deliveries_;
   const bool is_media = request->type == "Media";
-  if (is_media && !request->free && !request->hop->message.is_redirect()) ExpectMedia(*request);
+  if (is_media && !request->bypasses_gate && !request->hop->message.is_redirect()) ExpectMedia(*request);
   // A player reads its media at its own pace.
   const bool is_read = (request->awaited || request->tab) && !is_media;
   if (is_read) {

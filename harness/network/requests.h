@@ -10,8 +10,8 @@
 
 namespace retake {
 
-// Follows every request of a launch, and pauses each until it is delivered: a free one by this class, as soon as it
-// has its answer, and any other by the gate.
+// Follows every request of a launch, and pauses each until it is delivered: by the gate, or by this class as soon as
+// it has its answer if it bypasses the gate.
 class Requests {
  public:
   Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& sources, bool owns_browser);

@@ -25,9 +25,9 @@ Sources::Route Sources::RouteOf(absl::string_view url) const {
   return Allows(url) ? kLive : kBlocked;
 }
 
-bool Sources::MayHoldStandIn(const Message& request) const {
+bool Sources::MayCarryStandIn(const Message& request) const {
   const v1::Exchange& exchange = request.exchange;
-  const auto holds = [&](const std::string& stand_in) {
+  const auto carries = [&](const std::string& stand_in) {
     // The browser adds its cookies whatever it is told.
     const auto in_header = [&](const v1::HttpHeader& header) {
       return !absl::EqualsIgnoreCase(header.name(), "cookie") && !absl::EqualsIgnoreCase(header.name(), "referer") &&
@@ -39,8 +39,8 @@ bool Sources::MayHoldStandIn(const Message& request) const {
             std::ranges::any_of(exchange.request_headers(), in_header));
   };
   const std::vector<std::string>& entered = secrets_.entered_stand_ins();
-  if (!entered.empty() && (IsWrite(exchange) || std::ranges::any_of(entered, holds))) return true;
-  return options_.tape && std::ranges::any_of(options_.tape->header().token_stand_ins(), holds);
+  if (!entered.empty() && (IsWrite(exchange) || std::ranges::any_of(entered, carries))) return true;
+  return options_.tape && std::ranges::any_of(options_.tape->header().token_stand_ins(), carries);
 }
 
 std::vector<std::string> Sources::TakeUnsentWrites(uint32_t last_step) {

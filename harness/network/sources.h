@@ -19,7 +19,7 @@ class Sources {
 
   Route RouteOf(absl::string_view url) const;
   // Whether a request holds a stand-in for a secret or a token, or may hold what the page made of one.
-  bool MayHoldStandIn(const Message& request) const;
+  bool MayCarryStandIn(const Message& request) const;
 
   // PERMISSION_DENIED unless an action may open the URL.
   absl::Status CheckUrl(absl::string_view url) const;

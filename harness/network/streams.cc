@@ -87,7 +87,7 @@ void Streams::Connect(const World& world, const Json& message) {
     if (!taped.ok()) return context_.cdp.Fail(taped.status());
     stream.queue = std::move(taped->events);
     stream.tape_position = taped->position;
-    stream.sends.push_back(context_.tick());
+    stream.sends.push_back(context_.page_time());
     if (!stream.queue.empty()) return;
     context_.journal.Note(v1::EVENT_KIND_TAPE_MISS, absl::StrCat("The stream ", stream.url, " is not on the tape"),
                           stream.url);
@@ -114,10 +114,10 @@ void Streams::Receive(const World& world, const Json& message) {
   Stream& stream = **found;
   v1::StreamEvent event = FromPage(message);
   if (event.kind() == v1::STREAM_EVENT_KIND_SEND) {
-    stream.asked = stream.asked || !stream.recurring || context_.tick() == context_.step_tick;
+    stream.asked = stream.asked || !stream.recurring || context_.page_time() == context_.step_began;
     event.set_data(sources_.recorder().StoredMessage(event.data()));
     if (stream.route == Sources::kTape) {
-      stream.sends.push_back(context_.tick());
+      stream.sends.push_back(context_.page_time());
       const std::string difference = sources_.player().CompareMessage(stream.tape_position, event.data(),
                                                                       /*counts_repeats=*/context_.is_virtual());
       if (!difference.empty()) context_.journal.Note(v1::EVENT_KIND_TAPE_WRITE, difference, stream.url);
@@ -184,7 +184,7 @@ bool Streams::IsDue(Stream& stream) {
   for (; !stream.queue.empty(); stream.queue.pop_front()) {
     const v1::StreamEvent& next = stream.queue.front();
     if (next.kind() != v1::STREAM_EVENT_KIND_CONNECT && next.kind() != v1::STREAM_EVENT_KIND_SEND) {
-      return context_.tick() >= next.tick() + stream.lag;
+      return context_.page_time() >= next.tick() + stream.lag;
     }
     if (stream.sends.empty()) return false;
     stream.lag = stream.sends.front() - next.tick();
@@ -214,11 +214,11 @@ absl::Status Streams::Deliver(Stream& stream, v1::StreamEvent event) {
 
 void Streams::Tape(const Stream& stream, v1::StreamEvent event) {
   event.set_stream(stream.number);
-  event.set_tick(context_.tick());
+  event.set_tick(context_.page_time());
   sources_.recorder().Write(std::move(event));
 }
 
-bool Streams::HoldsStep() const {
+bool Streams::KeepsStepGoing() const {
   return std::ranges::any_of(streams_, [](const auto& stream) { return stream->asked && !stream->ended; });
 }
 

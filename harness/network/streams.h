@@ -20,7 +20,7 @@ class Streams {
   absl::StatusOr<bool> Pass();
 
   // Whether the page has connected or sent, and no pass has followed.
-  bool HoldsStep() const;
+  bool KeepsStepGoing() const;
 
   // Whether a server may send more.
   bool AwaitsServer() const;

@@ -17,7 +17,9 @@ struct PageContext {
   bool is_virtual() const { return settings.clock() == v1::CLOCK_VIRTUAL; }
 
   // The page's clock, in milliseconds since the launch.
-  int64_t tick() const { return is_virtual() ? virtual_tick : absl::ToInt64Milliseconds(absl::Now() - launched); }
+  int64_t page_time() const {
+    return is_virtual() ? virtual_page_time : absl::ToInt64Milliseconds(absl::Now() - launched);
+  }
 
   cdp::Connection& cdp;
   StepTimer& timer;
@@ -29,9 +31,9 @@ struct PageContext {
   v1::DialogPolicy dialogs;
   Expectations expected{journal};
   absl::Time launched = absl::Now();
-  int64_t virtual_tick = 0;
+  int64_t virtual_page_time = 0;
   // The tick at which the running step began.
-  int64_t step_tick = 0;
+  int64_t step_began = 0;
 };
 
 }  // namespace retake

@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t kMaxElementText = 80;
 
-bool Holds(const v1::Rect& box, const v1::Point& point) {
+bool Contains(const v1::Rect& box, const v1::Point& point) {
   return point.x() >= box.x() && point.x() < box.x() + box.width() && point.y() >= box.y() &&
          point.y() < box.y() + box.height();
 }
@@ -98,7 +98,7 @@ absl::StatusOr<Dom::Subject> Dom::PickAt(const v1::Point& point) {
     if (kind->view() != "frame") return Subject{inner.frame};
     ASSIGN_OR_RETURN(const std::vector<PlacedFrame> frames, VisibleFrames());
     const auto child = std::find_if(frames.rbegin(), frames.rend(), [&](const PlacedFrame& placed) {
-      return placed.frame.parent_id == inner.frame.id && Holds(placed.box, point);
+      return placed.frame.parent_id == inner.frame.id && Contains(placed.box, point);
     });
     if (child == frames.rend()) return Subject{inner.frame};
     inner = *child;
@@ -132,7 +132,7 @@ absl::StatusOr<Dom::Subject> Dom::PickScroller(double distance, const std::optio
     const v1::Rect& box = placed.box;
     if (box.y() >= context_.settings.viewport().height() || box.y() + box.height() <= 0) continue;
     boost::json::value inside;
-    if (pointer && Holds(box, *pointer)) {
+    if (pointer && Contains(box, *pointer)) {
       const v1::Point point = placed.FromViewport(*pointer);
       inside = JsonObject{{"x", point.x()}, {"y", point.y()}};
     }

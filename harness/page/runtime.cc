@@ -84,7 +84,7 @@ void Runtime::Inject(const Target& target) {
   // The first tab's blank document is about to be replaced. A later tab's may be scripted by its opener.
   const bool is_first_tab = target.kind == Target::kTab && target.tab->number == 1;
   AddScripts(cdp, target.session, Config(target), /*in_open_frames=*/!is_first_tab);
-  if (context_.is_virtual()) Announce(target.session, context_.tick());
+  if (context_.is_virtual()) Announce(target.session, context_.page_time());
 }
 
 void Runtime::Rehearse(cdp::Connection& cdp, const cdp::SessionId& session) {
@@ -99,22 +99,23 @@ JsonObject Runtime::Config(const Target& target) const {
           {"confined", confined_},
           {"seed", SeedWords(context_.settings.seed())},
           {"startTime", start},
-          {"realOffset", start + context_.tick() - absl::ToUnixMillis(absl::Now())},
+          {"realOffset", start + context_.page_time() - absl::ToUnixMillis(absl::Now())},
           {"tab", target.tab ? target.tab->number : 0}};
 }
 
-void Runtime::AnnounceTick(const Tab& tab) { Announce(tab.session, context_.tick()); }
+void Runtime::AnnouncePageTime(const Tab& tab) { Announce(tab.session, context_.page_time()); }
 
-void Runtime::Announce(const cdp::SessionId& session, int64_t tick) {
+void Runtime::Announce(const cdp::SessionId& session, int64_t page_time) {
   cdp::Connection& cdp = context_.cdp;
   if (const auto old = announcers_.extract(session)) {
     cdp.Post(session, "Page.removeScriptToEvaluateOnNewDocument", {{"identifier", old.mapped()}});
   }
-  cdp.Post(session, "Page.addScriptToEvaluateOnNewDocument",
-           {{"source", absl::StrCat("globalThis.__retake?.announceTick(", tick, ")")}, {"runImmediately", true}},
-           [this, session](const absl::StatusOr<Json>& added) {
-             if (added.ok()) announcers_[session] = (*added)["identifier"].text();
-           });
+  cdp.Post(
+      session, "Page.addScriptToEvaluateOnNewDocument",
+      {{"source", absl::StrCat("globalThis.__retake?.announcePageTime(", page_time, ")")}, {"runImmediately", true}},
+      [this, session](const absl::StatusOr<Json>& added) {
+        if (added.ok()) announcers_[session] = (*added)["identifier"].text();
+      });
 }
 
 void Runtime::WakeWorkers(const Tab& tab) { StartInFrames(tab, "__retake.wakeWorkers()"); }

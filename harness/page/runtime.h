@@ -25,7 +25,7 @@ class Runtime {
   void On(const std::string& kind, Listener listener) { listeners_[kind] = std::move(listener); }
 
   // Tells the present and future frames of a tab what the virtual clock reads.
-  void AnnounceTick(const Tab& tab);
+  void AnnouncePageTime(const Tab& tab);
 
   // Has the next flush ask a tab's workers for their work, after one of them has been given something.
   void WakeWorkers(const Tab& tab);
@@ -44,7 +44,7 @@ class Runtime {
  private:
   void Inject(const Target& target);
   JsonObject Config(const Target& target) const;
-  void Announce(const cdp::SessionId& session, int64_t tick);
+  void Announce(const cdp::SessionId& session, int64_t page_time);
 
   PageContext& context_;
   bool confined_;

@@ -48,9 +48,9 @@ class VirtualClock : public Clock {
   }
 
   absl::Status Advance(int64_t ms) override {
-    context_.virtual_tick += ms;
+    context_.virtual_page_time += ms;
     ++invalidations_;
-    for (const std::shared_ptr<Tab>& tab : tabs_.all()) runtime_.AnnounceTick(*tab);
+    for (const std::shared_ptr<Tab>& tab : tabs_.all()) runtime_.AnnouncePageTime(*tab);
     return time_.Advance(ms);
   }
 

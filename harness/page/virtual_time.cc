@@ -37,7 +37,7 @@ VirtualTime::VirtualTime(PageContext& context, Tabs& tabs) : context_(context), 
 
 JsonObject VirtualTime::Policy(const char* name) const {
   // Used by a process that has no virtual time yet.
-  const int64_t now_ms = absl::ToUnixMillis(FromTimestamp(context_.settings.start_time())) + context_.tick();
+  const int64_t now_ms = absl::ToUnixMillis(FromTimestamp(context_.settings.start_time())) + context_.page_time();
   return {{"policy", name}, {"initialVirtualTime", (static_cast<double>(now_ms) + 0.4) / 1000}};
 }
 
@@ -52,8 +52,10 @@ absl::Status VirtualTime::Grant(Tab& tab, int64_t us) {
   if (!granted.ok()) return cdp::UnlessGone(granted.status());
 
   time.base_us = std::llround((*granted)["virtualTimeTicksBase"].number() * 1000);
-  const ProcessTime& process = process_times_.try_emplace(time.base_us, ProcessTime{context_.tick()}).first->second;
-  const int64_t origin_us = (time.base_us / kFrameGridUs * kFrameGridUs) + kFrameLeadUs - (process.first_tick * 1000);
+  const ProcessTime& process =
+      process_times_.try_emplace(time.base_us, ProcessTime{context_.page_time()}).first->second;
+  const int64_t origin_us =
+      (time.base_us / kFrameGridUs * kFrameGridUs) + kFrameLeadUs - (process.first_page_time * 1000);
   time.frame_origin_us = time.last_frame_us == 0 ? origin_us : std::max(time.frame_origin_us, origin_us);
   return absl::OkStatus();
 }
@@ -85,14 +87,14 @@ absl::Status VirtualTime::Advance(int64_t ms) {
 }
 
 void VirtualTime::Compare(const Tab& tab, int64_t browser_time) {
-  const int64_t now_ms = absl::ToUnixMillis(FromTimestamp(context_.settings.start_time())) + context_.tick();
+  const int64_t now_ms = absl::ToUnixMillis(FromTimestamp(context_.settings.start_time())) + context_.page_time();
   process_times_[tab_times_[tab.number].base_us].gain_ms = browser_time - now_ms;
 }
 
 absl::StatusOr<Json> VirtualTime::Draw(Tab& tab, int64_t offset_us, JsonObject params) {
   TabTime& time = tab_times_[tab.number];
   time.last_frame_us =
-      std::max(time.last_frame_us + kFrameGridUs, time.frame_origin_us + (context_.tick() * 1000) + offset_us);
+      std::max(time.last_frame_us + kFrameGridUs, time.frame_origin_us + (context_.page_time() * 1000) + offset_us);
   return AwaitFrame(tab, BeginFrame(tab, time.last_frame_us, std::move(params)));
 }
 

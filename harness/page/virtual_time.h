@@ -36,7 +36,7 @@ class VirtualTime {
  private:
   struct ProcessTime {
     // The tick at which the process's time read its base.
-    int64_t first_tick = 0;
+    int64_t first_page_time = 0;
     // How far it is ahead of the tick. A navigation adds 10 ms.
     int64_t gain_ms = 0;
   };

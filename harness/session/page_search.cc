@@ -6,7 +6,7 @@
 
 namespace retake {
 
-bool PageHolds(absl::string_view text, Driver* driver, const std::filesystem::path& transcript) {
+bool PageContains(absl::string_view text, Driver* driver, const std::filesystem::path& transcript) {
   if (driver == nullptr) return false;
   const std::string search =
       CallExpression("((text) => document.documentElement?.outerHTML.includes(text))", {std::string(text).c_str()});

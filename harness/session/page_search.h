@@ -8,6 +8,6 @@ namespace retake {
 
 // Whether `text` occurs in a document of the current tab, or in a response that `transcript` holds.
 // `driver` may be null, and `transcript` empty.
-bool PageHolds(absl::string_view text, Driver* driver, const std::filesystem::path& transcript);
+bool PageContains(absl::string_view text, Driver* driver, const std::filesystem::path& transcript);
 
 }  // namespace retake

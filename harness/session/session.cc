@@ -23,7 +23,7 @@ class Session::State {
   explicit State(SessionOptions given)
       : options(std::move(given)), sources(options.network, options.browser.flags, secrets), log(options, secrets) {
     secrets.SearchPageWith(
-        [this](absl::string_view text) { return PageHolds(text, driver.get(), options.transcript); });
+        [this](absl::string_view text) { return PageContains(text, driver.get(), options.transcript); });
     for (const std::string& secret : options.known_secrets) secrets.Add(secret);
   }
 
@@ -136,14 +136,14 @@ absl::StatusOr<v1::Step> Session::State::Run(const v1::Action& action) {
     sources.recorder().BeginLaunch(settings);
   }
 
-  const int64_t first_tick = driver->context.tick();
+  const int64_t first_page_time = driver->context.page_time();
   if (action.has_close()) {
     timer.Enter(StepTimer::kInput);
     RETURN_IF_ERROR(RowOf(action).perform(*driver, action, step));
   } else {
     RunStep(action, *driver, step);
   }
-  const auto page_clock_ms = static_cast<double>(driver->context.tick() - first_tick);
+  const auto page_clock_ms = static_cast<double>(driver->context.page_time() - first_page_time);
   if (action.has_close() || !driver->context.cdp.failure().ok()) SetDriver(nullptr);
   secrets.EndStep();
 

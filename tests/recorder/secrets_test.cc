@@ -9,9 +9,9 @@ namespace {
 
 using enum Secrets::Place;
 
-Secrets With(absl::string_view secret, bool held_by_page = false) {
+Secrets With(absl::string_view secret, bool was_on_page = false) {
   Secrets secrets;
-  secrets.SearchPageWith([held_by_page](absl::string_view) { return held_by_page; });
+  secrets.SearchPageWith([was_on_page](absl::string_view) { return was_on_page; });
   secrets.Enter(secret);
   return secrets;
 }
@@ -50,7 +50,7 @@ TEST(Secrets, AShortOneIsReplacedOnlyAsAValue) {
 }
 
 TEST(Secrets, OneThatThePageHeldIsReplacedOnlyAsAValue) {
-  const Secrets secrets = With("password", /*held_by_page=*/true);
+  const Secrets secrets = With("password", /*was_on_page=*/true);
   EXPECT_EQ(secrets.Redact("<input type=password name=\"password\">", kReceived),
             "<input type=password name=\"password\">");
   EXPECT_EQ(secrets.Redact("password=password&next=/password", kSent), "password=Secret1x&next=/password");

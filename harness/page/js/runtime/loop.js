@@ -10,20 +10,20 @@ import { probeMotion, retireMotion } from './motion.js';
 import './outside.js';
 import './ports.js';
 import './services.js';
-import { holdStill, releaseStill } from './still.js';
+import { freeze, releaseStill } from './still.js';
 import { streams } from './streams.js';
-import { currentTick, firstTick, nativeNow, setTick } from './time.js';
+import { pageTime, firstPageTime, nativeNow, setPageTime } from './time.js';
 import { nativeSetTimeout, nextAwaitedTimer, nextTimer, runNextTimer } from './timers.js';
 import { awaitsPictures, giveUpPictures } from './video_pictures.js';
 import './web_socket.js';
-import { CONTROL, askChild, children, notePost, postToOwner, releaseChild, takePosted, tellChild, tellTick, wakeWorkers } from './workers.js';
+import { CONTROL, askChild, children, notePost, postToOwner, releaseChild, takePosted, tellChild, tellPageTime, wakeWorkers } from './workers.js';
 
 /** How many results and worker exchanges one tick takes, so that an endless chain of them lets time move. */
 const TURNS_PER_TICK = 2000;
 const postTask = scope.scheduler?.postTask.bind(scope.scheduler);
 
 /** The tick that Retake last announced. The page's clock is behind it while earlier timers have yet to run. */
-let targetTick = 0;
+let announcedTime = 0;
 let turns = 0;
 /** What the loop is waiting for, while it runs. @type {{name: string, giveUp: () => void} | undefined} */
 let waiting;
@@ -62,11 +62,11 @@ async function idle() {
 
 /** @param {import('./workers.js').Child} child */
 function needsTurn(child) {
-  return child.unasked || child.nextTimer <= currentTick();
+  return child.unasked || child.nextTimer <= pageTime();
 }
 
 function laggingChild() {
-  return [...children.values()].find((child) => child.tick < currentTick());
+  return [...children.values()].find((child) => child.time < pageTime());
 }
 
 function hasTurnDue() {
@@ -74,7 +74,7 @@ function hasTurnDue() {
 }
 
 function hasWork() {
-  return laggingChild() !== undefined || hasTurnDue() || nextTimer() <= targetTick;
+  return laggingChild() !== undefined || hasTurnDue() || nextTimer() <= announcedTime;
 }
 
 /** @param {import('./jobs.js').Job} job */
@@ -90,7 +90,7 @@ async function runChild(child) {
     notHeld('a worker that stays busy');
     releaseChild(child);
   });
-  if (answer) child.nextTimer = child.tick + (answer.nextTimer ?? Infinity);
+  if (answer) child.nextTimer = child.time + (answer.nextTimer ?? Infinity);
   child.hasWorkers = answer?.hasWorkers;
   childActive ||= answer?.active ?? false;
   if (answer?.posted) {
@@ -107,8 +107,8 @@ async function runChild(child) {
  * @param {import('./workers.js').Child} child
  */
 async function updateChild(child) {
-  if (currentTick() === targetTick || child.hasWorkers) await runChild(child);
-  else tellTick(child);
+  if (pageTime() === announcedTime || child.hasWorkers) await runChild(child);
+  else tellPageTime(child);
 }
 
 async function runTurn() {
@@ -128,8 +128,8 @@ async function runLoop() {
     const lagging = laggingChild();
     if (lagging) await updateChild(lagging);
     else if (hasTurnDue()) await runTurn();
-    else if (nextTimer() <= currentTick()) await runNextTimer(idle);
-    else if (currentTick() < targetTick) setTick(Math.min(nextTimer(), targetTick));
+    else if (nextTimer() <= pageTime()) await runNextTimer(idle);
+    else if (pageTime() < announcedTime) setPageTime(Math.min(nextTimer(), announcedTime));
     else break;
   }
   [running, waiting] = [false, undefined];
@@ -142,7 +142,7 @@ async function runLoop() {
 async function followChild(child) {
   const answer = await askChild(child, {});
   child.onAnswer = undefined;
-  child.nextTimer = currentTick() + (answer?.waitingFor ? 0 : (answer?.awaitedTimer ?? Infinity));
+  child.nextTimer = pageTime() + (answer?.waitingFor ? 0 : (answer?.awaitedTimer ?? Infinity));
   childActive = true;
 }
 
@@ -156,11 +156,11 @@ function unfinishedWork() {
   return busyChildren().length > 0 ? 'a worker' : [...jobs][0]?.name;
 }
 
-/** @param {number} tick */
-function announceTick(tick) {
-  if (tick !== targetTick) turns = 0;
-  targetTick = tick;
-  if (firstTick === undefined || nextTimer() > tick) setTick(tick);
+/** @param {number} time */
+function announcePageTime(time) {
+  if (time !== announcedTime) turns = 0;
+  announcedTime = time;
+  if (firstPageTime === undefined || nextTimer() > time) setPageTime(time);
 }
 
 /**
@@ -168,7 +168,7 @@ function announceTick(tick) {
  * @returns {Probe}
  */
 function probe(withMotion) {
-  const now = config.virtual ? targetTick : currentTick();
+  const now = config.virtual ? announcedTime : pageTime();
   const backlog = turns >= TURNS_PER_TICK ? now : Infinity;
   const childTimer = Math.min(...[...children.values()].map((child) => child.nextTimer));
   const active = takeActivity() || childActive;
@@ -221,7 +221,7 @@ if (postToOwner) {
     event.stopImmediatePropagation();
     if (request.endStep) endStep(request.atLimit);
     if (request.wake) wakeWorkers();
-    if (request.tick !== undefined && config.virtual) announceTick(request.tick);
+    if (request.time !== undefined && config.virtual) announcePageTime(request.time);
     if (!request.ask) return;
     if (config.virtual) await runLoop();
     postToOwner({ [CONTROL]: probe(false) });
@@ -230,7 +230,7 @@ if (postToOwner) {
 
 defineProperty(scope, '__retake', {
   value: Object.freeze({
-    announceTick,
+    announcePageTime,
     probe,
     endStep,
     wakeWorkers,
@@ -238,7 +238,7 @@ defineProperty(scope, '__retake', {
     expectMedia,
     awaitsPictures,
     giveUpPictures,
-    holdStill,
+    freeze,
     releaseStill,
     run: () => void runLoop(),
     giveUp: () => waiting?.giveUp(),

@@ -2,7 +2,7 @@
 // that follows the tick. The player seeks to that position for a step's picture, unnoticed.
 import { NativePromise, apply, construct, getOwnPropertyDescriptor, inWindow, listen, notHeld, scope, tell, wrapConstructor, wrapMethod, wrapProperty } from './core.js';
 import { addJob } from './jobs.js';
-import { currentTick } from './time.js';
+import { pageTime } from './time.js';
 import { clearTimer, setUnawaitedTimer } from './timers.js';
 import { expectPicture } from './video_pictures.js';
 
@@ -57,13 +57,13 @@ async function untilCalled(keep) {
 /** @type {(media: HTMLMediaElement, playback: Playback) => number} */
 function positionOf(media, { position, since, rate, moving }) {
   if (!moving) return position;
-  const reached = position + ((currentTick() - since) * rate) / 1000;
+  const reached = position + ((pageTime() - since) * rate) / 1000;
   return media.loop ? reached % media.duration : Math.min(reached, media.duration);
 }
 
 /** @type {(media: HTMLMediaElement, playback: Playback, changes: Partial<Playback>) => void} */
 function change(media, playback, changes) {
-  Object.assign(playback, { position: positionOf(media, playback), since: currentTick() }, changes);
+  Object.assign(playback, { position: positionOf(media, playback), since: pageTime() }, changes);
   clearTimer(playback.timer);
   if (!playback.moving || playback.rate <= 0) return;
   laggingMedia.add(media);

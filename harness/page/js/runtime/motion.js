@@ -1,7 +1,7 @@
 // What moves from frame to frame: requestAnimationFrame, animations and scrolling.
 import { callSite } from './activity.js';
 import { apply, inWindow, listen, scope, wrapMethod } from './core.js';
-import { currentTick, elapsed } from './time.js';
+import { pageTime, elapsed } from './time.js';
 import { clearTimer, setTimer } from './timers.js';
 
 /** Pending requestAnimationFrame callbacks. @type {Map<number, {site: string, nativeId: number}>} */
@@ -19,18 +19,18 @@ const VALIDATION_MESSAGE_MS = 1200;
 /** The fields that were found invalid in the last while, each with the tick by which its message is still. */
 const invalidFields = /** @type {Map<Element, number>} */ (new Map());
 let awaitsValidation = true;
-let lastFrameTick = -1;
-let lastScrollTick = -Infinity;
+let lastFrameAt = -1;
+let lastScrollAt = -Infinity;
 
 function trackFrameRequests() {
   wrapMethod(scope, 'requestAnimationFrame', (native, _, [callback]) => {
     if (typeof callback !== 'function') return apply(native, scope, [callback]);
-    const earliest = lastFrameTick + 1;
+    const earliest = lastFrameAt + 1;
     /** @param {number} time */
     const fire = (time) => {
       // Taking a picture sends further frames within a tick, and their number can vary.
-      if (config.virtual && currentTick() < earliest) return void (request.nativeId = apply(native, scope, [fire]));
-      lastFrameTick = currentTick();
+      if (config.virtual && pageTime() < earliest) return void (request.nativeId = apply(native, scope, [fire]));
+      lastFrameAt = pageTime();
       frameRequests.delete(id);
       callback(config.virtual ? elapsed() : time);
     };
@@ -79,9 +79,9 @@ function awaitedAnimations() {
 /** The time until the message of an invalid field is still. Only the field that has the focus can have one. */
 function validationLeft() {
   for (const [field, end] of invalidFields) {
-    if (end <= currentTick() || !field.matches(':focus:invalid')) invalidFields.delete(field);
+    if (end <= pageTime() || !field.matches(':focus:invalid')) invalidFields.delete(field);
   }
-  return Math.min(...invalidFields.values()) - currentTick();
+  return Math.min(...invalidFields.values()) - pageTime();
 }
 
 /**
@@ -93,7 +93,7 @@ export function probeMotion() {
   const sites = new Set([...frameRequests.values()].map(({ site }) => site));
   retiredLoops = new Set([...retiredLoops].filter((site) => sites.has(site)));
   for (const element of svgAnimations) if (!element.isConnected) svgAnimations.delete(element);
-  const needsFrames = sites.size > 0 || currentTick() - lastScrollTick < 16;
+  const needsFrames = sites.size > 0 || pageTime() - lastScrollAt < 16;
   const stepwise = sites.size > retiredLoops.size || svgAnimations.size > 0;
   const unlisted = stepwise ? 0 : validationLeft();
   const animatingFor = awaitedAnimations().reduce((least, { left }) => Math.min(least, left), unlisted);
@@ -122,9 +122,9 @@ export function retireMotion() {
 
 if (inWindow) {
   trackFrameRequests();
-  listen.call(scope, 'scroll', () => (lastScrollTick = currentTick()), true);
+  listen.call(scope, 'scroll', () => (lastScrollAt = pageTime()), true);
   /** @param {any} event */
-  const onInvalid = ({ target }) => awaitsValidation && invalidFields.set(target, currentTick() + VALIDATION_MESSAGE_MS);
+  const onInvalid = ({ target }) => awaitsValidation && invalidFields.set(target, pageTime() + VALIDATION_MESSAGE_MS);
   if (config.virtual) listen.call(scope, 'invalid', onInvalid, true);
   wrapMethod(Element.prototype, 'attachShadow', (native, self, args) => {
     const root = apply(native, self, args);

@@ -1,7 +1,7 @@
 // Watches what passes through ports, broadcasts and locks, which may give work to a worker or to this thread.
 import { NativePromise, apply, construct, listen, notHeld, scope, wrapConstructor, wrapMethod } from './core.js';
 import { addJob } from './jobs.js';
-import { currentTick } from './time.js';
+import { pageTime } from './time.js';
 import { notePost } from './workers.js';
 
 /** After so many tasks in a row the browser lets its clock go on: see harness/page/virtual_time.cc. */
@@ -11,7 +11,7 @@ let chainLength = 0;
 
 /** Schedulers post to their own thread, some of them without end. */
 function noteOwnPost() {
-  if (chainTick !== currentTick()) [chainTick, chainLength] = [currentTick(), 0];
+  if (chainTick !== pageTime()) [chainTick, chainLength] = [pageTime(), 0];
   if (++chainLength === LONG_CHAIN) notHeld('a long chain of tasks');
 }
 

@@ -3,7 +3,7 @@
 import { apply, inWindow, notHeld, scope, wrapMethod } from './core.js';
 // Its jobs must lie inside the wrappers here: a job that waited for a later one would never end.
 import './services.js';
-import { firstTick } from './time.js';
+import { firstPageTime } from './time.js';
 
 const Words = Uint32Array;
 const Bytes = Uint8Array;
@@ -70,7 +70,7 @@ function wordStream(purpose) {
   return () => {
     if (input[12] === 0) {
       for (let i = 0; i < length; i++) absorb(name[i]);
-      absorb(firstTick ?? 0);
+      absorb(firstPageTime ?? 0);
     }
     if (used === 16) {
       input[12]++;

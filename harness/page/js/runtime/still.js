@@ -52,7 +52,7 @@ function hideCaret(root) {
  * The animation stays in its iteration and its phase, so that it fires no event.
  * @param {Animation} animation
  */
-function holdAnimation(animation) {
+function freezeAnimation(animation) {
   const { effect, playbackRate, currentTime } = animation;
   if (!(effect instanceof KeyframeEffect) || typeof currentTime !== 'number') return;
   const { endTime, duration, delay = 0, iterationStart = 0, currentIteration, direction = '' } = effect.getComputedTiming();
@@ -100,7 +100,7 @@ function svgRunOf(element) {
  * that would undo a finite one, it is set to the same place in a coming iteration.
  * @param {SVGSVGElement} svg
  */
-function holdSvg(svg) {
+function freezeSvg(svg) {
   if (svg.ownerSVGElement || svg.animationsPaused()) return;
   const elements = /** @type {NodeListOf<SVGAnimationElement>} */ (svg.querySelectorAll('animate, animateMotion, animateTransform, set'));
   const runs = [...elements].map(svgRunOf);
@@ -128,11 +128,11 @@ export function releaseStill() {
   for (const release of stillReleases.splice(0)) release();
 }
 
-export function holdStill() {
+export function freeze() {
   releaseStill();
   for (const root of allRoots()) {
-    root.getAnimations().forEach(holdAnimation);
-    for (const svg of root.querySelectorAll('svg')) if (svg instanceof SVGSVGElement) holdSvg(svg);
+    root.getAnimations().forEach(freezeAnimation);
+    for (const svg of root.querySelectorAll('svg')) if (svg instanceof SVGSVGElement) freezeSvg(svg);
     hideCaret(root);
   }
 }

@@ -7,32 +7,32 @@ export const nativeNow = Date.now;
 const nativeElapsed = performance.now.bind(performance);
 
 /** The virtual clock, in milliseconds since the launch. */
-let virtualTick = 0;
+let virtualTime = 0;
 /** The tick at which this frame or worker began. @type {number | undefined} */
-export let firstTick;
+export let firstPageTime;
 
-/** @param {number} tick */
-export function setTick(tick) {
-  firstTick ??= tick;
-  virtualTick = tick;
+/** @param {number} time */
+export function setPageTime(time) {
+  firstPageTime ??= time;
+  virtualTime = time;
 }
 
 /** The time by which timers are due. Only differences mean anything on the real clock. */
-export function currentTick() {
-  return config.virtual ? virtualTick : nativeElapsed();
+export function pageTime() {
+  return config.virtual ? virtualTime : nativeElapsed();
 }
 
 const SPIN_READS = 10_000;
 const READS_PER_MS = 100;
-let readTick = 0;
+let readAt = 0;
 let reads = 0;
 let spun = 0;
 
 /** A page that spins until the clock moves would never finish, so reading it often enough moves it. */
 function readClock() {
-  if (readTick !== virtualTick) [readTick, reads] = [virtualTick, 0];
+  if (readAt !== virtualTime) [readAt, reads] = [virtualTime, 0];
   if (++reads > SPIN_READS && reads % READS_PER_MS === 0) spun++;
-  return virtualTick + spun;
+  return virtualTime + spun;
 }
 
 export function dateNow() {
@@ -40,7 +40,7 @@ export function dateNow() {
 }
 
 export function elapsed() {
-  return config.virtual ? readClock() - (firstTick ?? 0) : nativeElapsed();
+  return config.virtual ? readClock() - (firstPageTime ?? 0) : nativeElapsed();
 }
 
 function holdDates() {
@@ -80,7 +80,7 @@ function holdDates() {
 }
 
 function holdElapsedTime() {
-  const origin = () => config.startTime + (firstTick ?? 0);
+  const origin = () => config.startTime + (firstPageTime ?? 0);
   wrapMethod(Performance.prototype, 'now', elapsed);
   wrapProperty(Performance.prototype, 'timeOrigin', { get: origin });
 

@@ -2,7 +2,7 @@
 // script of the page's runs while the browser's clock is moving. On the real clock the queue only mirrors them.
 import { callSite, invalidateProbe, isRetired, noteRun } from './activity.js';
 import { apply, scope, wrapMethod } from './core.js';
-import { currentTick, elapsed } from './time.js';
+import { pageTime, elapsed } from './time.js';
 
 /**
  * @typedef {object} Timer
@@ -30,7 +30,7 @@ let runningTimer;
 function schedule(timer) {
   // HTML's rule for nested timers, which also keeps a chain of them from holding the clock for ever.
   timer.depth = (runningTimer?.depth ?? 0) + 1;
-  timer.due = currentTick() + (timer.depth > 5 ? Math.max(timer.delay, 4) : timer.delay);
+  timer.due = pageTime() + (timer.depth > 5 ? Math.max(timer.delay, 4) : timer.delay);
   let [low, high] = [0, timerQueue.length];
   while (low < high) {
     const middle = (low + high) >> 1;

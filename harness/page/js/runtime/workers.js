@@ -3,14 +3,14 @@
 import { invalidateProbe } from './activity.js';
 import { NativePromise, apply, construct, defineProperty, inWindow, listen, scope, wrapConstructor, wrapMethod } from './core.js';
 import { place } from './random.js';
-import { currentTick } from './time.js';
+import { pageTime } from './time.js';
 
 /**
  * @typedef {object} Child
  * @property {Worker} worker
  * @property {Event[]} inbox What it has posted, and the page has yet to see.
  * @property {boolean} unasked It has been given something since it last answered.
- * @property {number} tick The tick that it was last told.
+ * @property {number} time The page time that it was last told.
  * @property {number} nextTimer The tick of its next timer.
  * @property {boolean} [hasWorkers]
  * @property {((answer?: Probe) => void)} [onAnswer]
@@ -36,15 +36,15 @@ export function releaseChild(child) {
 }
 
 /**
- * Lets a worker catch up with `tick`, and resolves to how it then stands.
+ * Lets a worker catch up with `time`, and resolves to how it then stands.
  * @param {Child} child
  * @param {object} request
  * @returns {Promise<Probe | undefined>}
  */
 export function askChild(child, request) {
   child.unasked = false;
-  child.tick = currentTick();
-  apply(postToWorker, child.worker, [{ [CONTROL]: { ...request, tick: child.tick, ask: true } }]);
+  child.time = pageTime();
+  apply(postToWorker, child.worker, [{ [CONTROL]: { ...request, time: child.time, ask: true } }]);
   return new NativePromise((resolve) => (child.onAnswer = resolve));
 }
 
@@ -58,8 +58,8 @@ export function tellChild(child, request) {
 }
 
 /** @param {Child} child */
-export function tellTick(child) {
-  if (child.tick < currentTick()) tellChild(child, { tick: (child.tick = currentTick()) });
+export function tellPageTime(child) {
+  if (child.time < pageTime()) tellChild(child, { time: (child.time = pageTime()) });
 }
 
 /** Has every worker asked again, since something may have reached one without its owner's help. */
@@ -88,7 +88,7 @@ export function takePosted() {
 /** @param {Worker} worker */
 function adopt(worker) {
   /** @type {Child} */
-  const child = { worker, inbox: [], unasked: true, tick: currentTick(), nextTimer: Infinity };
+  const child = { worker, inbox: [], unasked: true, time: pageTime(), nextTimer: Infinity };
   children.set(worker, child);
   invalidateProbe();
   /** @param {any} event */
@@ -112,14 +112,14 @@ function adopt(worker) {
 
 // Nothing else reaches a worker before its script runs, so its place travels in its name.
 wrapConstructor('Worker', (native, [url, options], target) => {
-  const name = `${place} ${currentTick() * +config.virtual} #${String(++childCount).padStart(6, '0')}\n${options?.name ?? ''}`;
+  const name = `${place} ${pageTime() * +config.virtual} #${String(++childCount).padStart(6, '0')}\n${options?.name ?? ''}`;
   return adopt(construct(native, [url, { ...options, name }], target));
 });
 
 wrapMethod(scope.Worker?.prototype, 'postMessage', (native, worker, args) => {
   const child = children.get(worker);
   if (child) {
-    tellTick(child);
+    tellPageTime(child);
     child.unasked = true;
   }
   return apply(native, worker, args);
