@@ -11,6 +11,7 @@
 #include "recorder/action_fields.h"
 #include "replay/given_secrets.h"
 #include "replay/verdict.h"
+#include "harness/network/site_access.h"
 
 namespace retake {
 namespace {
@@ -117,6 +118,7 @@ absl::StatusOr<Replayed> Replay(const std::shared_ptr<const Recording>& recordin
   if (std::error_code absent; std::filesystem::equivalent(options.session.transcript, recording->path(), absent)) {
     return absl::InvalidArgumentError("a replay cannot be written over the transcript that it replays");
   }
+  const std::optional<v1::HttpCredentials> site_credentials = TakeCredentials(options.base_url);
   ASSIGN_OR_RETURN(ReplayRules rules, ChooseSources(recording, options));
   const NetworkOptions& network = options.session.network;
   const auto is_live = [&](absl::string_view url) {
@@ -142,6 +144,10 @@ absl::StatusOr<Replayed> Replay(const std::shared_ptr<const Recording>& recordin
     }
     ASSIGN_OR_RETURN(v1::Action action, RecordedAction(*recording, recorded));
     Adapt(action, options, rules);
+    if (site_credentials && action.has_launch()) {
+      *action.mutable_launch()->mutable_settings()->mutable_credentials() = *site_credentials;
+      action.clear_stand_ins();
+    }
     // An earlier step, which has been judged, lost the browser.
     if (!session.is_open() && !action.has_launch() && run.first_difference() != 0) continue;
     absl::StatusOr<v1::Step> step = session.Act(action);

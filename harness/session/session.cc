@@ -51,9 +51,9 @@ class Session::State {
 
   // Shared with Wake and Cancel.
   absl::Mutex mutex;
-  std::shared_ptr<cdp::Inbox> inbox;
-  bool woken = false;
-  bool cancelled = false;
+  std::shared_ptr<cdp::Inbox> inbox ABSL_GUARDED_BY(mutex);
+  bool woken ABSL_GUARDED_BY(mutex) = false;
+  bool cancelled ABSL_GUARDED_BY(mutex) = false;
 };
 
 absl::Status Session::State::Admit(v1::Action& action) {
@@ -114,7 +114,7 @@ absl::Status Session::State::Launch(const BrowserRequest& request, v1::Settings&
   auto next = std::make_unique<Driver>(std::move(browser), settings, sources, secrets, timer);
   next->BeginStep({});
   absl::Status opened = next->Open(/*replaying=*/options.network.tape != nullptr);
-  if (absl::IsInvalidArgument(opened)) return opened;
+  if (absl::IsInvalidArgument(opened) || absl::IsCancelled(opened)) return opened;
   if (!opened.ok())
     return absl::FailedPreconditionError(absl::StrCat("the browser did not open a page: ", opened.message()));
   RETURN_IF_ERROR(log.Open(found, settings));

@@ -66,7 +66,8 @@ class Session {
   // `selectorFor(element)`. It must change nothing. An exception gives INVALID_ARGUMENT.
   absl::StatusOr<std::vector<FrameReading>> ReadFrames(absl::string_view expression);
 
-  // The cookies, and the local storage of the origins that were visited. Nothing in it is redacted.
+  // The cookies, and the local storage and IndexedDB of the origins that were visited. Nothing in it is redacted.
+  // Only a close may follow.
   absl::StatusOr<v1::StorageState> ReadStorage();
 
   // The secrets that have been entered and can be told from ordinary text, and the stand-ins of all.

@@ -15,7 +15,8 @@ Image Photograph(int seed) {
   for (const int size : {3, 9, 27, 81, 240}) {
     cv::Mat_<cv::Vec4f> layer(size, size);
     for (cv::Vec4f& cell : layer) {
-      const cv::Vec4f tone(random.uniform(-1.F, 1.F), random.uniform(-1.F, 1.F), random.uniform(-1.F, 1.F), 0);
+      cv::Vec4f tone;
+      for (const int channel : {2, 1, 0}) tone[channel] = random.uniform(-1.F, 1.F);
       cell = cv::Vec4f(1, 1, 1, 0) * random.uniform(-60.F, 60.F) / std::cbrt(size) +
              tone * (120.F / static_cast<float>(size));
     }

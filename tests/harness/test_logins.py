@@ -50,6 +50,13 @@ def test_credentials_answer_their_own_site_alone(play, tmp_path):
     assert files_with(BASIC[6:], tmp_path) == files_with(PASSWORD, tmp_path) == []
 
 
+def test_a_replay_takes_the_password_of_its_base_url(record, retake, tmp_path):
+    record(lambda request: request.reply("<script>console.log('inside')</script>", headers={"Content-Type": "text/html"}))
+    with Website({"/": INSIDE}) as staging:
+        retake("replay", "run.retake", "--base-url", staging.url.replace("//", "//" + IN_URL), "--out", "report")
+    assert files_with("Tr0ub", tmp_path) == []
+
+
 def test_wrong_credentials_get_the_refusal(record):
     assert "401" in record(INSIDE, credentials={"user": "ada", "password": "wrong"})[0].text
 

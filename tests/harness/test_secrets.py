@@ -158,3 +158,11 @@ def test_a_copy_knows_its_stand_ins(record, retake, tmp_path, copy):
     assert steps[-3:] == [{"type": "ada\t"}, {"type": {"env": "SECRET_1"}}, {"type": "\n"}]
     if copy[0] == "minimize":
         assert "Error: no" in retake("record", "copy.yaml", "-o", "again.retake").stdout
+
+
+def test_a_golden_has_no_code_in_its_elements(retake, tmp_path):
+    (tmp_path / "index.html").write_text("<input autofocus autocomplete=one-time-code><input value=plain-value>")
+    (tmp_path / "code.yaml").write_text("serve: .\nsteps: [launch: /, type: '582064']")
+    retake("check", "code.yaml", status=1)
+    retake("approve")
+    assert files_with("582064", tmp_path) == ["code.yaml"] and "002.elements" in files_with("plain-value", tmp_path)

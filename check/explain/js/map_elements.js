@@ -85,7 +85,7 @@ function mapElements(view, isPictured) {
       found.push(['value', [...element.selectedOptions].map((option) => option.label).join(', ')]);
     } else if (element.matches('input, textarea, progress, meter')) {
       const { type, value } = /** @type {HTMLInputElement} */ (element);
-      found.push(['value', type === 'password' ? '•'.repeat(value.length) : String(value)]);
+      found.push(['value', type === 'password' || getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none' ? '•'.repeat(value.length) : String(value)]);
     }
     if (element instanceof SVGUseElement) found.push(['href', element.href.baseVal]);
     if (element instanceof HTMLImageElement) found.push(element.naturalWidth === 0 ? ['loaded', 'false'] : ['file', fileOf(element)]);

@@ -2,6 +2,7 @@
 
 #include "recorder/describe.h"
 #include "tests/support/support.h"
+#include "harness/actions/table.h"
 
 namespace retake {
 namespace {
