@@ -176,7 +176,7 @@ std::string ChangeBetween(const v1::Shard& older, const v1::Shard& newer) {
   Digests code = ByName(newer.site_code());
   for (const v1::Digest& before : older.site_code()) {
     if (!disagree(before.value(), code[before.name()])) continue;
-    return absl::StrCat(before.name(), " went from ", before.value(), " to ", code[before.name()]);
+    return absl::StrCat(before.name(), " changed");
   }
   return "";
 }

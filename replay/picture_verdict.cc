@@ -1,6 +1,7 @@
 #include "replay/picture_verdict.h"
 
 #include <algorithm>
+#include <limits>
 
 #include <absl/strings/str_cat.h>
 
@@ -15,10 +16,32 @@ bool AreNear(const v1::Rect& a, const v1::Rect& b) {
          a.y() < b.y() + b.height() + kFringe && b.y() < a.y() + a.height() + kFringe;
 }
 
+bool PushesContent(const v1::Region& region) {
+  const v1::Rect& seam = region.kind() == v1::REGION_KIND_ADDED ? region.expected_box() : region.box();
+  return (seam.width() > 0) != (seam.height() > 0);
+}
+
+// Content pushed across a gradient or a photograph is nowhere exactly as it was, so the exact comparison loses track
+// of it. Returns the row from which its regions mean nothing.
+double FindLostTrack(const v1::Comparison& exact, const v1::Comparison& clear) {
+  double row = std::numeric_limits<double>::infinity();
+  for (const v1::Region& push : clear.regions()) {
+    if (!PushesContent(push)) continue;
+    const auto is_same_push = [&](const v1::Region& other) {
+      return other.kind() == push.kind() && PushesContent(other) &&
+             (AreNear(other.box(), push.box()) || AreNear(other.expected_box(), push.expected_box()));
+    };
+    if (std::ranges::none_of(exact.regions(), is_same_push)) row = std::min<double>(row, push.box().y());
+  }
+  return row;
+}
+
 // Returns whether any was added.
 bool AddFaintRegions(const v1::Comparison& exact, v1::Comparison& clear) {
   const std::vector<v1::Region> known(clear.regions().begin(), clear.regions().end());
+  const double lost_track = FindLostTrack(exact, clear);
   for (const v1::Region& faint : exact.regions()) {
+    if (faint.box().y() >= lost_track) continue;
     const auto is_near = [&](const v1::Region& other) {
       return AreNear(faint.box(), other.box()) || AreNear(faint.expected_box(), other.expected_box());
     };

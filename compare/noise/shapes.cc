@@ -44,7 +44,9 @@ bool HasNewGlyph(const Spot& spot) {
   // A larger glyph that changes leaves pixels that no edge explains.
   constexpr int kGlyphWidth = 12;
   constexpr int kGlyphHeight = 20;
-  if (spot.box.width > kGlyphWidth || spot.box.height > kGlyphHeight || spot.patch.size() < 3) return false;
+  // Less than a cut across one stem is a stray pixel.
+  constexpr size_t kStemWidth = 2;
+  if (spot.box.width > kGlyphWidth || spot.box.height > kGlyphHeight || spot.patch.size() < kStemWidth) return false;
   const float depth = spot.Depth();
   // A glyph fills much of its box, unlike the round corner of a border around the text.
   const bool compact = 5 * std::ssize(spot.patch) >= 2 * int64_t{spot.box.area()};

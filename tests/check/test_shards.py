@@ -103,10 +103,10 @@ def test_a_shard_is_stale_once_a_live_site_gives_another_script(project, retake)
     project.append("site/index.html", "<script src=app.js></script>")
     project.write("site/app.js", "// one")
     check("2/2")
-    project.write("site/app.js", "// another")
+    project.write("site/app.js", "// two")
     check("1/2")
     refusal = retake("merge", status=2).stderr
-    assert "shard 2/2 is stale" in refusal and "/app.js went from 6 bytes to 10 bytes" in refusal
+    assert "shard 2/2 is stale" in refusal and "/app.js changed" in refusal
     check("2/2")
     retake("merge", status=1)
 

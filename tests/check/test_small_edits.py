@@ -54,7 +54,7 @@ RING = """<!doctype html>
     ("#cccccc", "#c6c6c6", "div: border 1px solid #cccccc → 1px solid #c6c6c6"),
 ], ids=["stroke", "width", "border"])
 def test_an_edit_as_slight_as_noise_is_found_by_its_element(project, old, new, explanation):
-    project.write("cart.yaml", "steps:\n  - launch: /index.html\n    name: ring\n")
+    project.write("cart.yaml", "exact: false\nsteps:\n  - launch: /index.html\n    name: ring\n")
     project.write("site/index.html", RING)
     project.accept()
     project.edit("site/index.html", old, new)
@@ -65,14 +65,16 @@ def test_an_edit_as_slight_as_noise_is_found_by_its_element(project, old, new, e
 
 
 def test_an_edit_that_draws_nothing_passes_beside_noise(project):
-    project.write("cart.yaml", "steps:\n  - launch: /index.html\n    name: ring\n")
+    flow = "steps:\n  - launch: /index.html\n    name: ring\n"
+    project.write("cart.yaml", flow)
     project.write("site/index.html", RING.replace("r=8", "r=8.05"))
     project.accept()
     wavering = (project.folder / "cart/ring.png").read_bytes()
     project.write("site/index.html", RING)
-    project.accept("--exact")
+    project.accept()
     (project.folder / "cart/ring.png").write_bytes(wavering)
 
     project.append("site/index.html", "<style>body { color: red; position: relative }</style>")
+    project.check(status=1)
+    project.write("cart.yaml", "exact: false\n" + flow)
     project.check()
-    project.check("--exact", status=1)
