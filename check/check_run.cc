@@ -102,6 +102,9 @@ class RunChecker {
     }
     if (!result.error().empty()) result.set_outcome(v1::OUTCOME_ERROR);
     if (!result.steps().empty() && !result.flow().flaky()) WarnOfEnvironment(goldens_, result);
+    if (const v1::Settings& settings = plan_.actions.front().launch().settings();
+        settings.has_start_time() && HasLiveSite())
+      WarnOfFixedDate(FromTimestamp(settings.start_time()), result);
     const size_t mended = CountMendedErrors(goldens_, result.flow().proposal());
     if (mended > 0 && result.outcome() == v1::OUTCOME_PASSED) {
       result.add_warnings(absl::StrCat(run_.name(), ": ", CountOf(mended, "known error"),
@@ -121,6 +124,11 @@ class RunChecker {
     if (settings.clock() == v1::CLOCK_UNSPECIFIED) settings.set_clock(goldens_.clock());
     settings.set_still_pictures(true);
     return flow;
+  }
+
+  bool HasLiveSite() const {
+    const std::string& url = plan_.actions.front().launch().url();
+    return absl::StartsWith(url, "http") && OriginOf(url) != kServedOrigin && run_.flow->responses.empty();
   }
 
   Reference GoldenReference() const {

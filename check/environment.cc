@@ -55,4 +55,15 @@ void WarnOfEnvironment(const v1::GoldenSet& goldens, v1::RunResult& result) {
   }
 }
 
+void WarnOfFixedDate(absl::Time start, v1::RunResult& result) {
+  const auto has_new_error = [](const v1::StepResult& step) {
+    return std::ranges::count(step.differences(), v1::ASPECT_LOGS, &v1::Difference::aspect) > 0;
+  };
+  if (std::ranges::none_of(result.steps(), has_new_error)) return;
+  result.add_warnings(absl::StrCat("the page's clock is fixed at ",
+                                   absl::FormatTime("%Y-%m-%d %H:%M UTC", start, absl::UTCTimeZone()),
+                                   ", and its server's is not; if the new error comes from that, as a hydration error "
+                                   "may, give the flow `time: now`"));
+}
+
 }  // namespace retake

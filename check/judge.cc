@@ -5,6 +5,8 @@
 #include <absl/strings/str_cat.h>
 
 #include "base/text.h"
+#include "check/explain/map.h"
+#include "check/explain/masks.h"
 #include "check/line_judge.h"
 #include "check/summary.h"
 #include "check/tape.h"
@@ -56,6 +58,8 @@ class RunJudge {
     const std::string& place = plan_.places[position];
     if (step.has_error()) return JudgeError(step.error(), position, result);
 
+    if (position < run_.flow->steps.size())
+      DropUnsteadyTexts(RulesOf(*run_.flow, run_.flow->steps[position]), session, *result.mutable_step());
     if (step.too_many_errors()) Fail("the page logged too many different errors to compare", place, result);
     if (result.golden().empty()) {
       if (step.has_screenshot() && result.outcome() == v1::OUTCOME_PASSED) result.set_outcome(v1::OUTCOME_SKIPPED);
@@ -74,6 +78,23 @@ class RunJudge {
       unsent_writes_ = session.TakeUnsentWrites(UINT32_MAX);
     }
     return absl::OkStatus();
+  }
+
+  // A brief text is not compared under a mask, or on the real clock, where its time on screen varies.
+  void DropUnsteadyTexts(const PictureRules& rules, Session& session, v1::Step& step) const {
+    const auto is_text = [](const v1::Event& event) { return event.kind() == v1::EVENT_KIND_SHOWN_BRIEFLY; };
+    if (std::ranges::none_of(step.events(), is_text)) return;
+    std::vector<v1::Rect> masks;
+    if (!rules.masked_selectors.empty())
+      masks = FindMasks(session, step.screenshot(), rules.masked_selectors).value_or(masks);
+    for (const v1::Rect& rectangle : rules.masked_rectangles) masks.push_back(ToPixels(rectangle, step.screenshot()));
+    const auto is_unsteady = [&](const v1::Event& event) {
+      const auto hides = std::bind_front(IsMostlyUnder, ToPixels(event.box(), step.screenshot()));
+      return is_text(event) &&
+             (attempt_.result.flow().proposal().clock() == v1::CLOCK_REAL || std::ranges::any_of(masks, hides));
+    };
+    auto& events = *step.mutable_events();
+    events.erase(std::remove_if(events.begin(), events.end(), is_unsteady), events.end());
   }
 
   void NoteEnvironment(const v1::Environment& environment, const v1::Settings& settings) {

@@ -26,7 +26,8 @@ std::string WithoutAddress(std::string line, absl::string_view base_url) {
 
 bool IsOpening(const v1::Event& event) {
   return event.kind() == v1::EVENT_KIND_DIALOG || event.kind() == v1::EVENT_KIND_DOWNLOAD ||
-         event.kind() == v1::EVENT_KIND_TAB_OPENED || event.kind() == v1::EVENT_KIND_TAB_CLOSED;
+         event.kind() == v1::EVENT_KIND_TAB_OPENED || event.kind() == v1::EVENT_KIND_TAB_CLOSED ||
+         event.kind() == v1::EVENT_KIND_SHOWN_BRIEFLY;
 }
 
 }  // namespace
@@ -91,8 +92,9 @@ void LineJudge::JudgeOpenings(v1::StepResult& result) {
   const bool has_goldens = !expected_.browser().empty();
   if (has_goldens && !expected_.events_noted()) {
     if (lines.empty() || std::exchange(warned_of_events_, true)) return;
-    return WarnOfStep(run_, result.index(),
-                      "the goldens do not say which dialogs, downloads and tabs to expect; approve the flow once");
+    return WarnOfStep(
+        run_, result.index(),
+        "the goldens do not say which dialogs, downloads, tabs and brief texts to expect; approve the flow once");
   }
   std::vector<std::string> expected;
   for (const v1::GoldenEvents& events : expected_.events()) {
@@ -105,14 +107,14 @@ void LineJudge::JudgeOpenings(v1::StepResult& result) {
 
   const bool is_new = !has_goldens || result.outcome() == v1::OUTCOME_NEW;
   v1::Difference& difference = AddDifference(result, is_new ? v1::OUTCOME_NEW : v1::OUTCOME_DIFFERENT,
-                                             v1::ASPECT_EVENTS, "other dialogs, downloads or tabs");
+                                             v1::ASPECT_EVENTS, "other dialogs, downloads, tabs or brief texts");
   std::ranges::sort(lines);
   std::ranges::sort(expected);
   std::set_difference(expected.begin(), expected.end(), lines.begin(), lines.end(),
                       google::protobuf::RepeatedFieldBackInserter(difference.mutable_missing()));
   std::set_difference(lines.begin(), lines.end(), expected.begin(), expected.end(),
                       google::protobuf::RepeatedFieldBackInserter(difference.mutable_unexpected()));
-  if (lines == expected) difference.set_summary("the same dialogs, downloads and tabs came in another order");
+  if (lines == expected) difference.set_summary("the same events came in another order");
 }
 
 void LineJudge::JudgeNotices(v1::StepResult& result) {

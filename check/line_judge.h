@@ -10,7 +10,8 @@
 
 namespace retake {
 
-// Judges what a run's pictures do not show: its errors, its dialogs, downloads and tabs, and its traffic with a tape.
+// Judges what a run's pictures do not show: its errors, its dialogs, downloads, tabs and brief texts, and its traffic
+// with a tape.
 //
 // A line is compared in words that are the same wherever the site runs: without the origin of `base_url`, loopback
 // ports or tokens. One that holds a match of the flow's `ignore_logs`, in either wording, is left out.

@@ -197,7 +197,7 @@ absl::Status FieldReader::ReadTarget(const Node& node, v1::Target& target) {
   if (node.is_map() && node.Find("x") == nullptr) {
     for (const Node& entry : node.children) {
       ASSIGN_OR_RETURN(const bool known, ReadTargetEntry(entry, target));
-      if (!known) return entry.Unknown("key", entry.key, {"at", "selector", "text", "offset"});
+      if (!known) return entry.Unknown("key", entry.key, {"at", "selector", "text", "offset", "force"});
     }
     return absl::OkStatus();
   }

@@ -150,7 +150,7 @@ class ArgumentReader {
     std::vector<std::string> keys = KeysOf(type_);
     if (action_.has_fill()) std::ranges::replace(keys, std::string("text"), "value");
     if (action_.has_fill() || action_.has_type()) keys.emplace_back("env");
-    if (std::erase(keys, "target") > 0) keys.insert(keys.begin(), {"at", "selector", "text", "offset"});
+    if (std::erase(keys, "target") > 0) keys.insert(keys.begin(), {"at", "selector", "text", "offset", "force"});
     if (std::erase(keys, "settings") > 0) {
       std::ranges::copy(KeysOf(*v1::Settings::descriptor()), std::back_inserter(keys));
     }

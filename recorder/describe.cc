@@ -47,6 +47,8 @@ absl::string_view EventLabel(v1::EventKind kind) {
       return "Tape";
     case v1::EVENT_KIND_NOT_RECORDED:
       return "Not recorded";
+    case v1::EVENT_KIND_SHOWN_BRIEFLY:
+      return "Shown briefly";
     case v1::EVENT_KIND_BLOCKED:
       return "Blocked";
     default:

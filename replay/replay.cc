@@ -7,11 +7,11 @@
 
 #include "base/text.h"
 #include "harness/actions/settings.h"
+#include "harness/network/site_access.h"
 #include "harness/network/url.h"
 #include "recorder/action_fields.h"
 #include "replay/given_secrets.h"
 #include "replay/verdict.h"
-#include "harness/network/site_access.h"
 
 namespace retake {
 namespace {
@@ -150,6 +150,7 @@ absl::StatusOr<Replayed> Replay(const std::shared_ptr<const Recording>& recordin
     }
     // An earlier step, which has been judged, lost the browser.
     if (!session.is_open() && !action.has_launch() && run.first_difference() != 0) continue;
+    session.RepeatPause(recorded.pause());
     absl::StatusOr<v1::Step> step = session.Act(action);
     if (options.stop.stop_requested()) return absl::CancelledError("the replay was cancelled");
     RETURN_IF_ERROR(WithContext(step.status(), absl::StrCat("step ", recorded.index())));
@@ -161,6 +162,8 @@ absl::StatusOr<Replayed> Replay(const std::shared_ptr<const Recording>& recordin
     // On the real clock a write may fall into the next step.
     const bool keeps_time =
         rules.replayed_by.clock == v1::CLOCK_VIRTUAL && rules.recorded_by.clock == v1::CLOCK_VIRTUAL;
+    if (action.has_launch())
+      rules.same_brief_texts = keeps_time && recorded.action().launch().settings().settling().version() > 1;
     const std::vector<std::string> unsent = session.TakeUnsentWrites(keeps_time ? recorded.index() : 0);
     ASSIGN_OR_RETURN(const StepVerdict verdict, JudgeStep(recorded, *step, unsent, rules));
     v1::StepResult& result = *run.add_steps() = verdict.result;

@@ -44,13 +44,14 @@ void PairOff(Lines& missing, Lines& unexpected, const std::vector<std::string>& 
   });
 }
 
-Lines LogLines(const v1::Step& step) {
+Lines LogLines(const v1::Step& step, const ReplayRules& rules) {
   Lines lines;
   for (const v1::LogEntry& entry : step.logs()) lines.push_back(Describe(entry));
   lines.insert(lines.end(), step.dropped_errors().begin(), step.dropped_errors().end());
   for (const v1::Event& event : step.events()) {
     // The others tell of Retake, not of the page.
-    if (event.kind() < v1::EVENT_KIND_STILL_BUSY) lines.push_back(Describe(event));
+    const bool is_compared_text = rules.same_brief_texts && event.kind() == v1::EVENT_KIND_SHOWN_BRIEFLY;
+    if (event.kind() < v1::EVENT_KIND_STILL_BUSY || is_compared_text) lines.push_back(Describe(event));
   }
   if (step.dropped_logs() > 0) lines.push_back(absl::StrCat("(", CountOf(step.dropped_logs(), "line"), " dropped)"));
   return lines;
@@ -158,7 +159,7 @@ absl::StatusOr<StepVerdict> JudgeStep(const v1::Step& recorded, const v1::Step& 
   RETURN_IF_ERROR(ComparePictures(recorded, replayed, rules, verdict));
   // What reaches a close between steps depends on how long its client took.
   if (!recorded.action().has_close()) {
-    CompareLines(v1::ASPECT_LOGS, LogLines(recorded), LogLines(replayed), rules, result);
+    CompareLines(v1::ASPECT_LOGS, LogLines(recorded, rules), LogLines(replayed, rules), rules, result);
     CompareLines(v1::ASPECT_NETWORK, NetworkLines(recorded, rules), NetworkLines(replayed, rules), rules, result);
   }
   CompareWrites(replayed, recorded.action().has_close() ? Lines() : unsent_writes, result);

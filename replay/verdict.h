@@ -19,6 +19,8 @@ struct ReplayRules {
   // The same requests must be made in the same step. Only the virtual clock with every answer from the tape can promise
   // it.
   bool same_requests = false;
+  // The same texts must be shown briefly. The recording must have noted them, and both clocks be virtual.
+  bool same_brief_texts = false;
   // As in NetworkOptions.
   std::vector<std::string> ignored_writes;
   // The recording's origin that now goes by another name. Both or neither are set.

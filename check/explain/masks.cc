@@ -43,6 +43,10 @@ std::vector<v1::Rect> FindNewPorts(const v1::ElementMap& expected, const v1::Ele
   return boxes;
 }
 
+bool IsMostlyUnder(const v1::Rect& box, const v1::Rect& mask) {
+  return 2 * (elements::ToBox(box) & elements::ToBox(mask)).area() > elements::ToBox(box).area();
+}
+
 bool IsNearlyCovered(const v1::Size& picture, const v1::Rect& mask) {
   const cv::Rect2d whole(0, 0, picture.width(), picture.height());
   return (whole & elements::ToBox(mask)).area() > 0.9 * whole.area();

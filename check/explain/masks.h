@@ -19,6 +19,8 @@ std::vector<v1::Rect> MasksInCommon(const v1::ElementMap& expected, const v1::El
 std::vector<v1::Rect> FindNewPorts(const v1::ElementMap& expected, const v1::ElementMap& actual,
                                    absl::string_view site);
 
+bool IsMostlyUnder(const v1::Rect& box, const v1::Rect& mask);
+
 // Whether a mask leaves too little of a picture for a verdict to mean anything.
 bool IsNearlyCovered(const v1::Size& picture, const v1::Rect& mask);
 

@@ -1,35 +1,127 @@
 #include "harness/actions/aiming.h"
 
-namespace retake {
+#include <algorithm>
 
-absl::StatusOr<v1::Point> Aim(Driver& driver, const v1::Target& target, v1::Step& step) {
-  v1::Point point = target.point();
-  if (!target.has_point()) {
-    ASSIGN_OR_RETURN(const Dom::Subject subject, Reveal(driver, target));
-    ASSIGN_OR_RETURN(const Dom::Placed placed, driver.dom.Place(subject));
-    const v1::Rect& box = placed.element.box();
-    point =
-        target.has_offset() ? MakePoint(box.x() + target.offset().x(), box.y() + target.offset().y()) : placed.center;
-    const v1::Size& viewport = driver.context.settings.viewport();
-    if (point.x() < 0 || point.y() < 0 || point.x() >= viewport.width() || point.y() >= viewport.height()) {
-      return absl::NotFoundError(placed.element.selector() + " cannot be brought into the viewport");
-    }
-    *step.mutable_element() = placed.element;
-    if (placed.reachable && !target.has_offset()) return point;
+#include <absl/strings/str_cat.h>
+
+namespace retake {
+namespace {
+
+constexpr int64_t kTargetWaitMs = 5000;
+// The wall time that a step keeps for settling and for its picture.
+constexpr absl::Duration kTimeToFail = absl::Seconds(2);
+
+// Lets the page run until `attempt` succeeds. ABORTED is a document that went away under it.
+absl::Status Persist(Driver& driver, absl::FunctionRef<absl::Status()> attempt) {
+  PageContext& context = driver.context;
+  for (const int64_t end = context.page_time() + kTargetWaitMs;;) {
+    absl::Status status = attempt();
+    context.acted_at = context.page_time();
+    const bool may_pass = absl::IsNotFound(status) || absl::IsFailedPrecondition(status) || absl::IsAborted(status);
+    const int64_t left = end - context.page_time();
+    if (!may_pass || left <= 0 || absl::Now() > context.cdp.deadline() - kTimeToFail) return status;
+    RETURN_IF_ERROR(driver.settler.WaitForChange(left));
   }
-  if (const absl::StatusOr<Dom::Placed> hit = driver.dom.PlaceAt(point); hit.ok())
-    *step.mutable_element() = hit->element;
-  return point;
 }
 
-absl::StatusOr<Dom::Subject> Reveal(Driver& driver, const v1::Target& target) {
+absl::StatusOr<Dom::Subject> RevealNow(Driver& driver, const v1::Target& target) {
   ASSIGN_OR_RETURN(Dom::Subject subject, driver.dom.Pick(target));
   if (target.has_point()) return subject;
   ASSIGN_OR_RETURN(const Json scrolled, driver.dom.Call(subject, "reveal"));
   if (!scrolled.boolean()) return subject;
   // The page may answer a scroll by moving things, or by drawing them anew.
   RETURN_IF_ERROR(driver.settler.Wait(2 * kTickMs));
+  driver.context.acted_at = driver.context.page_time();
   return driver.dom.Pick(target);
+}
+
+// A target's element in view, and the point on it that the action uses.
+struct Aim {
+  Dom::Subject subject;
+  Dom::Placed placed;
+  v1::Point point;
+
+  // An offset may lead off the element on purpose.
+  bool IsOnElement() const { return Contains(placed.element.box(), point); }
+};
+
+absl::StatusOr<Aim> AimNow(Driver& driver, const v1::Target& target) {
+  Aim aim;
+  ASSIGN_OR_RETURN(aim.subject, RevealNow(driver, target));
+  ASSIGN_OR_RETURN(aim.placed, driver.dom.Place(aim.subject));
+  const v1::Rect& box = aim.placed.element.box();
+  aim.point =
+      target.has_offset() ? MakePoint(box.x() + target.offset().x(), box.y() + target.offset().y()) : aim.placed.center;
+  const v1::Size& viewport = driver.context.settings.viewport();
+  if (Contains(MakeRect(0, 0, viewport.width(), viewport.height()), aim.point)) return aim;
+  return absl::NotFoundError(aim.placed.element.selector() + " cannot be brought into the viewport");
+}
+
+absl::Status Obstacle(const v1::Element& element, absl::string_view state) {
+  return absl::FailedPreconditionError(
+      absl::StrCat(element.selector(), " is ", state, "; set force to act on it all the same"));
+}
+
+absl::Status CheckUncovered(Driver& driver, const Dom::Subject& subject, const v1::Element& element,
+                            const v1::Point& point) {
+  ASSIGN_OR_RETURN(const std::string cover, driver.dom.CoverOf(subject, point));
+  return cover.empty() ? absl::OkStatus() : Obstacle(element, "covered by " + cover);
+}
+
+// The page may answer the pointer's arrival with something else under it.
+absl::Status NoteHit(Driver& driver, const v1::Point& point, v1::Step& step) {
+  RETURN_IF_ERROR(driver.input.Prepare());
+  const uint32_t other_matches = step.element().other_matches();
+  if (const absl::StatusOr<Dom::Placed> hit = driver.dom.PlaceAt(point); hit.ok()) {
+    *step.mutable_element() = hit->element;
+    step.mutable_element()->set_other_matches(other_matches);
+  }
+  return driver.context.cdp.failure();
+}
+
+absl::Status PointAtElement(Driver& driver, const v1::Target& target, Need need, v1::Step& step) {
+  step.clear_element();
+  ASSIGN_OR_RETURN(const Aim aim, AimNow(driver, target));
+  const v1::Element& element = *step.mutable_element() = aim.placed.element;
+  if (target.force() || !aim.IsOnElement()) need = Need::kPresence;
+  if (need == Need::kPress && aim.placed.disabled) return Obstacle(element, "disabled");
+  if (need != Need::kPresence) RETURN_IF_ERROR(CheckUncovered(driver, aim.subject, element, aim.point));
+  RETURN_IF_ERROR(driver.mouse.Move(aim.point));
+  if (need == Need::kPress) {
+    RETURN_IF_ERROR(driver.input.Prepare());
+    RETURN_IF_ERROR(CheckUncovered(driver, aim.subject, element, aim.point));
+  }
+  const bool may_hit_another = !aim.placed.reachable || target.has_offset() || target.force();
+  return may_hit_another ? NoteHit(driver, aim.point, step) : absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<Dom::Subject> AwaitElement(Driver& driver, const v1::Target& target, bool may_be_hidden) {
+  absl::StatusOr<Dom::Subject> subject;
+  RETURN_IF_ERROR(Persist(driver, [&] { return (subject = driver.dom.Pick(target, may_be_hidden)).status(); }));
+  return subject;
+}
+
+absl::StatusOr<Dom::Subject> Reveal(Driver& driver, const v1::Target& target) {
+  absl::StatusOr<Dom::Subject> subject;
+  RETURN_IF_ERROR(Persist(driver, [&] { return (subject = RevealNow(driver, target)).status(); }));
+  return subject;
+}
+
+absl::StatusOr<Dom::Subject> RevealField(Driver& driver, const v1::Target& target, v1::Step& step) {
+  Dom::Subject subject;
+  RETURN_IF_ERROR(Persist(driver, [&]() -> absl::Status {
+    step.clear_element();
+    ASSIGN_OR_RETURN(subject, RevealNow(driver, target));
+    ASSIGN_OR_RETURN(const Dom::Placed placed, driver.dom.Place(subject));
+    *step.mutable_element() = placed.element;
+    if (target.force() || target.has_point()) return absl::OkStatus();
+    if (placed.disabled) return Obstacle(placed.element, "disabled");
+    ASSIGN_OR_RETURN(const Json hidden, driver.dom.Call(subject, "isFieldHiddenByDesign"));
+    return hidden.boolean() ? absl::OkStatus() : CheckUncovered(driver, subject, placed.element, placed.center);
+  }));
+  return subject;
 }
 
 absl::Status NoteElement(Driver& driver, const Dom::Subject& subject, v1::Step& step) {
@@ -38,15 +130,21 @@ absl::Status NoteElement(Driver& driver, const Dom::Subject& subject, v1::Step& 
   return absl::OkStatus();
 }
 
-absl::Status PointAt(Driver& driver, const v1::Target& target, v1::Step& step) {
-  v1::Target aimed = target;
-  if (target.kind_case() == v1::Target::KIND_NOT_SET) {
-    const v1::Size& viewport = driver.context.settings.viewport();
-    *aimed.mutable_point() =
-        driver.mouse.position().value_or(MakePoint(viewport.width() / 2.0, viewport.height() / 2.0));
-  }
-  ASSIGN_OR_RETURN(const v1::Point point, Aim(driver, aimed, step));
-  return driver.mouse.Move(point);
+absl::StatusOr<v1::Point> Locate(Driver& driver, const v1::Target& target) {
+  if (target.has_point()) return target.point();
+  ASSIGN_OR_RETURN(const Aim aim, AimNow(driver, target));
+  return aim.point;
+}
+
+absl::Status PointAt(Driver& driver, const v1::Target& target, Need need, v1::Step& step) {
+  if (target.has_selector() || target.has_text())
+    return Persist(driver, [&] { return PointAtElement(driver, target, need, step); });
+  const v1::Size& viewport = driver.context.settings.viewport();
+  const v1::Point point =
+      target.has_point() ? target.point()
+                         : driver.mouse.position().value_or(MakePoint(viewport.width() / 2.0, viewport.height() / 2.0));
+  RETURN_IF_ERROR(driver.mouse.Move(point));
+  return NoteHit(driver, point, step);
 }
 
 }  // namespace retake

@@ -103,6 +103,7 @@ class CallReader {
     google::protobuf::Message* value = message.GetReflection()->MutableMessage(&message, &field);
     if (auto* target = dynamic_cast<v1::Target*>(value)) {
       ASSIGN_OR_RETURN(*target, by_selector ? make::BySelector(text) : ParseCoordinate(text, viewport));
+      if (bool force = false; absl::SimpleAtob(Trimmed("force"), &force)) target->set_force(force);
     } else if (auto* point = dynamic_cast<v1::Point*>(value)) {
       ASSIGN_OR_RETURN(*point, PointFromText(text));
     } else {

@@ -9,6 +9,40 @@ namespace {
 
 // Libraries tell a drag from a click by its moves, and some take a frame to follow each.
 constexpr int kMovesPerDrag = 8;
+// Further than the browser or a library lets the pointer stray before a press becomes a drag.
+constexpr double kLiftDistance = 12;
+
+// In so many moves, a tick apart.
+absl::Status Glide(Driver& driver, const v1::Point& to, int moves) {
+  const v1::Point from = driver.mouse.position().value_or(to);
+  for (int move = 1; move <= moves; ++move) {
+    const double share = static_cast<double>(move) / moves;
+    RETURN_IF_ERROR(driver.settler.Wait(kTickMs));
+    RETURN_IF_ERROR(
+        driver.mouse.Move(MakePoint(std::lerp(from.x(), to.x(), share), std::lerp(from.y(), to.y(), share))));
+  }
+  return absl::OkStatus();
+}
+
+// A drag begins with a move, and takes what is then under the place of the press. So it must begin before a scroll.
+absl::Status LiftBeforeScrolling(Driver& driver, const v1::Target& end) {
+  ASSIGN_OR_RETURN(const Dom::Subject subject, driver.dom.Pick(end));
+  ASSIGN_OR_RETURN(const Json needs_scroll, driver.dom.Call(subject, "needsReveal"));
+  if (!needs_scroll.boolean()) return absl::OkStatus();
+  const v1::Point from = driver.mouse.position().value_or(v1::Point());
+  const double inwards = 2 * from.y() < driver.context.settings.viewport().height() ? 1 : -1;
+  return Glide(driver, MakePoint(from.x(), from.y() + (inwards * kLiftDistance)), 3);
+}
+
+absl::Status CarryToEnd(Driver& driver, const v1::Drag& drag) {
+  const int moves = std::max(1, kMovesPerDrag / (drag.via_size() + 1));
+  for (const v1::Point& point : drag.via()) RETURN_IF_ERROR(Glide(driver, point, moves));
+  if (drag.via().empty() && !drag.to().has_point()) RETURN_IF_ERROR(LiftBeforeScrolling(driver, drag.to()));
+  ASSIGN_OR_RETURN(const v1::Point end, Locate(driver, drag.to()));
+  RETURN_IF_ERROR(Glide(driver, end, moves));
+  // A drop needs a last move over its target.
+  return Glide(driver, end, 1);
+}
 
 }  // namespace
 
@@ -18,7 +52,7 @@ absl::Status Perform(Driver& driver, const v1::Click& click, v1::Step& step) {
     ASSIGN_OR_RETURN(const std::vector<Key> keys, ParseChord(modifier));
     held.insert(held.end(), keys.begin(), keys.end());
   }
-  RETURN_IF_ERROR(PointAt(driver, click.target(), step));
+  RETURN_IF_ERROR(PointAt(driver, click.target(), Need::kPress, step));
   RETURN_IF_ERROR(driver.keyboard.Down(held));
   for (uint32_t count = 1; count <= std::max(click.count(), 1U); ++count) {
     RETURN_IF_ERROR(driver.mouse.Down(click.button(), count));
@@ -29,48 +63,31 @@ absl::Status Perform(Driver& driver, const v1::Click& click, v1::Step& step) {
 
 absl::Status Perform(Driver& driver, const v1::Drag& drag, v1::Step& step) {
   // An end that does not exist must fail the step before the button is down.
-  if (!drag.to().has_point()) RETURN_IF_ERROR(driver.dom.Pick(drag.to()).status());
-  RETURN_IF_ERROR(PointAt(driver, drag.from(), step));
+  if (!drag.to().has_point()) RETURN_IF_ERROR(AwaitElement(driver, drag.to()).status());
+  RETURN_IF_ERROR(PointAt(driver, drag.from(), Need::kPress, step));
   RETURN_IF_ERROR(driver.mouse.Down(v1::BUTTON_LEFT));
-  const auto glide = [&](const v1::Point& to, int moves) {
-    const v1::Point from = driver.mouse.position().value_or(to);
-    for (int move = 1; move <= moves; ++move) {
-      const double share = static_cast<double>(move) / moves;
-      RETURN_IF_ERROR(driver.settler.Wait(kTickMs));
-      RETURN_IF_ERROR(
-          driver.mouse.Move(MakePoint(std::lerp(from.x(), to.x(), share), std::lerp(from.y(), to.y(), share))));
-    }
-    return absl::OkStatus();
-  };
-  const int moves = std::max(1, kMovesPerDrag / (drag.via_size() + 1));
-  for (const v1::Point& point : drag.via()) RETURN_IF_ERROR(glide(point, moves));
-  v1::Step at_end;
-  const absl::StatusOr<v1::Point> end = Aim(driver, drag.to(), at_end);
-  if (end.ok()) {
-    RETURN_IF_ERROR(glide(*end, moves));
-    // A drop needs a last move over its target.
-    RETURN_IF_ERROR(glide(*end, 1));
-  }
-  RETURN_IF_ERROR(driver.mouse.Up(v1::BUTTON_LEFT));
-  return end.status();
+  absl::Status carried = CarryToEnd(driver, drag);
+  carried.Update(driver.mouse.Up(v1::BUTTON_LEFT));
+  return carried;
 }
 
 absl::Status Perform(Driver& driver, const v1::Hover& hover, v1::Step& step) {
-  return PointAt(driver, hover.target(), step);
+  return PointAt(driver, hover.target(), Need::kPointer, step);
 }
 
 absl::Status Perform(Driver& driver, const v1::MouseDown& down, v1::Step& step) {
-  RETURN_IF_ERROR(PointAt(driver, down.target(), step));
+  RETURN_IF_ERROR(PointAt(driver, down.target(), Need::kPress, step));
   return driver.mouse.Down(down.button());
 }
 
 absl::Status Perform(Driver& driver, const v1::MouseUp& up, v1::Step& step) {
-  RETURN_IF_ERROR(PointAt(driver, up.target(), step));
+  // What is being dragged may cover the target.
+  RETURN_IF_ERROR(PointAt(driver, up.target(), Need::kPresence, step));
   return driver.mouse.Up(up.button());
 }
 
 absl::Status Perform(Driver& driver, const v1::Wheel& wheel, v1::Step& step) {
-  RETURN_IF_ERROR(PointAt(driver, wheel.target(), step));
+  RETURN_IF_ERROR(PointAt(driver, wheel.target(), Need::kPointer, step));
   if (driver.IsRenderBlocked()) return absl::FailedPreconditionError("the page is still blank, and cannot scroll");
   return driver.mouse.Wheel(wheel.delta_x(), wheel.delta_y());
 }

@@ -12,8 +12,8 @@
 namespace retake {
 namespace {
 
-// A longer value goes in at once.
-constexpr size_t kMaxTypedFill = 200;
+// The pace of a very fast typist. It outlasts the timers of input masks, and not those of a debounced search.
+constexpr int64_t kKeyGapMs = 4 * kTickMs;
 // As keys, these send a form or leave a field.
 constexpr char kLeavingCharacters[] = "\t\r\n";
 
@@ -69,7 +69,7 @@ class Typist {
       if (place != nullptr) driver_.secrets.Continue(value.value_or(""), place->number());
     }
     if (place == nullptr) {
-      RETURN_IF_ERROR(driver_.keyboard.Type(key));
+      RETURN_IF_ERROR(TypeKey(key));
       return key.size();
     }
     size_t typed = 0;
@@ -77,9 +77,16 @@ class Typist {
       // The focus may move on, as among the boxes of a one-time code.
       if (typed > 0) RETURN_IF_ERROR(PrepareField(/*key_is_secret=*/true).status());
       typed += character.bytes.size();
-      RETURN_IF_ERROR(WhileTyped(place->number(), typed, [&] { return driver_.keyboard.Type(character.bytes); }));
+      RETURN_IF_ERROR(WhileTyped(place->number(), typed, [&] { return TypeKey(character.bytes); }));
     }
     return typed;
+  }
+
+  // `key` is a view into the text. The page gets time to answer it before the next.
+  absl::Status TypeKey(absl::string_view key) {
+    driver_.context.cdp.RenewDeadline();
+    RETURN_IF_ERROR(driver_.keyboard.Type(key));
+    return key.end() == text_.end() ? absl::OkStatus() : driver_.settler.WaitBetweenKeys(kKeyGapMs);
   }
 
   // Tells the session what the page has of a secret, until the page has finished with the keys that `send` sends.
@@ -137,6 +144,20 @@ class Typist {
   google::protobuf::RepeatedPtrField<v1::StandIn>& places_;
 };
 
+bool IsSecretField(Driver& driver, const Dom::Subject& subject) {
+  return driver.dom.Call(subject, "isSecretField").value_or(Json()).boolean();
+}
+
+absl::Status CheckFilled(Driver& driver, const Dom::Subject& field, const v1::Fill& fill, const v1::Step& step) {
+  RETURN_IF_ERROR(driver.input.Prepare());
+  // The text may have sent the form, and the field be gone with its document.
+  const Json held = driver.dom.Call(field, "valueInPlaceOf", {fill.text()}).value_or(Json());
+  if (!held.exists()) return absl::OkStatus();
+  if (!step.action().stand_ins().empty()) return absl::FailedPreconditionError("it refused the value");
+  return absl::FailedPreconditionError(
+      absl::StrCat("it refused the value, and holds \"", driver.context.journal.Clean(held.view(), 200), "\""));
+}
+
 }  // namespace
 
 absl::Status Perform(Driver& driver, const v1::Type& type, v1::Step& step) {
@@ -145,24 +166,21 @@ absl::Status Perform(Driver& driver, const v1::Type& type, v1::Step& step) {
 
 absl::Status Perform(Driver& driver, const v1::Fill& fill, v1::Step& step) {
   Typist typist(driver, fill.text(), step);
-  const absl::StatusOr<Dom::Subject> subject = Reveal(driver, fill.target());
+  const absl::StatusOr<Dom::Subject> subject = RevealField(driver, fill.target(), step);
   if (!subject.ok()) {
     const std::string words = absl::AsciiStrToLower(fill.target().selector() + fill.target().text());
-    if (absl::StrContains(words, "passw")) typist.MarkAll(0);
+    const absl::StatusOr<Dom::Subject> blocked = driver.dom.Pick(fill.target());
+    if (absl::StrContains(words, "passw") || (blocked.ok() && IsSecretField(driver, *blocked))) typist.MarkAll(0);
     return subject.status();
   }
-  if (driver.dom.Call(*subject, "isSecretField").value_or(Json()).boolean() && step.action().stand_ins().empty()) {
-    typist.MarkAll(0);
-  }
-  RETURN_IF_ERROR(NoteElement(driver, *subject, step));
-  const absl::StatusOr<Json> takes_keys = driver.dom.Call(*subject, "fill", {fill.text()});
-  RETURN_IF_ERROR(WithContext(takes_keys.status(), absl::StrCat("cannot fill ", step.element().selector())));
-  if (!takes_keys->boolean()) return absl::OkStatus();
-  if (fill.text().empty()) return driver.keyboard.Type("\b");
-  if (fill.text().size() <= kMaxTypedFill && fill.text().find_first_of(kLeavingCharacters) == std::string::npos) {
-    return typist.TypeKeys();
-  }
-  return typist.EnterAtOnce([&] { return driver.keyboard.Insert(fill.text()); });
+  if (IsSecretField(driver, *subject) && step.action().stand_ins().empty()) typist.MarkAll(0);
+  const std::string failing = absl::StrCat("cannot fill ", step.element().selector());
+  const absl::StatusOr<Json> takes_text = driver.dom.Call(*subject, "fill", {fill.text()});
+  RETURN_IF_ERROR(WithContext(takes_text.status(), failing));
+  if (!takes_text->boolean()) return absl::OkStatus();
+  RETURN_IF_ERROR(fill.text().empty() ? driver.keyboard.Type("\b")
+                                      : typist.EnterAtOnce([&] { return driver.keyboard.Insert(fill.text()); }));
+  return fill.target().force() ? absl::OkStatus() : WithContext(CheckFilled(driver, *subject, fill, step), failing);
 }
 
 absl::Status Perform(Driver& driver, const v1::Press& press, v1::Step& step) {

@@ -19,7 +19,7 @@ absl::Status Perform(Driver& driver, const v1::Upload& upload, v1::Step& step) {
   const JsonArray arguments({boost::json::value(std::move(files))});
   if (upload.has_target()) {
     // A file input is often hidden behind a button of the page's own.
-    ASSIGN_OR_RETURN(const Dom::Subject subject, driver.dom.Pick(upload.target(), /*may_be_hidden=*/true));
+    ASSIGN_OR_RETURN(const Dom::Subject subject, AwaitElement(driver, upload.target(), /*may_be_hidden=*/true));
     RETURN_IF_ERROR(NoteElement(driver, subject, step));
     ASSIGN_OR_RETURN(const Json is_input, driver.dom.Call(subject, "setFiles", arguments));
     driver.dialogs.TakeChooser();

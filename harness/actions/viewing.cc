@@ -26,7 +26,7 @@ absl::Status Perform(Driver& driver, const v1::ScrollUp& scroll, v1::Step&) {
 
 absl::Status Perform(Driver& driver, const v1::ScrollTo& scroll, v1::Step&) {
   ASSIGN_OR_RETURN(const Dom::Subject subject,
-                   scroll.has_target() ? driver.dom.Pick(scroll.target()) : driver.dom.PickPage());
+                   scroll.has_target() ? AwaitElement(driver, scroll.target()) : driver.dom.PickPage());
   return driver.dom.Call(subject, "scrollTo", {scroll.position().x(), scroll.position().y()}).status();
 }
 

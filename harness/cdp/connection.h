@@ -56,6 +56,8 @@ class Connection {
 
   // Every wait fails with DEADLINE_EXCEEDED once `allowed` has passed. Expect and Await fail after `unresponsive`.
   void Limit(absl::Duration allowed, absl::Duration unresponsive);
+  // Allows as much again, from now.
+  void RenewDeadline() { deadline_ = absl::Now() + allowed_; }
   absl::Time deadline() const { return deadline_; }
 
   // While `excused` holds, silence is no sign of a stuck page.

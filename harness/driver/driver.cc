@@ -27,7 +27,8 @@ Driver::Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, So
       input(context, tabs, *clock),
       keyboard(input),
       mouse(context, tabs, *clock, dom, input, keyboard),
-      settler(context, tabs, runtime, *clock, gate, streams) {
+      brief_texts(context, tabs, runtime, dom),
+      settler(context, tabs, runtime, *clock, gate, streams, brief_texts) {
   // While a tab waits for its document, the browser holds back all that is sent to the page.
   context.cdp.ExcuseSilenceWhile([this] {
     return std::ranges::any_of(requests.open(), [](const auto& entry) { return entry.second->tab != nullptr; });
@@ -51,12 +52,12 @@ void Driver::BeginStep(const v1::Action& action) {
   context.settling = settings.settling();
   context.settling.MergeFrom(action.settling());
   context.dialogs = action.has_dialogs() ? action.dialogs() : settings.dialogs();
-  context.step_began = context.page_time();
+  context.acted_at = context.page_time();
 
   // What the action was asked to wait for comes on top.
-  int64_t allowed_ms = action.timeout_ms() > 0 ? action.timeout_ms() : settings.step_timeout_ms();
-  allowed_ms += WaitOf(action);
-  context.cdp.Limit(absl::Milliseconds(allowed_ms), absl::Milliseconds(settings.unresponsive_timeout_ms()));
+  const int64_t timeout_ms = action.timeout_ms() > 0 ? action.timeout_ms() : settings.step_timeout_ms();
+  context.cdp.Limit(absl::Milliseconds(timeout_ms + WaitOf(action)),
+                    absl::Milliseconds(settings.unresponsive_timeout_ms()));
 }
 
 bool Driver::IsRenderBlocked() const {

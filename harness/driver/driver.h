@@ -50,6 +50,7 @@ struct Driver {
   Input input;
   Keyboard keyboard;
   Mouse mouse;
+  BriefTexts brief_texts;
   Settler settler;
 };
 

@@ -11,6 +11,9 @@ namespace {
 constexpr int kTicksAfterActivity = 2;
 // A long wait on a page that never rests draws about this many frames. Its timers all run, at their own times.
 constexpr int64_t kFramesPerWait = 1000;
+// The page time between two looks for an element.
+constexpr int64_t kShortestLookMs = 6 * kTickMs;
+constexpr int64_t kLongestLookMs = 32 * kTickMs;
 constexpr size_t kMaxBusyNames = 5;
 
 int64_t WholeTicks(int64_t ms) { return std::max<int64_t>(1, (ms + kTickMs - 1) / kTickMs) * kTickMs; }
@@ -21,7 +24,7 @@ absl::Status Settler::RunUntilQuiet(bool spend_quiet_period) {
   const v1::Settling& rule = context_.settling;
   ASSIGN_OR_RETURN(pending_, clock_.Flush(/*with_motion=*/false));
   if (rule.disabled()) {
-    RETURN_IF_ERROR(Tick(kTickMs));
+    RETURN_IF_ERROR(Tick(kTickMs, Streams::Phase::kActing));
     return EndStep(/*at_limit=*/false);
   }
 
@@ -45,7 +48,9 @@ absl::Status Settler::RunUntilQuiet(bool spend_quiet_period) {
 
     const bool was_animating = pending_.animating_for != PendingWork::kNever;
     const int64_t stride = Stride((was_animating ? limit : quiet_until) - now());
-    RETURN_IF_ERROR(Tick(first ? kTickMs : std::min(stride, limit - now())));
+    const bool ending = quiet && !goes_on && !first;
+    RETURN_IF_ERROR(Tick(first ? kTickMs : std::min(stride, limit - now()),
+                         ending ? Streams::Phase::kEnding : Streams::Phase::kSettling));
     if (TakeActivity() || was_animating) quiet_until = now() + rule.quiet_ms();
   }
 }
@@ -57,7 +62,8 @@ absl::Status Settler::Wait(int64_t ms) {
   owed_ticks_ = kTicksAfterActivity;
   while (context_.page_time() < end) {
     const int64_t left = end - context_.page_time();
-    RETURN_IF_ERROR(Tick(std::min(left, gate_.KeepsStepGoing() ? kTickMs : std::max(least, Stride(left)))));
+    const int64_t stride = gate_.KeepsStepGoing() ? kTickMs : std::max(least, Stride(left));
+    RETURN_IF_ERROR(Tick(std::min(left, stride), Streams::Phase::kActing));
   }
   return absl::OkStatus();
 }
@@ -71,12 +77,37 @@ absl::Status Settler::WaitForServers(int64_t ms) {
   return Wait(ms);
 }
 
-absl::Status Settler::Tick(int64_t ms) {
+absl::Status Settler::WaitForChange(int64_t most) {
+  ASSIGN_OR_RETURN(pending_, clock_.Flush(/*with_motion=*/true));
+  return WaitForServers(std::min(most, std::max(kShortestLookMs, Stride(kLongestLookMs))));
+}
+
+absl::Status Settler::WaitBetweenKeys(int64_t ms) {
+  ASSIGN_OR_RETURN(pending_, clock_.Flush(/*with_motion=*/true));
+  owed_ticks_ = 0;
+  for (const int64_t end = context_.page_time() + ms; context_.page_time() < end;) {
+    const int64_t left = end - context_.page_time();
+    RETURN_IF_ERROR(Tick(context_.is_virtual() ? std::min(left, Stride(left)) : kTickMs, Streams::Phase::kActing));
+    if (!context_.is_virtual() && pending_.awaited_timer > left) break;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Settler::RunInPause(int64_t ms) {
+  ASSIGN_OR_RETURN(pending_, clock_.Flush(/*with_motion=*/false));
+  // The page gets what has come, answers it, and runs its timers. The last tick sends what those asked for.
+  for (const int64_t stride : {kTickMs, kTickMs, std::max(kTickMs, ms - (3 * kTickMs)), kTickMs})
+    RETURN_IF_ERROR(Tick(stride, Streams::Phase::kPausing));
+  return absl::OkStatus();
+}
+
+absl::Status Settler::Tick(int64_t ms, Streams::Phase phase) {
   const auto working = context_.timer.During(StepTimer::kPage);
+  texts_.NoteTimeToPass(ms);
   RETURN_IF_ERROR(clock_.Advance(ms));
   if (pending_.next_timer <= ms || pending_.has_workers) RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
   ASSIGN_OR_RETURN(const bool responses, gate_.Pass());
-  ASSIGN_OR_RETURN(const bool messages, streams_.Pass());
+  ASSIGN_OR_RETURN(const bool messages, streams_.Pass(phase));
   RETURN_IF_ERROR(clock_.Draw());
   const bool animation_ended = pending_.animating_for <= ms;
   ASSIGN_OR_RETURN(pending_, clock_.Flush(/*with_motion=*/true));

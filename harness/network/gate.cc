@@ -27,7 +27,7 @@ absl::StatusOr<bool> Gate::Pass() {
   const int64_t page_time = context_.page_time() + (context_.is_virtual() ? 0 : 1);
   while (const std::shared_ptr<Request> request = Next(page_time, /*recurring_too=*/true)) {
     if (!IsRecurring(*request))
-      sent_in_step_[request->signature] = {sent_in_step_[request->signature].count + 1, request->label};
+      sent_in_step_[request->repeat_key] = {sent_in_step_[request->repeat_key].count + 1, request->label};
     RETURN_IF_ERROR(AwaitPause(*request));
     ASSIGN_OR_RETURN(const bool answered, AwaitAnswer(*request));
     if (answered) RETURN_IF_ERROR(deliver(request));
@@ -55,11 +55,19 @@ bool Gate::AwaitsServer() const {
   });
 }
 
+bool Gate::HasLateAnswer() const {
+  return std::ranges::any_of(requests_.open(), [](const auto& entry) {
+    const Request& request = *entry.second;
+    return request.parked && request.hop && request.hop->route == Sources::kLive && request.hop->answered &&
+           !request.hop->delivered && !request.bypasses_gate && !request.ended;
+  });
+}
+
 std::vector<std::string> Gate::EndStep(bool at_limit) {
   std::vector<std::string> busy;
-  for (const auto& [signature, tally] : std::exchange(sent_in_step_, {})) {
+  for (const auto& [repeat_key, tally] : std::exchange(sent_in_step_, {})) {
     if (!at_limit || tally.count < 2) continue;
-    recurring_.insert(signature);
+    recurring_.insert(repeat_key);
     busy.push_back(absl::StrCat("repeated requests such as ", tally.label));
   }
   if (const auto next = Next(context_.page_time() + 1, /*recurring_too=*/false); next && at_limit)
@@ -80,7 +88,7 @@ std::shared_ptr<Request> Gate::Next(int64_t page_time, bool recurring_too) const
 
 // What the action itself sends is always waited for.
 bool Gate::IsRecurring(const Request& request) const {
-  return request.sent_at != context_.step_began && recurring_.contains(request.signature);
+  return request.sent_at != context_.acted_at && recurring_.contains(request.repeat_key);
 }
 
 absl::Time Gate::Patience(const Request& request, absl::Time since) const {
@@ -124,7 +132,7 @@ absl::StatusOr<bool> Gate::AwaitAnswer(Request& request) {
 
   const absl::Time start = absl::Now();
   const bool in_background =
-      IsRecurring(request) || (request.sent_at != context_.step_began && long_lived_.contains(request.signature));
+      IsRecurring(request) || (request.sent_at != context_.acted_at && long_lived_.contains(request.signature));
   const auto answered = [&, order = request.order] {
     return over() || request.order != order || !request.hop ||
            (request.bypasses_gate ? request.hop->delivered : request.hop->answered);

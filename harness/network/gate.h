@@ -30,6 +30,8 @@ class Gate {
 
   // Whether a server has yet to answer a parked request.
   bool AwaitsServer() const;
+  // Whether one has, and the page is yet to get the answer.
+  bool HasLateAnswer() const;
 
   // Whether a response that keeps the step going has been delivered since the last call.
   bool TakeActivity() { return std::exchange(active_, false); }
@@ -57,9 +59,10 @@ class Gate {
   Requests& requests_;
   Clock& clock_;
   bool active_ = false;
-  // These three are by signature.
+  // These two are by Request::repeat_key.
   std::map<std::string, Tally> sent_in_step_;
   absl::flat_hash_set<std::string> recurring_;
+  // The signatures of requests that were parked.
   absl::flat_hash_set<std::string> long_lived_;
   // The wall time that this step has spent on requests of those two kinds.
   absl::Duration spent_on_background_;

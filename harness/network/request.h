@@ -51,6 +51,8 @@ struct Request {
   std::string label;
   // Equal for requests that one piece of code sends to one path.
   std::string signature;
+  // Equal for such requests that also have one query, and so repeat each other.
+  std::string repeat_key;
   int64_t sent_at = 0;
   // What the page had of a secret that was being typed when it sent the request.
   std::optional<Secrets::Replacement> typed_secret;

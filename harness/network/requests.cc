@@ -129,6 +129,7 @@ void Requests::Announce(const cdp::SessionId& session, const Json& event) {
   request->label = absl::StrCat(sent["method"].view(), " ", context_.journal.Clean(url, 300));
   request->essential = IsEssential(event);
   request->signature = SignatureOf(event);
+  request->repeat_key = absl::StrCat(request->signature, " ", MeaningfulQuery(sent["url"].view()));
   request->sent_at = context_.page_time();
   request->order = {target->is_worker() ? target->name : "", UrgencyOf(event), ++announcements_};
   request->parked = false;

@@ -7,15 +7,17 @@
 
 #include "base/text.h"
 #include "harness/network/request.h"
+#include "harness/network/url.h"
 
 namespace retake {
 namespace {
 
-// Nothing marks the end of a reply, so silence does. A body's pieces, such as a model's tokens, come further apart.
-constexpr absl::Duration kFirstReplyWait = absl::Milliseconds(500);
-constexpr absl::Duration kSocketSilence = absl::Milliseconds(100);
-constexpr absl::Duration kBodySilence = absl::Milliseconds(500);
-constexpr int kMaxEventsPerPass = 500;
+// Nothing marks the end of a socket's reply, so silence does. The page gets what has come after a short one.
+constexpr absl::Duration kShortSilence = absl::Milliseconds(100);
+// What flows on for longer after a page has loaded, or has more messages, is a feed and not a reply.
+constexpr absl::Duration kLongestGreeting = absl::Seconds(1);
+constexpr int kLongestReply = 500;
+constexpr size_t kMaxEventsPerPass = 2000;
 constexpr uint32_t kAbnormalClose = 1006;
 
 constexpr std::pair<v1::StreamEventKind, const char*> kEventNames[] = {{v1::STREAM_EVENT_KIND_OPEN, "open"},
@@ -51,6 +53,7 @@ Streams::Streams(PageContext& context, Tabs& tabs, Runtime& runtime, Clock& cloc
     : context_(context), tabs_(tabs), runtime_(runtime), clock_(clock), sources_(sources) {
   runtime.On("connect", [this](auto& world, auto& message) { Connect(world, message); });
   runtime.On("stream", [this](auto& world, auto& message) { Receive(world, message); });
+  context_.cdp.On("Page.frameNavigated", [this](auto&, auto&) { page_loaded_in_step_ = true; });
   const auto end_if = [this](auto gone) {
     for (const auto& stream : streams_) stream->ended = stream->ended || gone(stream->world);
   };
@@ -72,8 +75,9 @@ void Streams::Connect(const World& world, const Json& message) {
       .id = message["id"].integer(),
       .number = sources_.recorder().NumberStream(),
       .url = sources_.recorder().StoredUrl(message["url"].view()),
-      .is_socket = message["socket"].boolean(),
+      .kind = message["socket"].boolean() ? Kind::kSocket : (message["events"].boolean() ? Kind::kEvents : Kind::kBody),
       .route = sources_.RouteOf(message["url"].view()),
+      .connected_at = context_.page_time(),
       .asked = true,
   }));
   v1::StreamEvent connection;
@@ -114,7 +118,8 @@ void Streams::Receive(const World& world, const Json& message) {
   Stream& stream = **found;
   v1::StreamEvent event = FromPage(message);
   if (event.kind() == v1::STREAM_EVENT_KIND_SEND) {
-    stream.asked = stream.asked || !stream.recurring || context_.page_time() == context_.step_began;
+    stream.asked = stream.asked || !stream.recurring || context_.page_time() == context_.acted_at;
+    stream.has_sent = true;
     event.set_data(sources_.recorder().StoredMessage(event.data()));
     if (stream.route == Sources::kTape) {
       stream.sends.push_back(context_.page_time());
@@ -125,57 +130,116 @@ void Streams::Receive(const World& world, const Json& message) {
     return Tape(stream, std::move(event));
   }
   stream.last_arrival = absl::Now();
+  ++stream.arrivals;
   if (context_.is_virtual()) return stream.queue.push_back(std::move(event));
   active_ = active_ || stream.asked;
-  Deliver(stream, std::move(event)).IgnoreError();  // On the real clock it does not wait, and cannot fail.
+  Hand(stream, std::move(event));
 }
 
-absl::StatusOr<bool> Streams::Pass() {
+absl::StatusOr<bool> Streams::Pass(Phase phase) {
   std::erase_if(streams_, [](const auto& stream) { return stream->ended; });
-  bool delivered = false;
+  bool any_delivered = false;
   for (const std::shared_ptr<Stream>& stream : std::vector(streams_)) {
     // The server never had this connection, so the page must make a new one.
     if (stream->route == Sources::kTape && sources_.RouteOf(stream->url) != Sources::kTape) Break(*stream);
-    if (stream->asked && stream->route == Sources::kLive) RETURN_IF_ERROR(AwaitReply(*stream));
+    if (phase == Phase::kPausing) stream->asked = stream->may_add = false;
+    const bool is_live = stream->route == Sources::kLive;
+    const bool is_addition = !stream->asked && phase != Phase::kActing && std::exchange(stream->may_add, false);
+    if (is_live && (stream->asked || is_addition)) RETURN_IF_ERROR(AwaitReply(*stream, is_addition));
     const bool asked = std::exchange(stream->asked, false);
     stream->asks_in_step += asked ? 1 : 0;
+    if (is_live && phase == Phase::kEnding && !asked && !is_addition) continue;
+
+    const bool had_sent = stream->has_sent;
     // What arrives meanwhile waits for the next pass, or an echo would never end.
-    const size_t limit =
-        stream->route == Sources::kTape ? kMaxEventsPerPass : std::min<size_t>(kMaxEventsPerPass, stream->queue.size());
-    for (size_t count = 0; count < limit && !stream->ended && IsDue(*stream); ++count) {
-      v1::StreamEvent event = std::move(stream->queue.front());
-      stream->queue.pop_front();
-      RETURN_IF_ERROR(Deliver(*stream, std::move(event)));
-      delivered = true;
-      active_ = active_ || asked;
-    }
+    const size_t limit = is_live ? std::min(kMaxEventsPerPass, stream->queue.size()) : kMaxEventsPerPass;
+    ASSIGN_OR_RETURN(const bool delivered, DeliverDue(*stream, limit));
+    if (asked) stream->may_add = had_sent && delivered;
+    active_ = active_ || (delivered && (asked || is_addition));
+    any_delivered = any_delivered || delivered;
   }
-  return delivered;
+  return any_delivered;
 }
 
-absl::Status Streams::AwaitReply(Stream& stream) {
+absl::Status Streams::AwaitReply(Stream& stream, bool is_addition) {
   const auto waiting = context_.timer.During(StepTimer::kNetwork);
   const absl::Time start = absl::Now();
-  const absl::Time limit = std::min(start + absl::Milliseconds(context_.settling.response_wait_ms()) - waited_in_step_,
-                                    context_.cdp.deadline() - absl::Seconds(4));
+  if (stream.kind == Kind::kSocket) RETURN_IF_ERROR(AwaitHandshake(stream));
+  if (!is_addition) stream.reply_limit = LimitOfReply(stream, start);
+  const int64_t arrivals_before = stream.arrivals;
   const auto closed = [&] {
     return stream.ended || (!stream.queue.empty() && stream.queue.back().kind() == v1::STREAM_EVENT_KIND_CLOSE);
   };
-  // A server that has let two messages pass in silence is one that does not reply.
-  const auto silence_ends = [&] {
-    if (stream.last_arrival > start || !stream.queue.empty()) {
-      return stream.last_arrival + (stream.is_socket ? kSocketSilence : kBodySilence);
+  while (!closed() && absl::Now() < EndOfSilence(stream, start, is_addition)) {
+    const bool is_feed = stream.kind != Kind::kBody && stream.arrivals - arrivals_before > kLongestReply;
+    if (is_feed || absl::Now() >= stream.reply_limit) {
+      if (stream.kind == Kind::kBody) long_lived_.emplace(WithoutQuery(stream.url));
+      if (stream.kind == Kind::kBody || stream.arrivals <= arrivals_before + 1) break;
+      // On the virtual clock the report travels with an event, so that a replay makes it too.
+      if (stream.queue.empty()) ReportFlow(stream);
+      if (!stream.queue.empty()) stream.queue.front().set_reported_busy(true);
+      break;
     }
-    if (stream.last_arrival == absl::Time() && stream.is_socket) return limit;
-    return start + (stream.unanswered_asks < 2 ? kFirstReplyWait : kFirstReplyWait / 10);
-  };
-  while (!closed() && absl::Now() < std::min(limit, silence_ends())) {
-    RETURN_IF_ERROR(context_.cdp.WaitUntil(closed, absl::Now() + absl::Milliseconds(5), stream.url).status());
-    RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
+    RETURN_IF_ERROR(Poll(closed, stream));
   }
-  stream.unanswered_asks = stream.last_arrival > start || !stream.queue.empty() ? 0 : stream.unanswered_asks + 1;
-  waited_in_step_ += absl::Now() - start;
+  if (!is_addition)
+    stream.unanswered_asks = stream.last_arrival > start || !stream.queue.empty() ? 0 : stream.unanswered_asks + 1;
+  stream.last_wait_end = absl::Now();
+  waited_in_step_ += stream.last_wait_end - start;
   return absl::OkStatus();
+}
+
+absl::Status Streams::AwaitHandshake(const Stream& socket) {
+  const auto answered = [&] { return socket.arrivals > 0 || socket.ended; };
+  for (const absl::Time limit = Patience(absl::Now()); !answered() && absl::Now() < limit;)
+    RETURN_IF_ERROR(Poll(answered, socket));
+  return absl::OkStatus();
+}
+
+absl::Status Streams::Poll(absl::FunctionRef<bool()> done, const Stream& stream) {
+  RETURN_IF_ERROR(context_.cdp.WaitUntil(done, absl::Now() + absl::Milliseconds(5), stream.url).status());
+  return clock_.Flush(/*with_motion=*/false).status();
+}
+
+absl::Time Streams::Patience(absl::Time since) const {
+  // The step needs some time after this to settle and to take its picture.
+  return std::min(since + absl::Milliseconds(context_.settling.response_wait_ms()) - waited_in_step_,
+                  context_.cdp.deadline() - absl::Seconds(4));
+}
+
+absl::Time Streams::LimitOfReply(const Stream& stream, absl::Time start) const {
+  const absl::Time now = absl::Now();
+  const absl::Duration quiet = absl::Milliseconds(context_.settling.quiet_ms());
+  const absl::Time limit = Patience(start);
+  if (stream.kind == Kind::kBody) {
+    // The response to what the action itself sent is always waited for.
+    const bool is_background =
+        stream.connected_at > context_.acted_at + kTickMs && long_lived_.contains(WithoutQuery(stream.url));
+    return !is_background && !context_.settling.disabled() ? limit : std::min(limit, now + quiet);
+  }
+  // On a stream that was already talking, no silence will tell that a reply is over.
+  const bool was_talking = !stream.is_new_in_step && stream.last_arrival > std::max(stream.last_wait_end, now - quiet);
+  if (was_talking) return std::min(limit, now + quiet);
+  const bool is_greeting = page_loaded_in_step_ && stream.is_new_in_step;
+  return is_greeting ? std::min(limit, now + std::max(quiet, kLongestGreeting)) : limit;
+}
+
+absl::Time Streams::EndOfSilence(const Stream& stream, absl::Time start, bool is_addition) const {
+  const absl::Duration quiet = absl::Milliseconds(context_.settling.quiet_ms());
+  if (stream.kind == Kind::kBody) return absl::InfiniteFuture();
+  if (is_addition || stream.last_arrival > start || !stream.queue.empty()) {
+    // On the real clock the page has its messages at once, so there is no second wait for additions.
+    const bool has_second_wait = stream.kind == Kind::kSocket && (context_.is_virtual() || !stream.has_sent);
+    return stream.last_arrival + (has_second_wait && !is_addition ? kShortSilence : quiet);
+  }
+  // A server that has let two messages pass in silence is one that does not reply.
+  return start + (stream.unanswered_asks < 2 ? quiet : quiet / 10);
+}
+
+void Streams::ReportFlow(Stream& stream) {
+  if (std::exchange(stream.reported_busy, true)) return;
+  context_.journal.Note(v1::EVENT_KIND_STILL_BUSY, absl::StrCat(Shorten(stream.url, 200), " keeps sending messages"),
+                        stream.url);
 }
 
 bool Streams::IsDue(Stream& stream) {
@@ -193,23 +257,41 @@ bool Streams::IsDue(Stream& stream) {
   return false;
 }
 
-absl::Status Streams::Deliver(Stream& stream, v1::StreamEvent event) {
+absl::StatusOr<bool> Streams::DeliverDue(Stream& stream, size_t limit) {
+  size_t count = 0;
+  const auto has_next = [&] { return count < limit && !stream.ended && IsDue(stream); };
+  // On a tape, the page's answer to one batch may make the next due.
+  while (has_next()) {
+    cdp::Connection::Pending last;
+    for (; has_next(); ++count) {
+      v1::StreamEvent event = std::move(stream.queue.front());
+      stream.queue.pop_front();
+      last = Hand(stream, std::move(event));
+    }
+    if (!context_.is_virtual()) continue;
+    runtime_.Finish(last).IgnoreError();  // Its frame may be gone.
+    const Target* target = tabs_.Find(stream.world.session);
+    if (target != nullptr && target->kind == Target::kWorker && target->tab) runtime_.WakeWorkers(*target->tab);
+    RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
+  }
+  return count > 0;
+}
+
+cdp::Connection::Pending Streams::Hand(Stream& stream, v1::StreamEvent event) {
+  if (event.reported_busy()) ReportFlow(stream);
   if (event.kind() == v1::STREAM_EVENT_KIND_ERROR) {
     v1::LogEntry entry;
     entry.set_level(v1::LOG_LEVEL_ERROR);
     entry.set_source(v1::LOG_SOURCE_NETWORK);
     entry.set_url(stream.url);
-    entry.set_text(absl::StrCat(stream.is_socket ? "WebSocket " : "The response of ", stream.url, " failed"));
+    entry.set_text(
+        absl::StrCat(stream.kind == Kind::kSocket ? "WebSocket " : "The response of ", stream.url, " failed"));
     context_.journal.Log(std::move(entry));
   }
   stream.ended = event.kind() == v1::STREAM_EVENT_KIND_CLOSE;
-  const auto handed = runtime_.Start(stream.world, CallExpression("__retake.deliver", {stream.id, ForPage(event)}));
+  auto handed = runtime_.Start(stream.world, CallExpression("__retake.deliver", {stream.id, ForPage(event)}));
   Tape(stream, std::move(event));
-  if (!context_.is_virtual()) return absl::OkStatus();
-  runtime_.Finish(handed).IgnoreError();  // Its frame may be gone.
-  const Target* target = tabs_.Find(stream.world.session);
-  if (target != nullptr && target->kind == Target::kWorker && target->tab) runtime_.WakeWorkers(*target->tab);
-  return clock_.Flush(/*with_motion=*/false).status();
+  return handed;
 }
 
 void Streams::Tape(const Stream& stream, v1::StreamEvent event) {
@@ -227,14 +309,29 @@ bool Streams::AwaitsServer() const {
                              [](const auto& stream) { return stream->route == Sources::kLive && !stream->ended; });
 }
 
+bool Streams::HasArrivals() const {
+  return std::ranges::any_of(streams_, [](const auto& stream) {
+    return stream->route == Sources::kLive && !stream->ended && !stream->queue.empty();
+  });
+}
+
 std::vector<std::string> Streams::EndStep(bool at_limit) {
   std::vector<std::string> busy;
   for (const auto& stream : streams_) {
+    const bool is_unfinished =
+        std::exchange(stream->is_new_in_step, false) && stream->kind == Kind::kBody && !stream->ended;
+    if (is_unfinished && !context_.settling.disabled()) {
+      context_.journal.Note(v1::EVENT_KIND_STILL_BUSY,
+                            absl::StrCat("The response of ", Shorten(stream->url, 200),
+                                         " is still streaming; later steps do not wait for it"),
+                            stream->url);
+    }
     if (std::exchange(stream->asks_in_step, 0) < 3 || !at_limit || stream->recurring) continue;
     stream->recurring = true;
     busy.push_back(absl::StrCat("messages to ", Shorten(stream->url, 200)));
   }
   waited_in_step_ = {};
+  page_loaded_in_step_ = false;
   return busy;
 }
 

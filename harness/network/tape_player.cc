@@ -87,6 +87,8 @@ absl::StatusOr<TapePlayer::Played> TapePlayer::Answer(Message& message, bool cou
     ASSIGN_OR_RETURN(played.notice, Compare(message, *match, counts_repeats));
   }
   exchange.set_status(recorded.status());
+  // The headers that held these are hidden on the tape, but a body may repeat them.
+  exchange.mutable_tokens()->MergeFrom(recorded.tokens());
   exchange.set_status_text(recorded.status_text());
   exchange.set_failure(recorded.failure());
   exchange.set_net_error(recorded.net_error());

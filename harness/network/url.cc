@@ -7,6 +7,8 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 #include <boost/url/authority_view.hpp>
 #include <boost/url/encode.hpp>
@@ -43,6 +45,22 @@ std::string HostOf(absl::string_view url) {
 }
 
 absl::string_view WithoutQuery(absl::string_view url) { return url.substr(0, url.find_first_of("?#")); }
+
+std::string MeaningfulQuery(absl::string_view url) {
+  const auto is_meaningful = [](absl::string_view parameter) {
+    absl::string_view value = parameter.substr(parameter.find('=') + 1);
+    absl::ConsumePrefix(&value, "0.");
+    constexpr size_t kDigitsOfUnixTime = 10;
+    const bool is_time_or_random = value.size() >= kDigitsOfUnixTime && std::ranges::all_of(value, absl::ascii_isdigit);
+    // jQuery and socket.io use these two names.
+    return !is_time_or_random && !absl::StartsWith(parameter, "_=") && !absl::StartsWith(parameter, "t=");
+  };
+  url = url.substr(0, url.find('#'));
+  const size_t start = url.find('?');
+  return start == absl::string_view::npos
+             ? ""
+             : absl::StrJoin(absl::StrSplit(url.substr(start + 1), '&', is_meaningful), "&");
+}
 
 std::string MoveOrigin(absl::string_view url, absl::string_view from, absl::string_view to) {
   if (from.empty()) return std::string(url);

@@ -21,6 +21,9 @@ std::string HostOf(absl::string_view url);
 
 absl::string_view WithoutQuery(absl::string_view url);
 
+// The query, without the parameters that are only there to defeat a cache: a time, or a random number.
+std::string MeaningfulQuery(absl::string_view url);
+
 // The URL on the origin `to` if it is on `from`, and otherwise as it is. A WebSocket's URL moves too.
 std::string MoveOrigin(absl::string_view url, absl::string_view from, absl::string_view to);
 

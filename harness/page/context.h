@@ -32,8 +32,10 @@ struct PageContext {
   Expectations expected{journal};
   absl::Time launched = absl::Now();
   int64_t virtual_page_time = 0;
-  // The tick at which the running step began.
-  int64_t step_began = 0;
+  // The tick of the running step's latest input, or else of its start.
+  int64_t acted_at = 0;
+  // How far the page's date has been put ahead of its time.
+  int64_t date_shift_ms = 0;
 };
 
 }  // namespace retake

@@ -1,8 +1,21 @@
 #include "harness/page/dialogs.h"
 
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/strip.h>
 
 namespace retake {
+namespace {
+
+// A blob that the page gave no name is named after the random part of its URL.
+std::string FileNameOf(const Json& download) {
+  const absl::string_view url = download["url"].view();
+  absl::string_view name = download["suggestedFilename"].view();
+  const bool is_random = absl::StartsWith(url, "blob:") && absl::ConsumePrefix(&name, url.substr(url.rfind('/') + 1));
+  return absl::StrCat(is_random ? "download" : "", name);
+}
+
+}  // namespace
 
 Dialogs::Dialogs(PageContext& context, Tabs& tabs, Runtime& runtime) : context_(context) {
   cdp::Connection& cdp = context_.cdp;
@@ -11,6 +24,9 @@ Dialogs::Dialogs(PageContext& context, Tabs& tabs, Runtime& runtime) : context_(
     cdp.Post(target.session, "Page.setInterceptFileChooserDialog", {{"enabled", true}});
     if (target.kind != Target::kTab || target.tab->number > 1) return;
     cdp.Post("", "Browser.setDownloadBehavior", tabs.InContext({{"behavior", "deny"}, {"eventsEnabled", true}}));
+    // Chrome grants this without asking, and the headless shell refuses it. It covers only writes after a gesture.
+    cdp.Post("", "Browser.setPermission",
+             tabs.InContext({{"permission", JsonObject{{"name", "clipboard-write"}}}, {"setting", "granted"}}));
   });
   cdp.On("Page.javascriptDialogOpening", [this](auto& session, auto& dialog) { Answer(session, dialog); });
 
@@ -19,7 +35,7 @@ Dialogs::Dialogs(PageContext& context, Tabs& tabs, Runtime& runtime) : context_(
     context_.expected.Meet(kExpectedDownload);
     context_.expected.Meet(download["frameId"].view());
     context_.journal.Note(v1::EVENT_KIND_DOWNLOAD,
-                          absl::StrCat("The page began to download \"", download["suggestedFilename"].view(), "\""),
+                          absl::StrCat("The page began to download \"", FileNameOf(download), "\""),
                           download["url"].view());
   });
 

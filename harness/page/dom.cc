@@ -1,6 +1,7 @@
 #include "harness/page/dom.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include <absl/strings/str_cat.h>
 
@@ -12,14 +13,14 @@ namespace {
 
 constexpr size_t kMaxElementText = 80;
 
+absl::Status UnseenFrame() { return absl::NotFoundError("the element's frame cannot be seen"); }
+
+}  // namespace
+
 bool Contains(const v1::Rect& box, const v1::Point& point) {
   return point.x() >= box.x() && point.x() < box.x() + box.width() && point.y() >= box.y() &&
          point.y() < box.y() + box.height();
 }
-
-absl::Status UnseenFrame() { return absl::NotFoundError("the element's frame cannot be seen"); }
-
-}  // namespace
 
 v1::Rect ToRect(const Json& box) {
   return MakeRect(box["x"].number(), box["y"].number(), box["width"].number(), box["height"].number());
@@ -42,16 +43,26 @@ v1::Point MakePoint(double x, double y) {
 }
 
 v1::Point Dom::PlacedFrame::ToViewport(const v1::Point& point) const {
-  return MakePoint(box.x() + (point.x() * scale_x), box.y() + (point.y() * scale_y));
+  const auto& [a, b, c, d, e, f] = matrix;
+  return MakePoint((a * point.x()) + (c * point.y()) + e, (b * point.x()) + (d * point.y()) + f);
 }
 
 v1::Rect Dom::PlacedFrame::ToViewport(const v1::Rect& rect) const {
+  const auto& [a, b, c, d, e, f] = matrix;
   const v1::Point corner = ToViewport(MakePoint(rect.x(), rect.y()));
-  return MakeRect(corner.x(), corner.y(), rect.width() * scale_x, rect.height() * scale_y);
+  const double width = rect.width();
+  const double height = rect.height();
+  return MakeRect(corner.x() + std::min(a * width, 0.0) + std::min(c * height, 0.0),
+                  corner.y() + std::min(b * width, 0.0) + std::min(d * height, 0.0),
+                  std::abs(a * width) + std::abs(c * height), std::abs(b * width) + std::abs(d * height));
 }
 
 v1::Point Dom::PlacedFrame::FromViewport(const v1::Point& point) const {
-  return MakePoint((point.x() - box.x()) / scale_x, (point.y() - box.y()) / scale_y);
+  const auto& [a, b, c, d, e, f] = matrix;
+  const double x = point.x() - e;
+  const double y = point.y() - f;
+  const double determinant = (a * d) - (b * c);
+  return MakePoint(((d * x) - (c * y)) / determinant, ((a * y) - (b * x)) / determinant);
 }
 
 absl::StatusOr<std::vector<Dom::PlacedFrame>> Dom::VisibleFrames() {
@@ -75,15 +86,22 @@ absl::StatusOr<Dom::Subject> Dom::Pick(const v1::Target& target, bool may_be_hid
   if (target.has_point()) return PickAt(target.point());
   const JsonObject wanted{
       {target.has_text() ? "text" : "selector", target.has_text() ? target.text() : target.selector()}};
-  std::optional<std::pair<int64_t, Frame>> best;
+  std::optional<Subject> best;
+  int64_t best_rank = 0;
   for (const Frame& frame : std::vector(tabs_.current()->frames)) {
-    const absl::StatusOr<Json> rank = Call({frame}, "pick", {wanted, may_be_hidden});
-    if (!rank.ok() || !rank->exists() || (best && best->first <= rank->integer()) || !PlaceFrame(frame).ok()) continue;
-    best.emplace(rank->integer(), frame);
-    if (best->first == 0) break;
+    const Json match = Call({frame}, "pick", {wanted, may_be_hidden}).value_or(Json());
+    const int64_t rank = match["rank"].integer();
+    if (!match.exists() || (best && best_rank < rank) || !PlaceFrame(frame).ok()) continue;
+    const auto count = static_cast<uint32_t>(match["count"].integer());
+    if (best && best_rank == rank) {
+      best->other_matches += count;
+    } else {
+      best = {frame, count - 1};
+      best_rank = rank;
+    }
   }
   RETURN_IF_ERROR(context_.cdp.failure());
-  if (best) return Subject{best->second};
+  if (best) return *best;
   return absl::NotFoundError(
       absl::StrCat("no visible element ", target.has_text() ? "shows " : "matches ", Describe(target)));
 }
@@ -149,7 +167,26 @@ absl::StatusOr<Dom::Subject> Dom::PickScroller(double distance, const std::optio
 absl::StatusOr<Dom::Placed> Dom::Place(const Subject& subject) {
   ASSIGN_OR_RETURN(const Json seen, Call(subject, "describe"));
   ASSIGN_OR_RETURN(const PlacedFrame frame, PlaceFrame(subject.frame));
-  return ToPlaced(seen, frame);
+  Placed placed = ToPlaced(seen, frame);
+  placed.element.set_other_matches(subject.other_matches);
+  return placed;
+}
+
+absl::StatusOr<std::string> Dom::CoverOf(const Subject& subject, const v1::Point& point) {
+  const auto inside = [&](const Frame& frame) -> absl::StatusOr<JsonArray> {
+    ASSIGN_OR_RETURN(const PlacedFrame placed, PlaceFrame(frame));
+    const v1::Point own = placed.FromViewport(point);
+    return JsonArray{own.x(), own.y()};
+  };
+  ASSIGN_OR_RETURN(const JsonArray own, inside(subject.frame));
+  ASSIGN_OR_RETURN(Json cover, Call(subject, "coverOfSubject", own));
+  for (Frame frame = subject.frame; !cover.exists() && !frame.parent_id.empty();) {
+    ASSIGN_OR_RETURN(const auto owner, OwnerOf(frame));
+    frame = owner.first;
+    ASSIGN_OR_RETURN(const JsonArray outer, inside(frame));
+    ASSIGN_OR_RETURN(cover, CallOnNode(frame.isolated, owner.second, "coverOf", outer));
+  }
+  return cover.text();
 }
 
 absl::StatusOr<Dom::Placed> Dom::PlaceAt(const v1::Point& point) {
@@ -161,7 +198,8 @@ absl::StatusOr<Dom::Placed> Dom::PlaceAt(const v1::Point& point) {
 
 Dom::Placed Dom::ToPlaced(const Json& seen, const PlacedFrame& frame) const {
   Placed placed{.center = frame.ToViewport(MakePoint(seen["center"]["x"].number(), seen["center"]["y"].number())),
-                .reachable = seen["reachable"].boolean()};
+                .reachable = seen["reachable"].boolean(),
+                .disabled = seen["disabled"].boolean()};
   placed.element.set_selector(context_.journal.Clean(seen["selector"].view(), 1000));
   placed.element.set_tag(Shorten(seen["tag"].view(), kMaxElementText));
   placed.element.set_text(context_.journal.Clean(seen["text"].view(), kMaxElementText));
@@ -189,16 +227,17 @@ void Dom::RestoreSelects() {
   }
 }
 
-absl::StatusOr<Json> Dom::CallOnNode(const World& world, int64_t backend_node, absl::string_view function) {
+absl::StatusOr<Json> Dom::CallOnNode(const World& world, int64_t backend_node, absl::string_view function,
+                                     const JsonArray& arguments) {
   cdp::Connection& cdp = context_.cdp;
   ASSIGN_OR_RETURN(const Json node, cdp.Call(world.session, "DOM.resolveNode",
                                              {{"backendNodeId", backend_node}, {"executionContextId", world.context}}));
   const std::string object = node["object"]["objectId"].text();
-  const auto called =
-      cdp.Send(world.session, "Runtime.callFunctionOn",
-               {{"objectId", object},
-                {"functionDeclaration", absl::StrCat("function () { return dom.", function, "(this) }")},
-                {"returnByValue", true}});
+  const auto called = cdp.Send(world.session, "Runtime.callFunctionOn",
+                               {{"objectId", object},
+                                {"functionDeclaration", absl::StrCat("function () { return dom.", function,
+                                                                     "(this, ...", SerializeJson(arguments), ") }")},
+                                {"returnByValue", true}});
   cdp.Post(world.session, "Runtime.releaseObject", {{"objectId", object}});
   return runtime_.Finish(called);
 }
@@ -210,8 +249,16 @@ absl::StatusOr<Dom::PlacedFrame> Dom::PlaceFrame(const Frame& frame) {
   ASSIGN_OR_RETURN(const PlacedFrame outer, PlaceFrame(owner.first));
   ASSIGN_OR_RETURN(const Json seen, CallOnNode(owner.first.isolated, owner.second, "placeFrame"));
   if (!seen.exists()) return UnseenFrame();
-  return PlacedFrame{frame, outer.ToViewport(ToRect(seen["box"])), outer.scale_x * seen["scale"]["x"].number(),
-                     outer.scale_y * seen["scale"]["y"].number()};
+  PlacedFrame inner{frame};
+  std::ranges::transform(seen["matrix"].items(), inner.matrix.begin(), [](const Json& part) { return part.number(); });
+  const auto through_both = [&](double x, double y) { return outer.ToViewport(inner.ToViewport(MakePoint(x, y))); };
+  const v1::Point origin = through_both(0, 0);
+  const v1::Point right = through_both(1, 0);
+  const v1::Point down = through_both(0, 1);
+  return PlacedFrame{frame,
+                     outer.ToViewport(ToRect(seen["box"])),
+                     {right.x() - origin.x(), right.y() - origin.y(), down.x() - origin.x(), down.y() - origin.y(),
+                      origin.x(), origin.y()}};
 }
 
 absl::StatusOr<std::pair<Frame, int64_t>> Dom::OwnerOf(const Frame& frame) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,9 +16,8 @@ class Dom {
   struct PlacedFrame {
     Frame frame;
     v1::Rect box;
-    // How many of the viewport's pixels one of its own covers.
-    double scale_x = 1;
-    double scale_y = 1;
+    // From its own viewport to the tab's, in the order of CSS's matrix().
+    std::array<double, 6> matrix = {1, 0, 0, 1, 0, 0};
 
     v1::Point ToViewport(const v1::Point& point) const;
     v1::Rect ToViewport(const v1::Rect& rect) const;
@@ -27,6 +27,7 @@ class Dom {
   // An element that has been picked. It stays the subject of its frame until the next is.
   struct Subject {
     Frame frame;
+    uint32_t other_matches = 0;
   };
 
   // An element as it stands, and where a person would click it.
@@ -35,12 +36,16 @@ class Dom {
     v1::Point center;
     // Nothing covers its centre.
     bool reachable = false;
+    bool disabled = false;
   };
 
   Dom(PageContext& context, Tabs& tabs, Runtime& runtime) : context_(context), tabs_(tabs), runtime_(runtime) {}
 
   // The frames that can be seen, the top one first.
   absl::StatusOr<std::vector<PlacedFrame>> VisibleFrames();
+
+  // NOT_FOUND for a frame that cannot be seen.
+  absl::StatusOr<PlacedFrame> PlaceFrame(const Frame& frame);
 
   // INVALID_ARGUMENT if the browser cannot parse the selector.
   absl::Status CheckSelector(const std::string& selector);
@@ -60,6 +65,9 @@ class Dom {
   // PickAt and then Place, which in the top frame takes one call.
   absl::StatusOr<Placed> PlaceAt(const v1::Point& point);
 
+  // A selector of what would take a press at `point` in place of the subject. Empty if nothing would.
+  absl::StatusOr<std::string> CoverOf(const Subject& subject, const v1::Point& point);
+
   // Calls a function of dom.js in the subject's frame. What it throws becomes FAILED_PRECONDITION.
   absl::StatusOr<Json> Call(const Subject& subject, absl::string_view function, const JsonArray& arguments = {});
 
@@ -70,10 +78,9 @@ class Dom {
   void RestoreSelects();
 
  private:
-  absl::StatusOr<Json> CallOnNode(const World& world, int64_t backend_node, absl::string_view function);
+  absl::StatusOr<Json> CallOnNode(const World& world, int64_t backend_node, absl::string_view function,
+                                  const JsonArray& arguments = {});
   Placed ToPlaced(const Json& seen, const PlacedFrame& frame) const;
-  // NOT_FOUND for a frame that cannot be seen.
-  absl::StatusOr<PlacedFrame> PlaceFrame(const Frame& frame);
   // A frame's parent, and the backend node of its element there.
   absl::StatusOr<std::pair<Frame, int64_t>> OwnerOf(const Frame& frame);
 
@@ -82,6 +89,7 @@ class Dom {
   Runtime& runtime_;
 };
 
+bool Contains(const v1::Rect& box, const v1::Point& point);
 v1::Rect ToRect(const Json& box);
 v1::Rect MakeRect(double x, double y, double width, double height);
 v1::Point MakePoint(double x, double y);

@@ -20,6 +20,7 @@ absl::StatusOr<cdp::Connection::Pending> Input::Start(const char* method, JsonOb
     admitted_ = tabs_.current();
     Admit(*admitted_, true);
   }
+  context_.acted_at = context_.page_time();
   return context_.cdp.Send(tabs_.current()->session, method, std::move(event));
 }
 

@@ -80,6 +80,13 @@ void Journal::Note(v1::EventKind kind, absl::string_view text, absl::string_view
   event.set_url(Clean(url, kMaxUrl));
 }
 
+void Journal::NoteShownBriefly(absl::string_view quote, const v1::Rect& box) {
+  v1::Event& event = *collected_.add_events();
+  event.set_kind(v1::EVENT_KIND_SHOWN_BRIEFLY);
+  event.set_text(std::string(quote));
+  *event.mutable_box() = box;
+}
+
 void Journal::Add(v1::RequestSummary request) {
   request.set_url(Clean(request.url(), kMaxUrl));
   if (collected_.requests_size() < kMaxRequests) *collected_.add_requests() = std::move(request);

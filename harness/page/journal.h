@@ -20,6 +20,7 @@ class Journal {
 
   void Log(v1::LogEntry entry);
   void Note(v1::EventKind kind, absl::string_view text, absl::string_view url = "");
+  void NoteShownBriefly(absl::string_view quote, const v1::Rect& box);
   void Add(v1::RequestSummary request);
 
   enum class Lasts { kForDocument, kForLaunch };

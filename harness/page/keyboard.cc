@@ -41,7 +41,8 @@ absl::Status Keyboard::Send(const Key& key, bool down) {
                    {"key", sent.key},
                    {"code", sent.code},
                    {"windowsVirtualKeyCode", sent.key_code},
-                   {"location", sent.modifier != 0 ? 1 : 0},
+                   {"location", sent.location == kKeypadKey ? kStandardKey : sent.location},
+                   {"isKeypad", sent.location == kKeypadKey},
                    {"modifiers", modifiers_ | (sent.shifted ? kShift : 0)}};
   if (types) {
     event["type"] = "keyDown";

@@ -60,7 +60,7 @@ struct NamedKey {
 constexpr NamedKey kNamedKeys[] = {
     {"Backspace", 8, "back"},
     {"Tab", 9, ""},
-    {"Enter", 13, "return numpadenter"},
+    {"Enter", 13, "return"},
     {"Shift", 16, "shiftl shiftr shiftleft shiftright", kShift},
     {"Control", 17, "ctrl controll controlr controlleft controlright controlormeta", kControl},
     {"Alt", 18, "option altl altr altleft altright", kAlt},
@@ -84,33 +84,65 @@ constexpr NamedKey kNamedKeys[] = {
     {"ScrollLock", 145, ""},
 };
 
-constexpr std::pair<const char*, char> kKeypadSymbols[] = {
-    {"add", '+'}, {"subtract", '-'}, {"multiply", '*'}, {"divide", '/'}, {"decimal", '.'}};
+struct KeypadKey {
+  const char* name;
+  char symbol;
+  int key_code;
+};
+
+constexpr KeypadKey kKeypadKeys[] = {{"Multiply", '*', 106}, {"Add", '+', 107},    {"Subtract", '-', 109},
+                                     {"Decimal", '.', 110},  {"Divide", '/', 111}, {"Enter", '\r', 13}};
 
 Key KeyForSymbol(char symbol) { return KeyFor({static_cast<char32_t>(symbol), {&symbol, 1}}); }
+
+// `name` comes after "Numpad".
+std::optional<Key> FindKeypadKey(absl::string_view name) {
+  const auto on_keypad = [](absl::string_view code, char symbol, int key_code) {
+    Key key = KeyForSymbol(symbol);
+    return Key{key.key, absl::StrCat("Numpad", code), key_code, key.text, 0, false, kKeypadKey};
+  };
+  if (name.size() == 1 && absl::ascii_isdigit(name[0])) return on_keypad(name, name[0], 96 + name[0] - '0');
+  for (const KeypadKey& key : kKeypadKeys) {
+    if (absl::EqualsIgnoreCase(name, key.name)) return on_keypad(key.name, key.symbol, key.key_code);
+  }
+  return std::nullopt;
+}
+
+// `name` is one of the key's names, and may tell its side.
+Key ModifierKey(const NamedKey& named, absl::string_view name) {
+  const bool right = absl::EndsWith(name, "right") || (absl::EndsWith(name, "r") && name != "super");
+  const int key_code = named.key_code + static_cast<int>(right && named.modifier == kMeta);
+  return {named.key,
+          absl::StrCat(named.key, right ? "Right" : "Left"),
+          key_code,
+          "",
+          named.modifier,
+          false,
+          right ? kRightKey : kLeftKey};
+}
 
 std::optional<Key> FindKey(absl::string_view written) {
   if (const std::vector<Character> characters = Characters(written); characters.size() == 1)
     return KeyFor(characters[0]);
   const std::string lower = absl::StrReplaceAll(absl::AsciiStrToLower(written), {{"_", ""}, {" ", ""}});
   absl::string_view name = lower;
-  if (!absl::ConsumePrefix(&name, "kp") && !absl::ConsumePrefix(&name, "numpad")) absl::ConsumePrefix(&name, "key");
+  const bool on_keypad = absl::ConsumePrefix(&name, "kp") || absl::ConsumePrefix(&name, "numpad");
+  if (on_keypad && FindKeypadKey(name)) return FindKeypadKey(name);
+  if (!on_keypad) absl::ConsumePrefix(&name, "key");
   if (name.empty()) return std::nullopt;
   if (name.size() == 1) return KeyForSymbol(name[0]);
 
   for (const NamedKey& named : kNamedKeys) {
     const std::vector<absl::string_view> names = absl::StrSplit(named.names, ' ');
     if (!absl::EqualsIgnoreCase(name, named.key) && std::ranges::count(names, name) == 0) continue;
-    return Key{named.key, absl::StrCat(named.key, named.modifier != 0 ? "Left" : ""), named.key_code,
-               named.key_code == '\r' ? "\r" : "", named.modifier};
+    if (named.modifier != 0) return ModifierKey(named, name);
+    return Key{named.key, named.key, named.key_code, named.key_code == '\r' ? "\r" : ""};
   }
   for (const SymbolKey& symbol : kSymbolKeys) {
     if (absl::EqualsIgnoreCase(name, symbol.code) || name == symbol.plain_name) return KeyForSymbol(symbol.plain);
     if (name == symbol.shifted_name) return KeyForSymbol(symbol.shifted);
   }
-  for (const auto& [keypad_name, symbol] : kKeypadSymbols) {
-    if (name == keypad_name) return KeyForSymbol(symbol);
-  }
+  if (std::optional<Key> key = FindKeypadKey(name)) return key;
   int number = 0;
   if (!absl::ConsumePrefix(&name, "f") || !absl::SimpleAtoi(name, &number) || number < 1 || number > 23)
     return std::nullopt;
@@ -141,7 +173,7 @@ Key KeyFor(const Character& character) {
 }
 
 Key Shifted(const Key& key) {
-  if (key.key.size() != 1) return key;
+  if (key.key.size() != 1 || key.location == kKeypadKey) return key;
   const auto* const found = std::ranges::find(kSymbolKeys, key.key[0], &SymbolKey::plain);
   return KeyForSymbol(found != std::end(kSymbolKeys) ? found->shifted : absl::ascii_toupper(key.key[0]));
 }

@@ -13,6 +13,9 @@ namespace retake {
 // CDP's bits for the modifier keys.
 enum Modifier { kAlt = 1, kControl = 2, kMeta = 4, kShift = 8 };
 
+// As KeyboardEvent.location.
+enum KeyLocation { kStandardKey, kLeftKey, kRightKey, kKeypadKey };
+
 struct Key {
   // As in a KeyboardEvent.
   std::string key;
@@ -24,6 +27,7 @@ struct Key {
   int modifier = 0;
   // Shift is down while it is typed.
   bool shifted = false;
+  KeyLocation location = kStandardKey;
 };
 
 // The key that types a character. One that the keyboard lacks has no code.

@@ -77,7 +77,10 @@ absl::Status Mouse::Wheel(double delta_x, double delta_y) {
 
 JsonObject Mouse::Event(const char* type) const {
   const v1::Point at = position_.value_or(v1::Point());
-  return {{"type", type}, {"x", at.x()}, {"y", at.y()}, {"modifiers", keyboard_.modifiers()}, {"buttons", buttons_}};
+  // The Pointer Events standard gives a mouse this pressure while a button is down.
+  const double pressure = buttons_ != 0 ? 0.5 : 0;
+  return {{"type", type},        {"x", at.x()},      {"y", at.y()}, {"modifiers", keyboard_.modifiers()},
+          {"buttons", buttons_}, {"force", pressure}};
 }
 
 absl::Status Mouse::SendDrag(const char* type) {

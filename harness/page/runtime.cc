@@ -99,7 +99,8 @@ JsonObject Runtime::Config(const Target& target) const {
           {"confined", confined_},
           {"seed", SeedWords(context_.settings.seed())},
           {"startTime", start},
-          {"realOffset", start + context_.page_time() - absl::ToUnixMillis(absl::Now())},
+          {"dateShift", context_.date_shift_ms},
+          {"realOffset", start + context_.page_time() + context_.date_shift_ms - absl::ToUnixMillis(absl::Now())},
           {"tab", target.tab ? target.tab->number : 0}};
 }
 
@@ -112,7 +113,8 @@ void Runtime::Announce(const cdp::SessionId& session, int64_t page_time) {
   }
   cdp.Post(
       session, "Page.addScriptToEvaluateOnNewDocument",
-      {{"source", absl::StrCat("globalThis.__retake?.announcePageTime(", page_time, ")")}, {"runImmediately", true}},
+      {{"source", absl::StrCat("globalThis.__retake?.announcePageTime(", page_time, ", ", context_.date_shift_ms, ")")},
+       {"runImmediately", true}},
       [this, session](const absl::StatusOr<Json>& added) {
         if (added.ok()) announcers_[session] = (*added)["identifier"].text();
       });

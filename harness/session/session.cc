@@ -12,6 +12,7 @@
 #include "harness/session/action_secrets.h"
 #include "harness/session/browser_pool.h"
 #include "harness/session/page_search.h"
+#include "harness/session/pause.h"
 #include "harness/session/step_log.h"
 #include "harness/session/step_runner.h"
 #include "recorder/describe.h"
@@ -32,7 +33,7 @@ class Session::State {
   absl::Status AdmitUrl(v1::Action& action);
   // Replaces any open browser, but only once the new one is ready.
   absl::Status Launch(const BrowserRequest& request, v1::Settings& settings);
-  absl::StatusOr<v1::Step> Run(const v1::Action& action);
+  absl::StatusOr<v1::Step> Run(const v1::Action& action, v1::Pause before);
   void SetDriver(std::unique_ptr<Driver> next);
   BrowserRequest RequestFor(const v1::Settings& settings) const;
 
@@ -42,6 +43,8 @@ class Session::State {
   StepLog log;
   StepTimer timer;
   std::unique_ptr<Driver> driver;
+  // There while the driver is.
+  std::optional<Pause> pause;
   // What the driver's browser was started for.
   BrowserRequest driven;
   v1::Environment environment;
@@ -108,6 +111,7 @@ absl::Status Session::State::Launch(const BrowserRequest& request, v1::Settings&
   if (is_cancelled()) return CancelledStatus();
   ASSIGN_OR_RETURN(std::unique_ptr<Browser> browser, options.pool != nullptr ? options.pool->Take(request, is_cancelled)
                                                                              : Browser::Open(request, is_cancelled));
+  const bool begins_at_present = !settings.has_start_time();
   settings = WithDefaults(std::move(settings));
   settings.set_clock(browser->clock());
   const v1::Environment found = browser->environment();
@@ -120,13 +124,15 @@ absl::Status Session::State::Launch(const BrowserRequest& request, v1::Settings&
   RETURN_IF_ERROR(log.Open(found, settings));
   environment = found;
   SetDriver(std::move(next));
+  pause.emplace(*driver, begins_at_present);
   driven = request;
   return absl::OkStatus();
 }
 
-absl::StatusOr<v1::Step> Session::State::Run(const v1::Action& action) {
+absl::StatusOr<v1::Step> Session::State::Run(const v1::Action& action, v1::Pause before) {
   timer.Enter(StepTimer::kWrite);
   ASSIGN_OR_RETURN(v1::Step step, log.Begin(action));
+  if (before.ByteSizeLong() > 0) *step.mutable_pause() = std::move(before);
   sources.recorder().BeginStep(log.writer(), step.index());
   if (action.has_launch()) {
     v1::Settings settings = action.launch().settings();
@@ -163,6 +169,7 @@ void Session::State::SetDriver(std::unique_ptr<Driver> next) {
   if (driver && options.pool != nullptr && driver->clock->FinishCapture().ok()) {
     options.pool->GiveBack(driven, std::move(driver->browser));
   }
+  pause.reset();
   driver = std::move(next);
   const absl::MutexLock lock(&mutex);
   inbox = driver ? driver->context.cdp.inbox() : nullptr;
@@ -178,16 +185,20 @@ absl::StatusOr<v1::Step> Session::Act(const v1::Action& action, absl::Time arriv
   if (action.has_close() && !state.driver) return state.closing_step;
   state.timer.Start(arrived);
   const absl::Cleanup between_steps = [&] {
-    if (state.driver) state.driver->EndStep();
+    if (!state.driver || !state.pause) return;
+    state.driver->EndStep();
+    state.pause->Begin();
   };
   v1::Action admitted = action;
   RETURN_IF_ERROR(state.Admit(admitted));
-  if (!admitted.has_launch()) return state.Run(admitted);
+  const auto end_pause = [&] { return state.pause ? state.pause->End() : v1::Pause(); };
+  if (!admitted.has_launch()) return state.Run(admitted, end_pause());
 
   const BrowserRequest request = state.RequestFor(WithDefaults(admitted.launch().settings()));
+  v1::Pause before = end_pause();
   RETURN_IF_ERROR(state.Launch(request, *admitted.mutable_launch()->mutable_settings()));
   state.driver->BeginStep(admitted);
-  absl::StatusOr<v1::Step> step = state.Run(admitted);
+  absl::StatusOr<v1::Step> step = state.Run(admitted, std::move(before));
   // Only now, since starting a spare would have slowed the launch.
   if (state.options.pool != nullptr) state.options.pool->Refill(request);
   return step;
@@ -195,17 +206,21 @@ absl::StatusOr<v1::Step> Session::Act(const v1::Action& action, absl::Time arriv
 
 void Session::Idle(absl::Time deadline) {
   State& state = *state_;
-  if (state.driver && state.driver->context.cdp.failure().ok()) {
+  if (state.pause) {
     const auto woken = [&] {
       const absl::MutexLock lock(&state.mutex);
       return state.woken;
     };
     // A failure is kept, and the next step reports it.
-    state.driver->context.cdp.WaitUntil(woken, deadline, "the next action").IgnoreError();
+    state.pause->Spend(woken, deadline).IgnoreError();
   }
   const absl::MutexLock lock(&state.mutex);
   state.mutex.AwaitWithDeadline(absl::Condition(&state.woken), deadline);
   state.woken = false;
+}
+
+void Session::RepeatPause(const v1::Pause& recorded) {
+  if (state_->pause) state_->pause->Repeat(recorded).IgnoreError();  // As in Idle.
 }
 
 void Session::Wake() {
@@ -237,7 +252,7 @@ absl::StatusOr<std::vector<FrameReading>> Session::ReadFrames(absl::string_view 
   ASSIGN_OR_RETURN(const std::vector<Dom::PlacedFrame> frames, driver.dom.VisibleFrames());
   const std::string call = absl::StrCat("(({findAll, selectorFor}) => JSON.stringify(", expression, "\n))(dom)");
   std::vector<FrameReading> readings;
-  for (const auto& [frame, box, scale_x, scale_y] : frames) {
+  for (const auto& [frame, box, matrix] : frames) {
     const absl::StatusOr<Json> json = driver.runtime.Evaluate(frame.isolated, call);
     if (absl::IsFailedPrecondition(json.status())) return absl::InvalidArgumentError(json.status().message());
     RETURN_IF_ERROR(cdp::UnlessGone(json.status()));

@@ -42,8 +42,11 @@ class Session {
   absl::StatusOr<v1::Step> Act(const v1::Action& action, absl::Time arrived = absl::InfiniteFuture());
 
   // Serves the browser's events between steps, until `deadline` or a call to Wake. A page on the real clock needs
-  // this to go on loading while nobody acts.
+  // this to go on loading while nobody acts, and one with a live connection to keep it.
   void Idle(absl::Time deadline);
+
+  // In a replay, call this before each action with what the recorded step has.
+  void RepeatPause(const v1::Pause& recorded);
 
   // Ends the current call to Idle, or else the next.
   void Wake();

@@ -27,6 +27,7 @@ void RunStep(const v1::Action& action, Driver& driver, v1::Step& step) {
   driver.input.EndAction();
   context.timer.Enter(StepTimer::kPage);
   status.Update(driver.settler.Settle());
+  status.Update(driver.brief_texts.Report());
   context.timer.Enter(StepTimer::kCapture);
   if (status.ok()) status = Capture(driver, action.screenshot(), step);
   // A failure comes with its evidence.

@@ -91,6 +91,8 @@ std::string StepText(const v1::Step& step) {
     const v1::Element& element = step.element();
     lines.push_back(absl::StrCat("Element: ", Shorten(element.selector(), 200),
                                  element.text().empty() ? "" : " \"" + element.text() + "\""));
+    if (const uint32_t others = element.other_matches(); others > 0)
+      absl::StrAppend(&lines.back(), " (", CountOf(others, "other element"), " also matched)");
   }
   if (!step.url().empty()) lines.push_back(absl::StrCat("URL: ", Shorten(step.url(), kMaxLine)));
   if (!step.title().empty()) lines.push_back(absl::StrCat("Title: ", step.title()));

@@ -67,6 +67,8 @@ JsonObject ActionProperties() {
     names.emplace_back(kind->name());
     lines.push_back(absl::StrCat(kind->name(), "(", absl::StrJoin(words, ", "), "): ", spelling.help));
   }
+  properties["force"] = JsonObject{{"type", "boolean"},
+                                   {"description", "Acts on a selector's element though it is covered or disabled."}};
   properties["action"] =
       JsonObject{{"type", "string"}, {"description", absl::StrJoin(lines, "\n")}, {"enum", std::move(names)}};
   return properties;

@@ -110,15 +110,16 @@ def test_nothing_gives_away_a_prefix(play, leaks, send):
 
 @pytest.mark.parametrize("secret", ["1234", "password", "total", "x"])
 @only_virtual
-def test_an_ordinary_secret_damages_nothing(play, leaks, secret):
+def test_an_ordinary_secret_damages_nothing(record, replay, leaks, secret):
     page = FIELD + script("""word.onchange = async () => {
         await fetch('/api/unique', {method: 'POST', body: new URLSearchParams({password: word.value})});
         const cart = await (await fetch('/cart.json')).json();
         say(cart.total, cart.ids[0] + 1); location = '/password/1234';
       }""")
     files = {"/cart.json": '{"total":12345,"ids":[1234]}', "/password/1234": "<input type=password value=x>total"}
-    _, _, last = play(page, {"fill": {"selector": "input[type=password]", "value": secret}}, {"press": "Tab"}, files=files)
-    assert last.logs == ["12345 1235"] and last.url.endswith("/password/1234")
+    fill = {"fill": {"selector": "input[type=password]", "value": secret}}
+    for _, _, last in (record(page, fill, {"press": "Tab"}, files=files), replay("--exact")):
+        assert last.logs == ["12345 1235"] and last.url.endswith("/password/1234")
     assert len(secret) == 1 or leaks(f"password={secret}") == []
 
 

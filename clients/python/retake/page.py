@@ -51,9 +51,9 @@ class Page:
         return self.act(launch={"url": url, "settings": settings})
 
     def click(self, x: float | None = None, y: float | None = None, *, selector: str | None = None,
-              text: str | None = None, count: int = 1) -> Step:
-        """Clicks a point, or the element that has this selector or this text."""
-        return self.act(click={"target": _target(x, y, selector, text), "count": count})
+              text: str | None = None, count: int = 1, force: bool = False) -> Step:
+        """Clicks a point, or the element that has this selector or this text. With `force`, also a covered one."""
+        return self.act(click={"target": {**_target(x, y, selector, text), "force": force}, "count": count})
 
     def hover(self, x: float | None = None, y: float | None = None, *, selector: str | None = None,
               text: str | None = None) -> Step:

@@ -7,6 +7,7 @@ declare const config: {
   seed: number[];
   /** What the page's clock reads at tick 0, in milliseconds since 1970. */
   startTime: number;
+  dateShift?: number;
   /** How far the page's clock is ahead of the wall clock, when the clock is real. */
   realOffset: number;
   /** The tab's number. */

@@ -82,6 +82,39 @@ export function contentBox(frame) {
 }
 
 /**
+ * How an element and its holders turn, mirror and scale it, without where they move it.
+ * @param {Element} element
+ */
+function distortionOf(element) {
+  const matrix = new DOMMatrix();
+  for (const holder of ancestry(element)) {
+    const { rotate, scale, transform } = getComputedStyle(holder);
+    const [x = 1, y = x] = scale === 'none' ? [] : scale.split(' ').map(Number);
+    const turn = /^\S+deg$/.test(rotate) ? parseFloat(rotate) : 0;
+    matrix.preMultiplySelf(new DOMMatrix().rotate(turn).scale(x, y).multiply(new DOMMatrix(transform)));
+  }
+  return matrix.scale(element.currentCSSZoom ?? 1);
+}
+
+/**
+ * The matrix that takes a point of a frame's viewport to the viewport around it.
+ * @param {HTMLElement} frame
+ */
+export function frameMatrix(frame) {
+  const { a, b, c, d } = distortionOf(frame);
+  if (b === 0 && c === 0 && a > 0 && d > 0) {
+    const [box, scale] = [contentBox(frame), scaleOf(frame)];
+    return [scale.x, 0, 0, scale.y, box.x, box.y];
+  }
+  // However a box is turned, its middle is the middle of its bounds.
+  const bounds = frame.getBoundingClientRect();
+  const { paddingLeft, paddingTop } = getComputedStyle(frame);
+  const x = frame.clientLeft + parseFloat(paddingLeft) - frame.offsetWidth / 2;
+  const y = frame.clientTop + parseFloat(paddingTop) - frame.offsetHeight / 2;
+  return [a, b, c, d, bounds.x + bounds.width / 2 + a * x + c * y, bounds.y + bounds.height / 2 + b * x + d * y];
+}
+
+/**
  * All of the page that scrolling can show. A page that is written from the right or the bottom grows that way.
  * @returns {Box}
  */

@@ -1,9 +1,11 @@
 // The entry of the scripts that run in each frame's isolated world, where the page cannot see or change them.
 // A call that picks an element keeps it as the subject of the calls that follow.
-import { contentBox, pageBox, pageScroller, scaleOf } from './boxes.js';
+import { contentBox, frameMatrix, pageBox, pageScroller } from './boxes.js';
+import { lookAtTexts, takeBriefTexts } from './brief_texts.js';
 import { describeElement, isInteractive, selectorFor } from './describe.js';
 import { ancestry, checkSelector, elementAt, findAll, findByText, isVisible } from './find.js';
-import { fillControl, setFiles } from './forms.js';
+import { controlOf, fillControl, setFiles, valueInPlaceOf } from './forms.js';
+import { coverAt, isDisabled, isHiddenByDesign } from './obstacles.js';
 import { restoreSelect } from './popups.js';
 import { Pose } from './pose.js';
 import { bestScroller } from './scroll.js';
@@ -33,8 +35,23 @@ function isReachable(element) {
   return ancestry(elementAt(x, y)).includes(element);
 }
 
+/** @param {Element} element */
+function isInView(element) {
+  const { top, bottom, height } = element.getBoundingClientRect();
+  return isReachable(element) && (height > innerHeight || (top >= 0 && bottom <= innerHeight));
+}
+
 function describeSubject() {
-  return { ...describeElement(subject), center: centerOf(subject), reachable: isReachable(subject) };
+  return { ...describeElement(subject), center: centerOf(subject), reachable: isReachable(subject), disabled: isDisabled(subject) };
+}
+
+/**
+ * A selector of what would take a press at a point in place of an element, if anything.
+ * @type {(...args: Parameters<typeof coverAt>) => string | null}
+ */
+function nameCover(...args) {
+  const cover = coverAt(...args);
+  return cover && selectorFor(cover);
 }
 
 /**
@@ -52,7 +69,7 @@ const dom = {
   checkSelector,
 
   /**
-   * Picks what a target names, and says how well it matches: 0 is best, and null is not at all.
+   * Picks what a target names, and says how well it matches, where 0 is best, and how many match so well.
    * @param {{selector?: string, text?: string}} target
    * @param {boolean} mayBeHidden
    */
@@ -64,7 +81,7 @@ const dom = {
     const found = controls.find(isReachable) ?? controls[0] ?? visible[0] ?? (mayBeHidden ? elements[0] : undefined);
     if (!found) return null;
     subject = found;
-    return rank;
+    return { rank, count: Math.max(visible.length, 1) };
   },
 
   /** @param {Element} element */
@@ -82,12 +99,13 @@ const dom = {
     return element.matches('iframe, frame') ? 'frame' : 'element';
   },
 
+  /** A frame cannot tell whether it is itself in view. */
+  needsReveal: () => !isInView(subject) || window !== window.top,
+
   /** Scrolls the subject into view if it is not, and says whether it did. */
   reveal() {
-    const { top, bottom, height } = subject.getBoundingClientRect();
-    const inView = isReachable(subject) && (height > innerHeight || (top >= 0 && bottom <= innerHeight));
-    if (inView && window === window.top) return false;
-    subject.scrollIntoView({ block: inView ? 'nearest' : 'center', inline: 'nearest', behavior: 'instant' });
+    if (!this.needsReveal()) return false;
+    subject.scrollIntoView({ block: isInView(subject) ? 'nearest' : 'center', inline: 'nearest', behavior: 'instant' });
     return true;
   },
 
@@ -102,8 +120,12 @@ const dom = {
     return this.pickAt(x, y) === 'element' ? describeSubject() : null;
   },
 
-  /** @param {Element} frame */
-  placeFrame: (frame) => (isVisible(frame) && isPictured(frame) ? { box: contentBox(frame), scale: scaleOf(frame) } : null),
+  /** @type {(x: number, y: number) => string | null} */
+  coverOfSubject: (x, y) => nameCover(subject, x, y),
+  coverOf: nameCover,
+
+  /** @param {HTMLElement} frame */
+  placeFrame: (frame) => (isVisible(frame) && isPictured(frame) ? { box: contentBox(frame), matrix: frameMatrix(frame) } : null),
 
   /** @type {(...args: Parameters<typeof bestScroller>) => number | null} */
   pickScroller(...args) {
@@ -120,6 +142,9 @@ const dom = {
 
   /** @param {string} text */
   fill: (text) => fillControl(subject, text),
+  /** @param {string} text */
+  valueInPlaceOf: (text) => valueInPlaceOf(subject, text),
+  isFieldHiddenByDesign: () => isHiddenByDesign(controlOf(subject)),
   isSecretField: () => isSecretField(subject),
   prepareForKey,
   /** @param {Parameters<typeof setFiles>[1]} files */
@@ -133,6 +158,8 @@ const dom = {
   },
 
   restoreSelect,
+  lookAtTexts,
+  takeBriefTexts,
 
   title: () => document.title,
   pageBox,

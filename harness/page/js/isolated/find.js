@@ -98,6 +98,23 @@ export function labelsOf(element) {
   return ['aria-label', 'placeholder', 'alt', 'title'].map((name) => squeeze(element.getAttribute(name))).filter(Boolean);
 }
 
+/** A letter of a script that puts spaces between its words. */
+const LETTER = String.raw`(?![\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}])[\p{L}\p{M}]`;
+/** Between two letters, or within a number. A badge's count may touch its label, so a letter and a digit are apart. */
+const WITHIN_WORD = new RegExp(String.raw`(?<=${LETTER})${LETTER}|(?<=\p{N})[.,]?\p{N}|(?<=\p{N}[.,])\p{N}`, 'uy');
+
+/**
+ * @param {string} text
+ * @param {string} words
+ */
+function hasWholeWords(text, words) {
+  const isEdge = (/** @type {number} */ at) => ((WITHIN_WORD.lastIndex = at), !WITHIN_WORD.test(text));
+  for (let at = text.indexOf(words); at >= 0; at = text.indexOf(words, at + 1)) {
+    if (isEdge(at) && isEdge(at + words.length)) return true;
+  }
+  return false;
+}
+
 /**
  * The innermost visible elements that show `text`, and how well they match: 0 is best.
  * @param {string} text
@@ -118,7 +135,7 @@ export function findByText(text) {
   const tests = [
     ({ shown }) => shown === wanted,
     ({ shown, labels }) => [shown, ...labels].some((words) => words.toLowerCase() === lower),
-    ({ shown, labels }) => [shown, ...labels].some((words) => words.toLowerCase().includes(lower)),
+    ({ shown, labels }) => [shown, ...labels].some((words) => hasWholeWords(words.toLowerCase(), lower)),
   ];
   for (const [rank, test] of tests.entries()) {
     const matches = candidates.filter(test).map(({ element }) => element);

@@ -1,5 +1,14 @@
 // Gives form controls their values and files.
 import { squeeze } from './find.js';
+import { isHiddenByDesign } from './obstacles.js';
+
+/** What the field that was last filled held before. */
+let valueBeforeFill = '';
+
+/** @param {Element} control */
+function textIn(control) {
+  return 'value' in control ? `${control.value}` : /** @type {HTMLElement} */ (control).innerText;
+}
 
 /** @param {Element} control */
 function announceChange(control) {
@@ -8,12 +17,12 @@ function announceChange(control) {
 }
 
 /** @param {Element} element */
-function controlOf(element) {
+export function controlOf(element) {
   return element.closest('input, select, textarea') ?? element.closest('label')?.control ?? element;
 }
 
 /**
- * Gives a control its value. For one that takes keys, selects its text instead, and returns true.
+ * Gives a control its value. For one that takes text, selects its text instead, and returns true.
  * @param {Element} element
  * @param {string} text
  */
@@ -34,6 +43,7 @@ export function fillControl(element, text) {
       throw new Error(`"${text}" is not a value for a ${control.type} input`);
     }
   } else if (control.matches(':read-write')) {
+    valueBeforeFill = textIn(control);
     if (control instanceof HTMLInputElement || control instanceof HTMLTextAreaElement) control.select();
     else getSelection()?.selectAllChildren(control);
     return true;
@@ -42,6 +52,24 @@ export function fillControl(element, text) {
   }
   announceChange(control);
   return false;
+}
+
+/**
+ * What a field holds, if it has refused `text`. Its own case, spacing and punctuation are no refusal.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function valueInPlaceOf(element, text) {
+  const control = controlOf(element);
+  // Such a field hands the text on, as do the boxes of a one-time code.
+  if (!control.matches(':focus-within') || isHiddenByDesign(control)) return null;
+  const value = textIn(control);
+  if (value === text || (value.trim() !== '' && text.trim() !== '' && Number(value) === Number(text))) return null;
+  const letters = (/** @type {string} */ words) => words.normalize('NFKD').toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  if (control.matches('input[type=number]')) return value;
+  if (text === '') return letters(value) !== '' && value === valueBeforeFill ? value : null;
+  const isCutShort = squeeze(text).startsWith(squeeze(value)) && squeeze(text) !== squeeze(value);
+  return isCutShort || !letters(value).includes(letters(text)) ? value : null;
 }
 
 /**

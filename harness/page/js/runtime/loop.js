@@ -12,7 +12,7 @@ import './ports.js';
 import './services.js';
 import { freeze, releaseStill } from './still.js';
 import { streams } from './streams.js';
-import { pageTime, firstPageTime, nativeNow, setPageTime } from './time.js';
+import { pageTime, firstPageTime, nativeNow, setDateShift, setPageTime } from './time.js';
 import { nativeSetTimeout, nextAwaitedTimer, nextTimer, runNextTimer } from './timers.js';
 import { awaitsPictures, giveUpPictures } from './video_pictures.js';
 import './web_socket.js';
@@ -156,8 +156,12 @@ function unfinishedWork() {
   return busyChildren().length > 0 ? 'a worker' : [...jobs][0]?.name;
 }
 
-/** @param {number} time */
-function announcePageTime(time) {
+/**
+ * @param {number} time
+ * @param {number} dateShift
+ */
+function announcePageTime(time, dateShift) {
+  setDateShift(dateShift);
   if (time !== announcedTime) turns = 0;
   announcedTime = time;
   if (firstPageTime === undefined || nextTimer() > time) setPageTime(time);
@@ -221,7 +225,7 @@ if (postToOwner) {
     event.stopImmediatePropagation();
     if (request.endStep) endStep(request.atLimit);
     if (request.wake) wakeWorkers();
-    if (request.time !== undefined && config.virtual) announcePageTime(request.time);
+    if (request.time !== undefined && config.virtual) announcePageTime(request.time, request.dateShift);
     if (!request.ask) return;
     if (config.virtual) await runLoop();
     postToOwner({ [CONTROL]: probe(false) });

@@ -18,7 +18,7 @@ let lastStreamId = 0;
 
 /**
  * Announces a stream. Retake calls `dial` unless it has the stream on tape.
- * @param {{url: string, socket?: boolean, request?: string | null}} details
+ * @param {{url: string, socket?: boolean, events?: boolean, request?: string | null}} details
  * @param {() => void} dial
  * @param {(event: StreamEvent) => void} deliver
  * @returns {(event: StreamEvent) => void} Reports what the server or the page did.
@@ -56,8 +56,9 @@ const { arrayBuffer: readBody, clone: cloneResponse } = Response.prototype;
  * A response like `real`, whose body comes through Retake.
  * @param {Response} real
  * @param {AbortSignal | undefined} signal
+ * @param {string} method
  */
-function relayBody(real, signal) {
+function relayBody(real, signal, method) {
   const reader = /** @type {ReadableStream<Uint8Array>} */ (real.body).getReader();
   /** @type {ReadableByteStreamController | undefined} */
   let output;
@@ -71,7 +72,9 @@ function relayBody(real, signal) {
     }
     report({ type: 'close' });
   };
-  const report = openStream({ url: real.url, request: real.headers.get(STREAM_HEADER) }, dial, ({ type, data }) => {
+  // The events that answer a POST, such as a model's tokens, come to an end.
+  const events = /^get$/i.test(method) && /event-stream/i.test(real.headers.get('content-type') ?? '');
+  const report = openStream({ url: real.url, events, request: real.headers.get(STREAM_HEADER) }, dial, ({ type, data }) => {
     if (type === 'receive') return void (data && output?.enqueue(fromBase64(data)));
     if (type === 'error') output?.error(new TypeError('network error'));
     else output?.close();
@@ -102,7 +105,9 @@ function relayBody(real, signal) {
 
 wrapMethod(scope, 'fetch', (native, self, args) => {
   const fetched = apply(native, self, args).then((/** @type {Response} */ response) => {
-    if (response.headers.has(STREAM_HEADER)) return relayBody(response, args[1]?.signal ?? args[0]?.signal);
+    if (response.headers.has(STREAM_HEADER)) {
+      return relayBody(response, args[1]?.signal ?? args[0]?.signal, args[1]?.method ?? args[0]?.method ?? 'GET');
+    }
     // The browser counts a request as finished only once its body has been read.
     const whole = () => (downloaded.add(response), response);
     return apply(readBody, apply(cloneResponse, response, []), []).then(whole, whole);

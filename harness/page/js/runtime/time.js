@@ -11,6 +11,16 @@ let virtualTime = 0;
 /** The tick at which this frame or worker began. @type {number | undefined} */
 export let firstPageTime;
 
+/** How far the date has been put ahead of the page's time, as a computer's is after it has slept. */
+export let dateShift = config.dateShift ?? 0;
+let firstDateShift = dateShift;
+
+/** @param {number} shift */
+export function setDateShift(shift) {
+  if (firstPageTime === undefined) firstDateShift = shift;
+  dateShift = shift;
+}
+
 /** @param {number} time */
 export function setPageTime(time) {
   firstPageTime ??= time;
@@ -36,7 +46,7 @@ function readClock() {
 }
 
 export function dateNow() {
-  return config.virtual ? config.startTime + readClock() : nativeNow() + config.realOffset;
+  return config.virtual ? config.startTime + dateShift + readClock() : nativeNow() + config.realOffset;
 }
 
 export function elapsed() {
@@ -80,7 +90,7 @@ function holdDates() {
 }
 
 function holdElapsedTime() {
-  const origin = () => config.startTime + (firstPageTime ?? 0);
+  const origin = () => config.startTime + firstDateShift + (firstPageTime ?? 0);
   wrapMethod(Performance.prototype, 'now', elapsed);
   wrapProperty(Performance.prototype, 'timeOrigin', { get: origin });
 

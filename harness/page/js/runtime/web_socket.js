@@ -66,7 +66,8 @@ scope.WebSocket = class WebSocket extends EventTarget {
     /** @param {string | ArrayBuffer} data */
     const transmit = (data) => {
       this.#report({ type: 'send', ...encodeMessage(data) });
-      this.#real?.send(data);
+      // The browser would log a send on a socket whose end the page has yet to hear of, and a replay would not.
+      if (this.#real?.readyState === 1) this.#real.send(data);
     };
     let data;
     if (message instanceof Blob) data = message.arrayBuffer();

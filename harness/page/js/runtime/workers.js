@@ -3,7 +3,7 @@
 import { invalidateProbe } from './activity.js';
 import { NativePromise, apply, construct, defineProperty, inWindow, listen, scope, wrapConstructor, wrapMethod } from './core.js';
 import { place } from './random.js';
-import { pageTime } from './time.js';
+import { dateShift, pageTime } from './time.js';
 
 /**
  * @typedef {object} Child
@@ -44,7 +44,7 @@ export function releaseChild(child) {
 export function askChild(child, request) {
   child.unasked = false;
   child.time = pageTime();
-  apply(postToWorker, child.worker, [{ [CONTROL]: { ...request, time: child.time, ask: true } }]);
+  apply(postToWorker, child.worker, [{ [CONTROL]: { ...request, time: child.time, dateShift, ask: true } }]);
   return new NativePromise((resolve) => (child.onAnswer = resolve));
 }
 
@@ -59,7 +59,7 @@ export function tellChild(child, request) {
 
 /** @param {Child} child */
 export function tellPageTime(child) {
-  if (child.time < pageTime()) tellChild(child, { time: (child.time = pageTime()) });
+  if (child.time < pageTime() || dateShift > 0) tellChild(child, { time: (child.time = pageTime()), dateShift });
 }
 
 /** Has every worker asked again, since something may have reached one without its owner's help. */
