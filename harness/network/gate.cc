@@ -11,11 +11,12 @@ namespace {
 constexpr absl::Duration kBackgroundAllowance = absl::Milliseconds(250);
 // An announced request that the browser has not started by then is queued behind a parked one.
 constexpr absl::Duration kStartWait = absl::Seconds(1);
+constexpr absl::Duration kServiceWorkerWait = absl::Milliseconds(100);
 
 }  // namespace
 
 absl::StatusOr<bool> Gate::Pass() {
-  bool delivered = false;
+  ASSIGN_OR_RETURN(bool delivered, AwaitServiceWorkers());
   const auto deliver = [&](const std::shared_ptr<Request>& request) {
     delivered = true;
     active_ = active_ || !IsRecurring(*request);
@@ -31,6 +32,8 @@ absl::StatusOr<bool> Gate::Pass() {
     RETURN_IF_ERROR(AwaitPause(*request));
     ASSIGN_OR_RETURN(const bool answered, AwaitAnswer(*request));
     if (answered) RETURN_IF_ERROR(deliver(request));
+    if (!answered && !request->hop && context_.is_virtual() && requests_.MayReachServiceWorker())
+      kept_by_service_worker_.push_back(request);
   }
 
   std::vector<std::shared_ptr<Request>> late;
@@ -73,6 +76,8 @@ std::vector<std::string> Gate::EndStep(bool at_limit) {
   if (const auto next = Next(context_.page_time() + 1, /*recurring_too=*/false); next && at_limit)
     busy.push_back(next->label);
   spent_on_background_ = {};
+  for (const std::shared_ptr<Request>& request : std::exchange(kept_by_service_worker_, {}))
+    busy.push_back(request->label);
   return busy;
 }
 
@@ -114,6 +119,21 @@ absl::Status Gate::AwaitPause(const Request& request) {
     if (std::ranges::any_of(requests_.open(), is_errand)) progress = absl::Now();
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<bool> Gate::AwaitServiceWorkers() {
+  const auto is_over = [](const std::shared_ptr<Request>& request) { return request->ended || request->hop; };
+  const auto any_is_over = [&] { return std::ranges::any_of(kept_by_service_worker_, is_over); };
+  const auto waiting = context_.timer.During(StepTimer::kNetwork);
+  for (const absl::Time end = absl::Now() + kServiceWorkerWait;
+       AwaitsServiceWorker() && !any_is_over() && absl::Now() < end;) {
+    RETURN_IF_ERROR(
+        context_.cdp.WaitUntil(any_is_over, absl::Now() + absl::Milliseconds(5), "a service worker").status());
+    RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
+  }
+  const bool answered = std::erase_if(kept_by_service_worker_, is_over) > 0;
+  active_ = active_ || answered;
+  return answered;
 }
 
 absl::StatusOr<bool> Gate::AwaitAnswer(Request& request) {

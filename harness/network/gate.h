@@ -28,6 +28,10 @@ class Gate {
   bool HasPending() const { return Next(context_.page_time() + 1, /*recurring_too=*/true) != nullptr; }
   bool KeepsStepGoing() const { return Next(context_.page_time() + 1, /*recurring_too=*/false) != nullptr; }
 
+  // Whether a service worker has yet to answer a request of this step. One that mocks a server may take page time
+  // over that, on its own timers or the page's.
+  bool AwaitsServiceWorker() const { return !kept_by_service_worker_.empty(); }
+
   // Whether a server has yet to answer a parked request.
   bool AwaitsServer() const;
   // Whether one has, and the page is yet to get the answer.
@@ -44,6 +48,8 @@ class Gate {
   std::shared_ptr<Request> Next(int64_t page_time, bool recurring_too) const;
   bool IsRecurring(const Request& request) const;
   absl::Status AwaitPause(const Request& request);
+  // Gives service workers a moment after the clock has moved. Says whether one has answered.
+  absl::StatusOr<bool> AwaitServiceWorkers();
   // Says whether the answer came in time.
   absl::StatusOr<bool> AwaitAnswer(Request& request);
   void Park(Request& request, bool report);
@@ -66,6 +72,8 @@ class Gate {
   absl::flat_hash_set<std::string> long_lived_;
   // The wall time that this step has spent on requests of those two kinds.
   absl::Duration spent_on_background_;
+  // This step's requests that a service worker has kept.
+  std::vector<std::shared_ptr<Request>> kept_by_service_worker_;
 };
 
 }  // namespace retake

@@ -22,6 +22,7 @@ class Requests {
   // Gives the page a hop's answer, and holds the clock until it has been read.
   void Deliver(const std::shared_ptr<Request>& request);
 
+  bool MayReachServiceWorker() const { return tabs_.HasServiceWorker(); }
   Answers& answers() { return answers_; }
 
   // How many hops have been delivered since the last call.

@@ -31,9 +31,9 @@ Dialogs::Dialogs(PageContext& context, Tabs& tabs, Runtime& runtime) : context_(
   cdp.On("Page.javascriptDialogOpening", [this](auto& session, auto& dialog) { Answer(session, dialog); });
 
   runtime.On("download", [this](auto&, auto&) { context_.expected.Add(kExpectedDownload, "a download to begin"); });
-  cdp.On("Browser.downloadWillBegin", [this](auto&, auto& download) {
+  cdp.On("Browser.downloadWillBegin", [this, &tabs](auto&, auto& download) {
     context_.expected.Meet(kExpectedDownload);
-    context_.expected.Meet(download["frameId"].view());
+    tabs.AbandonNavigation(download["frameId"].text());
     context_.journal.Note(v1::EVENT_KIND_DOWNLOAD,
                           absl::StrCat("The page began to download \"", FileNameOf(download), "\""),
                           download["url"].view());

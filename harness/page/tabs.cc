@@ -59,6 +59,10 @@ const Target* Tabs::Find(const cdp::SessionId& session) const {
   return found == targets_.end() ? nullptr : &found->second;
 }
 
+bool Tabs::HasServiceWorker() const {
+  return std::ranges::any_of(targets_, [](const auto& entry) { return entry.second.kind == Target::kServiceWorker; });
+}
+
 std::shared_ptr<Tab> Tabs::TabOf(const cdp::SessionId& session) const {
   const Target* target = Find(session);
   return target == nullptr ? nullptr : target->tab;

@@ -82,6 +82,8 @@ class Tabs {
   JsonObject InContext(JsonObject params) const;
 
   // Null if there is none.
+  bool HasServiceWorker() const;
+
   const Target* Find(const cdp::SessionId& session) const;
   std::shared_ptr<Tab> TabOf(const cdp::SessionId& session) const;
 

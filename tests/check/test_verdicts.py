@@ -6,6 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from website import Website
+
 TINT = "<div style='height: 100px; background: %s'>Card</div>"
 ICON = ("<svg width=16 viewBox='0 0 24 24' fill=none stroke=#6b7280 stroke-width=1.5>"
         "<path d='m6 9 6 {0} 6-{0}'/></svg>")
@@ -181,3 +183,27 @@ def test_a_linked_folder_is_checked_once(approved, tmp_path_factory):
         (approved.folder / name).symlink_to(target)
     approved.check(status=1)
     assert [run["name"] for run in approved.results()["runs"]] == ["cart.yaml", "more/other.yaml"]
+
+
+def test_a_toast_that_has_gone_is_compared(project):
+    project.write("cart.yaml", "steps:\n  - launch: /index.html\n  - click: 10,10\n")
+    project.write("site/index.html", """<div id=corner style="height: 90px"></div><script>onclick = () => {
+        const toast = corner.appendChild(document.createElement('p'));
+        toast.textContent = 'Saved';
+        toast.animate([], 2000).onfinish = () => toast.remove() }</script>""")
+    project.accept()
+    project.edit("site/index.html", "'Saved'", "'Saving failed'")
+    assert '"Saving failed"' in project.check(status=1)
+
+    project.write("cart.yaml", "mask: ['#corner']\nsteps:\n  - launch: /index.html\n  - click: 10,10\n")
+    project.accept()
+    project.edit("site/index.html", "'Saving failed'", "'Saved at noon'")
+    project.check()
+
+
+def test_a_new_error_on_a_live_site_names_the_fixed_clock(project):
+    with Website({"/": "<script>console.error('Hydration failed')</script>"}) as site:
+        project.write("cart.yaml", f"steps: [launch: {site.url}/]")
+        assert "fixed at 2025-01-15 10:00 UTC" in project.check(status=1)
+        project.write("cart.yaml", f"time: now\nsteps: [launch: {site.url}/]")
+        assert "fixed at" not in project.check(status=1)

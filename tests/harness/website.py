@@ -155,16 +155,26 @@ class Handler(BaseHTTPRequestHandler):
         if "endless" in self.query:
             self.server.stopped.wait()
 
-    def socket(self):
-        """Greets, and then returns each short message. `bye` is answered by closing."""
+    def accept_socket(self):
         key = self.headers["Sec-WebSocket-Key"] + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
         self.protocol_version = "HTTP/1.1"
         self.begin(101, {"Upgrade": "websocket", "Connection": "Upgrade",
                          "Sec-WebSocket-Accept": base64.b64encode(hashlib.sha1(key.encode()).digest()).decode()})
-        self.wfile.write(b"\x81\x05hello")
+
+    def push(self, text):
+        self.wfile.write(bytes([0x81, len(text)]) + text.encode())
+
+    def receive(self):
+        """The first byte and the payload of a short frame."""
+        kind, size, mask = struct.unpack("BB4s", self.rfile.read(6))
+        return kind, bytes(byte ^ mask[at % 4] for at, byte in enumerate(self.rfile.read(size & 127)))
+
+    def socket(self):
+        """Greets, and then returns each short message. `bye` is answered by closing."""
+        self.accept_socket()
+        self.push("hello")
         while True:
-            kind, size, mask = struct.unpack("BB4s", self.rfile.read(6))
-            message = bytes(byte ^ mask[at % 4] for at, byte in enumerate(self.rfile.read(size & 127)))
+            kind, message = self.receive()
             if kind == 0x88:
                 return
             self.wfile.write(b"\x88\x06\x0f\xa0done" if message == b"bye" else bytes([kind, len(message)]) + message)

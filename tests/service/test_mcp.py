@@ -53,7 +53,8 @@ def test_the_official_sdk_drives_a_browser(through_sdk, site, tmp_path):
         {"action": "close"}, {"action": "close"}, launch])
 
     assert tool["name"] == "browser_action"
-    assert set(tool["inputSchema"]["properties"]) == {"action", "url", "coordinate", "text"}
+    assert set(tool["inputSchema"]["properties"]) > {"action", "url", "coordinate", "text", "selector", "force"}
+    assert "secret_name" not in tool["inputSchema"]["properties"]
     assert all(rule in tool["description"] for rule in ["Start with launch", "end with close", "1024x720", "centre"])
     assert [result["isError"] for result in results] == [True, False, True] + [False] * 5
     assert [len(result["content"]) for result in results] == [1, 2, 1, 2, 2, 1, 1, 2]

@@ -58,6 +58,23 @@ if (inWindow) {
     );
   }
 
+  // After a view transition between documents, no frame that Retake asks for returns. So a page that leaves opts out.
+  if (config.virtual) {
+    const optOut = new CSSStyleSheet();
+    optOut.replaceSync('@view-transition { navigation: none }');
+    scope.navigation?.addEventListener('navigate', (/** @type {any} */ event) => {
+      if (event.destination.sameDocument || document.adoptedStyleSheets.includes(optOut)) return;
+      document.adoptedStyleSheets.push(optOut);
+      document.documentElement?.checkVisibility();
+    });
+    for (const end of ['navigatesuccess', 'navigateerror']) {
+      scope.navigation?.addEventListener(end, () => {
+        const at = document.adoptedStyleSheets.indexOf(optOut);
+        if (at >= 0) document.adoptedStyleSheets.splice(at, 1);
+      });
+    }
+  }
+
   // The browser starts a download in its own time.
   scope.navigation?.addEventListener('navigate', (/** @type {any} */ event) => {
     if (event.downloadRequest !== null) tell('download');
