@@ -24,7 +24,6 @@ def test_keys_come_faster_than_a_debounce(play):
     assert play(page, CLICK, {"type": "kettle"}).logs == ["kettle"]
 
 
-@only_virtual
 def test_each_key_renews_the_deadline(record):
     """The server answers each key only after a delay, and the delays add up to more than the timeout."""
     page = "<input class=big id=field>" + script("""field.oninput = () => fetch('/api/echo?delay=400');

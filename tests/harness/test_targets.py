@@ -68,7 +68,6 @@ def test_a_frame_may_be_turned_or_zoomed(play, style):
     ("Überweisung", "berweisung", False), ("Unpaid, then paid.", "Paid", True), ("Inbox<b>3</b>", "Inbox", True),
     ("注文を保存する", "保存", True),
 ])
-@only_virtual
 def test_a_part_of_a_text_is_whole_words(record, shown, wanted, found):
     _, step = record(f"<p>{shown}</p>", {"wait_for": {"text": wanted, "limit": "1s"}}, status=0 if found else 2)
     assert ("Element: p" in step.text) == found
