@@ -109,7 +109,6 @@ def test_nothing_gives_away_a_prefix(play, leaks, send):
 
 
 @pytest.mark.parametrize("secret", ["1234", "password", "total", "x"])
-@only_virtual
 def test_an_ordinary_secret_damages_nothing(record, replay, leaks, secret):
     page = FIELD + script("""word.onchange = async () => {
         await fetch('/api/unique', {method: 'POST', body: new URLSearchParams({password: word.value})});
