@@ -6,7 +6,9 @@ namespace retake {
 
 Emulation::Emulation(PageContext& context, Tabs& tabs, std::string user_agent)
     : context_(context), tabs_(tabs), user_agent_(std::move(user_agent)) {
-  if (!context_.settings.user_agent().empty()) user_agent_ = context_.settings.user_agent();
+  // An override blanks the client hints, so the browser's own user agent is asked for with an empty one.
+  const std::string& wanted = context_.settings.user_agent();
+  user_agent_ = wanted == user_agent_ ? "" : wanted;
   tabs.OnAttach([this](const Target& target) { Prepare(target); });
   // A popup's window takes its own size as its first document commits. The page still sees the emulated one.
   context_.cdp.On("Page.frameNavigated", [this](const cdp::SessionId& session, const Json& event) {

@@ -1,11 +1,13 @@
 // The browser keeps blobs and cached responses in its own process, so reading or making one is a job.
-import { apply, construct, scope, wrapConstructor, wrapMethod } from './core.js';
-import { addJob, inTurn } from './jobs.js';
+import { NativePromise, apply, construct, globalMethod, scope, wrapConstructor, wrapMethod } from './core.js';
+import { addJob, inTurn, inTurnAfter } from './jobs.js';
 
 /** Requests and responses whose bodies the browser keeps. @type {WeakSet<Body>} */
 const stored = new WeakSet();
 /** Responses whose bodies have all come from the network. @type {WeakSet<Body>} */
 export const downloaded = new WeakSet();
+
+const { arrayBuffer: readResponse, clone: copyResponse } = Response.prototype;
 
 /** @param {unknown} body */
 const isStored = (body) => body instanceof Blob || body instanceof FormData;
@@ -46,6 +48,42 @@ for (const { name, prototype } of [Request, Response]) {
     const bytes = await apply(arrayBuffer, message, []);
     return new Blob([bytes], { type: message.headers.get('content-type') ?? '' });
   });
+}
+
+/**
+ * Resolves once a response's body needs nothing more from the page or the network. It leaves the body unread.
+ * @param {Response} response
+ */
+async function wholeBody(response) {
+  if (!stored.has(response) && !downloaded.has(response)) await apply(readResponse, apply(copyResponse, response, []), []);
+}
+
+wrapMethod(scope.Cache?.prototype, 'put', (native, cache, args) => inTurnAfter('Cache.put', wholeBody(args[1]), apply(native, cache, args)));
+for (const method of ['compileStreaming', 'instantiateStreaming']) {
+  wrapMethod(scope.WebAssembly, method, async (native, self, [source, ...rest]) => {
+    const response = await source;
+    return inTurnAfter(`WebAssembly.${method}`, wholeBody(response), apply(native, self, [response, ...rest]));
+  });
+}
+
+// The browser's own addAll gives no sign between its requests, which need the clock, and its writes, which must hold it.
+if (config.virtual && scope.Cache) {
+  const { put } = Cache.prototype;
+  /** @type {(method: string, cache: Cache, wanted: RequestInfo[], refuse: () => unknown) => Promise<unknown>} */
+  const addAll = async (method, cache, wanted, refuse) => {
+    const requests = [...wanted].map((request) => new Request(request));
+    if (requests.some((request) => request.method !== 'GET' || !/^https?:/.test(request.url))) return refuse();
+    const fetch = /** @type {Function} */ (globalMethod(scope, 'fetch'));
+    const responses = await NativePromise.all(requests.map((request) => fetch(request)));
+    if (responses.some((response) => !response.ok)) throw new TypeError(`Failed to execute '${method}' on 'Cache': Request failed`);
+    await NativePromise.all(responses.map((response, index) => apply(put, cache, [requests[index], response])));
+  };
+  for (const method of ['add', 'addAll']) {
+    wrapMethod(Cache.prototype, method, (native, cache, args) => {
+      const refuse = () => apply(native, cache, args);
+      return args.length === 0 ? refuse() : addAll(method, cache, method === 'add' ? [args[0]] : args[0], refuse);
+    });
+  }
 }
 
 if (config.virtual) {

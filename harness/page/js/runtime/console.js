@@ -1,19 +1,33 @@
 // Turns a console call's arguments into text at the time of the call. CDP's own previews are one level deep.
-import { apply, getOwnPropertyDescriptor, scope, stringify, wrapMethod } from './core.js';
+import { apply, construct, getOwnPropertyDescriptor, scope, stringify, wrapConstructor, wrapMethod } from './core.js';
 import { elapsed } from './time.js';
 
 const MAX_DEPTH = 4;
 const MAX_ITEMS = 50;
 const MAX_VALUES = 1000;
 
+/** The target of each proxy that the page has made. @type {WeakMap<object, object>} */
+const proxyTargets = new WeakMap();
+wrapMethod(Proxy, 'revocable', (native, self, args) => {
+  const made = apply(native, self, args);
+  proxyTargets.set(made.proxy, args[0]);
+  return made;
+});
+wrapConstructor('Proxy', (native, args) => {
+  const proxy = construct(native, args);
+  proxyTargets.set(proxy, args[0]);
+  return proxy;
+});
+
 /**
- * Describes a value without running its getters.
+ * Describes a value without running its getters or a proxy's traps.
  * @param {any} value
  * @param {unknown[]} [path] The objects that hold it.
  * @param {{values: number}} [budget]
  * @returns {string}
  */
 function inspect(value, path = [], budget = { values: MAX_VALUES }) {
+  while (proxyTargets.has(value)) value = proxyTargets.get(value);
   if (typeof value === 'string') return path.length > 0 ? stringify(value) : value;
   if (typeof value === 'function') return `[Function ${value.name || '(anonymous)'}]`;
   if (typeof value === 'bigint') return `${value}n`;
@@ -76,7 +90,7 @@ function asText(args) {
   try {
     return args.length > 0 ? [formatLine(args)] : args;
   } catch {
-    return args; // Such as a revoked proxy, which the browser can still describe.
+    return args; // The browser can still describe it.
   }
 }
 

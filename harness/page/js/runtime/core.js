@@ -9,7 +9,8 @@ export const inWindow = typeof document === 'object';
 export const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
 export const { stringify } = JSON;
 export const NativePromise = Promise;
-export const listen = EventTarget.prototype.addEventListener;
+const NativeProxy = Proxy;
+export const { addEventListener: listen, removeEventListener: unlisten, dispatchEvent: dispatch } = EventTarget.prototype;
 export const nativeRequestFrame = scope.requestAnimationFrame;
 /** The browser's own times of an animation and a timeline, which time.js hides from the page. @type {any} */
 export const nativeTimes = inWindow && {
@@ -41,15 +42,60 @@ export function notHeld(name) {
   tell('notHeld', { name });
 }
 
+/** The browser's function behind each wrapper. @type {WeakMap<Function, Function>} */
+const natives = new WeakMap();
+
 /**
- * Replaces a method, if it exists. A proxy keeps its name, its length and its look of being native.
+ * Makes a wrapper, which has the name, the length and the source text of `native`.
+ * @param {any} native
+ * @param {ProxyHandler<any>} handler
+ */
+export function wrap(native, handler) {
+  const wrapper = new NativeProxy(native, handler);
+  natives.set(wrapper, natives.get(native) ?? native);
+  return wrapper;
+}
+
+/** The wrappers of the global object's methods, whatever the page has put in their place. @type {Map<unknown, Function>} */
+const globalMethods = new Map();
+
+/**
+ * This runtime's wrapper of a global method, if `receiver` is this runtime's global object.
+ * @param {unknown} receiver
+ * @param {string | symbol} name
+ */
+export function globalMethod(receiver, name) {
+  return receiver === scope ? globalMethods.get(name) : undefined;
+}
+
+/**
+ * The runtime of another window, unless that has another origin or is no window.
+ * @param {any} other
+ */
+export function runtimeOf(other) {
+  try {
+    return getOwnPropertyDescriptor(other, '__retake')?.value;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Replaces a method, if it exists. A global method works for its receiver, which may have borrowed it from this frame.
  * @param {any} owner
  * @param {string | symbol} name
  * @param {(native: Function, self: any, args: any[]) => unknown} call
  */
 export function wrapMethod(owner, name, call) {
-  if (typeof owner?.[name] === 'function') owner[name] = new Proxy(owner[name], { apply: call });
+  if (typeof owner?.[name] !== 'function') return;
+  if (owner !== scope) return void (owner[name] = wrap(owner[name], { apply: call }));
+  /** @type {typeof call} */
+  const callOnReceiver = (native, self, args) =>
+    (self ?? scope) === scope ? call(native, scope, args) : apply(runtimeOf(self)?.globalMethod(self, name) ?? native, self, args);
+  globalMethods.set(name, (scope[name] = wrap(scope[name], { apply: callOnReceiver })));
 }
+
+wrapMethod(Function.prototype, 'toString', (native, self, args) => apply(native, natives.get(self) ?? self, args));
 
 /**
  * Replaces a global constructor, if it exists.
@@ -57,9 +103,11 @@ export function wrapMethod(owner, name, call) {
  * @param {(native: Function, args: any[], target: Function) => object} create
  */
 export function wrapConstructor(name, create) {
-  if (!scope[name]) return;
-  scope[name] = new Proxy(scope[name], { construct: create });
-  scope[name].prototype.constructor = scope[name];
+  const native = scope[name];
+  if (!native) return;
+  scope[name] = wrap(native, { construct: create });
+  // Audio shares the prototype of another class, and Proxy has none.
+  if (native.prototype?.constructor === native) native.prototype.constructor = scope[name];
 }
 
 /**
@@ -73,12 +121,29 @@ export function wrapProperty(owner, name, with_) {
   if (!native?.get) return;
   const { get, set } = with_;
   defineProperty(owner, name, {
-    get: get ? new Proxy(native.get, { apply: (read, self) => get(self, apply(read, self, [])) }) : native.get,
+    get: get ? wrap(native.get, { apply: (read, self) => get(self, apply(read, self, [])) }) : native.get,
     set:
       set && native.set
-        ? new Proxy(native.set, { apply: (write, self, [value]) => set(self, value, (v) => apply(write, self, [v])) })
+        ? wrap(native.set, { apply: (write, self, [value]) => set(self, value, (v) => apply(write, self, [v])) })
         : native.set,
   });
+}
+
+/**
+ * The arguments of a call, with some members of its options changed. The browser still reads the other members from the
+ * page's object, inherited ones too, and still refuses arguments that are missing or of the wrong type.
+ * @param {any[]} args
+ * @param {number} index Which argument the options are. Those before it are required.
+ * @param {Record<string, (given: any) => unknown>} changes
+ */
+export function amendOptions(args, index, changes) {
+  const options = args[index] ?? { __proto__: null };
+  if (args.length < index || Object(options) !== options) return args;
+  const amended = [...args];
+  amended[index] = new NativeProxy({}, {
+    get: (_, /** @type {string} */ key) => (Object.hasOwn(changes, key) ? changes[key](options[key]) : options[key]),
+  });
+  return amended;
 }
 
 /**

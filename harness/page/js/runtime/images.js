@@ -4,9 +4,11 @@ import { inTurn } from './jobs.js';
 import { fromBase64 } from './streams.js';
 import { setTimer } from './timers.js';
 
+const toDataURL = scope.HTMLCanvasElement?.prototype.toDataURL;
+
 /** @type {(canvas: HTMLCanvasElement, type?: string, quality?: number) => Blob | null} */
 function encode(canvas, ...format) {
-  const [, type, data] = /^data:(.*);base64,(.*)$/.exec(canvas.toDataURL(...format)) ?? [];
+  const [, type, data] = /^data:(.*);base64,(.*)$/.exec(apply(toDataURL, canvas, format)) ?? [];
   return type ? new Blob([fromBase64(data)], { type }) : null;
 }
 
@@ -19,7 +21,9 @@ wrapMethod(scope.OffscreenCanvas?.prototype, 'convertToBlob', async (native, sou
 });
 
 if (inWindow && config.virtual) {
-  wrapMethod(HTMLCanvasElement.prototype, 'toBlob', (_, canvas, [callback, type, quality]) => {
+  wrapMethod(HTMLCanvasElement.prototype, 'toBlob', (native, canvas, args) => {
+    const [callback, type, quality] = args;
+    if (typeof callback !== 'function') return apply(native, canvas, args);
     const blob = encode(canvas, type, quality);
     setTimer(() => callback(blob), 0);
   });

@@ -7,11 +7,25 @@ import { NativePromise, listen } from './core.js';
  * @typedef {object} Job
  * @property {string} name
  * @property {Promise<unknown>} finished
+ * @property {boolean} [ready] `finished` has resolved.
  * @property {() => void} [release] Hands the result to the page.
+ * @property {() => void} [onPostponed]
  */
 
-/** Oldest first. @type {Set<Job>} */
+/** In the order in which they are waited for. @type {Set<Job>} */
 export const jobs = new Set();
+
+/**
+ * Resolves once `promise` has settled. It calls no `then`, which a page may have replaced.
+ * @param {unknown} promise
+ */
+export async function settled(promise) {
+  try {
+    await promise;
+  } catch {
+    // Whoever asked gets the error.
+  }
+}
 
 /**
  * Holds the clock until `promise` settles.
@@ -20,17 +34,36 @@ export const jobs = new Set();
  * @param {() => void} [release]
  */
 export function addJob(name, promise, release) {
-  const ignore = () => {};
-  const job = { name, finished: promise.then(ignore, ignore), release };
+  const follow = async () => {
+    await settled(promise);
+    job.ready = true;
+    if (!config.virtual) finishJob(job);
+  };
+  /** @type {Job} */
+  const job = { name, finished: follow(), release };
   jobs.add(job);
   invalidateProbe();
-  if (!config.virtual) job.finished.then(() => finishJob(job));
+  return job;
 }
 
 /** @param {Job} job */
 export function finishJob(job) {
   jobs.delete(job);
   job.release?.();
+}
+
+/**
+ * Moves a job to the end of the line, if it keeps a result that is ready from the page: it may need that very result.
+ * @param {Job} job
+ * @returns {boolean} Whether it did.
+ */
+export function postponeJob(job) {
+  const line = [...jobs];
+  if (!jobs.has(job) || !line.slice(line.indexOf(job) + 1).some((later) => later.ready && later.release)) return false;
+  jobs.delete(job);
+  jobs.add(job);
+  job.onPostponed?.();
+  return true;
 }
 
 /**
@@ -45,13 +78,23 @@ export function inTurn(name, promise) {
 }
 
 /**
- * Holds the clock until `target` gets one of the events.
- * @template {EventTarget} T
+ * The same, for work that needs `input` from the page or the network, which a held clock would keep from coming.
+ * @template T
  * @param {string} name
- * @param {T} target
+ * @param {unknown} input
+ * @param {Promise<T>} promise
+ */
+export async function inTurnAfter(name, input, promise) {
+  await new NativePromise((resolve) => [input, promise].forEach(async (each) => resolve(await settled(each))));
+  return inTurn(name, promise);
+}
+
+/**
+ * Holds the clock until `target` gets one of the events.
+ * @param {string} name
+ * @param {EventTarget} target
  * @param {string[]} events
  */
 export function holdUntil(name, target, events) {
-  addJob(name, new NativePromise((resolve) => events.forEach((type) => listen.call(target, type, resolve, true))));
-  return target;
+  return addJob(name, new NativePromise((resolve) => events.forEach((type) => listen.call(target, type, resolve, true))));
 }

@@ -1,25 +1,34 @@
 // The runtime's entry: the loop that runs all that is due at a tick, and the calls that Retake makes.
 import { forgetRuns, invalidateProbe, noteProbe, noteRun, retireRepeatedSites, takeActivity } from './activity.js';
 import './console.js';
-import { NativePromise, apply, defineProperty, inWindow, listen, notHeld, scope, wrapMethod } from './core.js';
+import './cookies.js';
+import { NativePromise, apply, defineProperty, dispatch, globalMethod, inWindow, listen, notHeld, scope, wrapMethod } from './core.js';
+import './delays.js';
 import './event_source.js';
+import './event_times.js';
 import './images.js';
-import { finishJob, jobs } from './jobs.js';
+import { finishJob, jobs, postponeJob } from './jobs.js';
 import { expectMedia, hasLaggingMedia, showMedia } from './media.js';
 import { probeMotion, retireMotion } from './motion.js';
 import './outside.js';
 import './ports.js';
+import { countPlace } from './random.js';
 import './services.js';
 import { freeze, releaseStill } from './still.js';
 import { streams } from './streams.js';
 import { pageTime, firstPageTime, nativeNow, setPageTime } from './time.js';
 import { nativeSetTimeout, nextAwaitedTimer, nextTimer, runNextTimer } from './timers.js';
+import './timing_entries.js';
 import { awaitsPictures, giveUpPictures } from './video_pictures.js';
 import './web_socket.js';
-import { CONTROL, askChild, children, notePost, postToOwner, releaseChild, takePosted, tellChild, tellPageTime, wakeWorkers } from './workers.js';
+import { CONTROL, askChild, children, notePost, postToOwner, releaseChild, suspendChild, takePosted, tellChild, tellPageTime, wakeWorkers } from './workers.js';
 
 /** How many results and worker exchanges one tick takes, so that an endless chain of them lets time move. */
 const TURNS_PER_TICK = 2000;
+/** How many times longer than for a busy worker the clock waits for one that a server keeps waiting. */
+const PATIENCE_FOR_SERVERS = 3;
+const { then } = NativePromise.prototype;
+const reportError = scope.reportError?.bind(scope);
 const postTask = scope.scheduler?.postTask.bind(scope.scheduler);
 
 /** The tick that Retake last announced. The page's clock is behind it while earlier timers have yet to run. */
@@ -39,14 +48,14 @@ let childActive = false;
  * @template T
  * @param {string} name
  * @param {Promise<T>} promise
- * @param {() => void} onGiveUp
+ * @param {() => boolean} givesUp Is called each time Retake's patience ends, and says whether the wait ends too.
  * @returns {Promise<T | undefined>}
  */
-function waitFor(name, promise, onGiveUp) {
+function waitFor(name, promise, givesUp) {
   return new NativePromise((resolve) => {
     waits++;
-    waiting = { name, giveUp: () => (onGiveUp(), resolve(undefined)) };
-    promise.then(resolve);
+    waiting = { name, giveUp: () => (givesUp() ? resolve(undefined) : void waits++) };
+    apply(then, promise, [resolve]);
   });
 }
 
@@ -57,6 +66,7 @@ async function idle() {
     restless = true;
     // A document that may run no script never calls back either, and has nothing to report.
     nativeSetTimeout(() => notHeld('a long chain of tasks'));
+    return true;
   });
 }
 
@@ -79,16 +89,28 @@ function hasWork() {
 
 /** @param {import('./jobs.js').Job} job */
 async function runJob(job) {
-  await waitFor(job.name, job.finished, () => notHeld(`${job.name}, which did not finish`));
+  let postponed = false;
+  const over = new NativePromise((resolve) => {
+    job.onPostponed = () => resolve((postponed = true));
+    apply(then, job.finished, [resolve]);
+  });
+  await waitFor(job.name, over, () => {
+    if (!postponeJob(job)) notHeld(`${job.name}, which did not finish`);
+    return true;
+  });
+  if (postponed) return;
   finishJob(job);
   await idle();
 }
 
 /** @param {import('./workers.js').Child} child */
 async function runChild(child) {
+  let patience = PATIENCE_FOR_SERVERS;
   const answer = await waitFor('a worker', askChild(child, {}), () => {
+    if (child.blocked && --patience > 0) return false;
     notHeld('a worker that stays busy');
-    releaseChild(child);
+    suspendChild(child);
+    return true;
   });
   if (answer) child.nextTimer = child.time + (answer.nextTimer ?? Infinity);
   child.hasWorkers = answer?.hasWorkers;
@@ -98,7 +120,7 @@ async function runChild(child) {
     // What it posted to this thread through a port comes first.
     await idle();
   }
-  for (let event; (event = child.inbox.shift()); await idle()) child.worker.dispatchEvent(event);
+  for (let event; (event = child.inbox.shift()); await idle()) dispatch.call(child.worker, event);
 }
 
 /**
@@ -123,14 +145,19 @@ async function runTurn() {
 async function runLoop() {
   if (running) return;
   running = true;
-  if (!restless) await idle();
-  for (;;) {
-    const lagging = laggingChild();
-    if (lagging) await updateChild(lagging);
-    else if (hasTurnDue()) await runTurn();
-    else if (nextTimer() <= pageTime()) await runNextTimer(idle);
-    else if (pageTime() < announcedTime) setPageTime(Math.min(nextTimer(), announcedTime));
-    else break;
+  try {
+    if (!restless) await idle();
+    for (;;) {
+      const lagging = laggingChild();
+      if (lagging) await updateChild(lagging);
+      else if (hasTurnDue()) await runTurn();
+      else if (nextTimer() <= pageTime()) await runNextTimer(idle);
+      else if (pageTime() < announcedTime) setPageTime(Math.min(nextTimer(), announcedTime));
+      else break;
+    }
+  } catch (error) {
+    // What threw has left its queue, and Retake runs the loop again for the rest.
+    nativeSetTimeout(() => reportError(error));
   }
   [running, waiting] = [false, undefined];
 }
@@ -231,6 +258,8 @@ if (postToOwner) {
 defineProperty(scope, '__retake', {
   value: Object.freeze({
     announcePageTime,
+    globalMethod,
+    countPlace,
     probe,
     endStep,
     wakeWorkers,

@@ -1,6 +1,6 @@
 // Video and audio on the virtual clock. The browser's player always runs at a rate of 0, while the page sees a position
 // that follows the tick. The player seeks to that position for a step's picture, unnoticed.
-import { NativePromise, apply, construct, getOwnPropertyDescriptor, inWindow, listen, notHeld, scope, tell, wrapConstructor, wrapMethod, wrapProperty } from './core.js';
+import { NativePromise, apply, construct, dispatch, getOwnPropertyDescriptor, inWindow, listen, notHeld, scope, tell, wrapConstructor, wrapMethod, wrapProperty } from './core.js';
 import { addJob } from './jobs.js';
 import { pageTime } from './time.js';
 import { clearTimer, setUnawaitedTimer } from './timers.js';
@@ -14,6 +14,7 @@ import { expectPicture } from './video_pictures.js';
  * @property {boolean} moving
  * @property {boolean} quiet The player is seeking for Retake, not for the page.
  * @property {number} timer The next `timeupdate`.
+ * @property {number} [cueTimer] The next start or end of a cue.
  * @property {() => void} [onSeeked]
  */
 
@@ -43,7 +44,7 @@ const heardEvents = new WeakSet();
 const player = {};
 
 /** @type {(media: HTMLMediaElement, ...types: string[]) => void} */
-const fireAt = (media, ...types) => types.forEach((type) => media.dispatchEvent(new Event(type)));
+const fireAt = (media, ...types) => types.forEach((type) => dispatch.call(media, new Event(type)));
 
 /**
  * Resolves once a callback has been called, and the events that come with it have been dispatched.
@@ -64,7 +65,7 @@ function positionOf(media, { position, since, rate, moving }) {
 /** @type {(media: HTMLMediaElement, playback: Playback, changes: Partial<Playback>) => void} */
 function change(media, playback, changes) {
   Object.assign(playback, { position: positionOf(media, playback), since: pageTime() }, changes);
-  clearTimer(playback.timer);
+  stopTimers(playback);
   if (!playback.moving || playback.rate <= 0) return;
   laggingMedia.add(media);
   const left = media.loop ? Infinity : Math.ceil(((media.duration - playback.position) * 1000) / playback.rate);
@@ -75,6 +76,32 @@ function change(media, playback, changes) {
     // At its end, the player itself pauses and says so.
     if (ends) catchUp(media, playback);
   }, Math.min(left, TIME_UPDATE_MS));
+  followCues(media, playback, player.currentTime.get.call(media));
+}
+
+/** @param {Playback} playback */
+function stopTimers(playback) {
+  clearTimer(playback.timer);
+  clearTimer(playback.cueTimer ?? 0);
+}
+
+/**
+ * Has the player seek whenever a cue starts or ends, so that the browser fires the cue's events then.
+ * @param {HTMLMediaElement} media
+ * @param {Playback} playback
+ * @param {number} shown The position that the cues have last followed.
+ */
+function followCues(media, playback, shown) {
+  const cues = [...media.textTracks].flatMap((track) => [...(track.cues ?? [])]);
+  const edges = cues.flatMap((cue) => [cue.startTime, cue.endTime]).filter((edge) => edge < media.duration - LAST_FRAME_SECONDS);
+  const reached = positionOf(media, playback);
+  const next = edges.reduce((least, edge) => (edge > reached ? Math.min(least, edge) : least), Infinity);
+  const behind = edges.some((edge) => edge <= shown !== edge <= reached);
+  if (!behind && next === Infinity) return;
+  playback.cueTimer = setUnawaitedTimer(() => {
+    catchUp(media, playback);
+    followCues(media, playback, positionOf(media, playback));
+  }, behind ? 0 : Math.floor(((next - reached) * 1000) / playback.rate) + 1);
 }
 
 /** @type {(media: HTMLMediaElement, playback: Playback) => void} */
@@ -140,7 +167,7 @@ function forget(media) {
   const playback = playbacks.get(media);
   if (!playback) return;
   for (const set of [playbacks, loadingMedia, laggingMedia]) set.delete(media);
-  clearTimer(playback.timer);
+  stopTimers(playback);
   loadWatchers.get(media)?.();
   endSeek(playback);
   if (player.playbackRate.get.call(media) === 0) player.playbackRate.set.call(media, playback.rate);

@@ -2,7 +2,6 @@
 import { callSite } from './activity.js';
 import { apply, inWindow, listen, scope, wrapMethod } from './core.js';
 import { pageTime, elapsed } from './time.js';
-import { clearTimer, setTimer } from './timers.js';
 
 /** Pending requestAnimationFrame callbacks. @type {Map<number, {site: string, nativeId: number}>} */
 const frameRequests = new Map();
@@ -23,8 +22,9 @@ let lastFrameAt = -1;
 let lastScrollAt = -Infinity;
 
 function trackFrameRequests() {
-  wrapMethod(scope, 'requestAnimationFrame', (native, _, [callback]) => {
-    if (typeof callback !== 'function') return apply(native, scope, [callback]);
+  wrapMethod(scope, 'requestAnimationFrame', (native, _, args) => {
+    const [callback] = args;
+    if (typeof callback !== 'function') return apply(native, scope, args);
     const earliest = lastFrameAt + 1;
     /** @param {number} time */
     const fire = (time) => {
@@ -39,8 +39,10 @@ function trackFrameRequests() {
     frameRequests.set(id, request);
     return id;
   });
-  wrapMethod(scope, 'cancelAnimationFrame', (native, _, [id]) => {
-    apply(native, scope, [frameRequests.get(id)?.nativeId ?? id]);
+  wrapMethod(scope, 'cancelAnimationFrame', (native, _, args) => {
+    const id = args[0] | 0;
+    const request = frameRequests.get(id);
+    apply(native, scope, request ? [request.nativeId] : args);
     frameRequests.delete(id);
   });
 }
@@ -138,8 +140,4 @@ if (inWindow) {
     else svgAnimations.delete(target);
   };
   for (const type of ['beginEvent', 'endEvent']) listen.call(scope, type, onSvgAnimation, true);
-} else if (config.virtual) {
-  // A worker gets frames of its own from the compositor, at no fixed tick.
-  wrapMethod(scope, 'requestAnimationFrame', (_, __, [callback]) => setTimer(() => callback(elapsed()), 16));
-  wrapMethod(scope, 'cancelAnimationFrame', (_, __, [id]) => clearTimer(id));
 }

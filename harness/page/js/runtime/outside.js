@@ -1,6 +1,6 @@
 // What reaches outside the page in ways that Retake does not tape, or cannot show.
-import { apply, construct, inWindow, listen, notHeld, scope, tell, wrapConstructor, wrapMethod } from './core.js';
-import { inTurn } from './jobs.js';
+import { NativePromise, apply, construct, inWindow, listen, notHeld, scope, tell, wrapConstructor, wrapMethod } from './core.js';
+import { addJob } from './jobs.js';
 
 // With only relays allowed and none given, a peer connection has no way to send a packet.
 const UNCONNECTABLE = { iceServers: [], iceTransportPolicy: 'relay', iceCandidatePoolSize: 0 };
@@ -36,18 +36,22 @@ wrapMethod(scope.Worklet?.prototype, 'addModule', (native, worklet, args) => {
   return apply(native, worklet, args);
 });
 
+/** @param {Promise<ServiceWorkerRegistration>} registered */
+async function untilInstalled(registered) {
+  const { installing: worker, active } = await registered;
+  // One that replaces another stops at "installed", until the other's pages have closed.
+  const lastStates = [active ? 'installed' : 'activated', 'redundant'];
+  while (worker && !lastStates.includes(worker.state)) {
+    await new NativePromise((resolve) => listen.call(worker, 'statechange', resolve, { once: true }));
+  }
+}
+
 // The clock waits for a new service worker to become active, so that it takes over at the same tick in every run.
-wrapMethod(scope.ServiceWorkerContainer?.prototype, 'register', (native, self, args) => {
-  const registered = apply(native, self, args).then(async (/** @type {ServiceWorkerRegistration} */ registration) => {
-    const worker = registration.installing;
-    // One that replaces another stops at "installed", until the other's pages have closed.
-    const lastStates = [registration.active ? 'installed' : 'activated', 'redundant'];
-    while (worker && !lastStates.includes(worker.state)) {
-      await new Promise((resolve) => listen.call(worker, 'statechange', resolve));
-    }
-    return registration;
-  });
-  return inTurn('a service worker', registered);
+// The page gets its registration out of turn, or it would miss the events of the installation.
+wrapMethod(scope.ServiceWorkerContainer?.prototype, 'register', async (native, self, args) => {
+  const registered = apply(native, self, args);
+  addJob('a service worker', untilInstalled(registered));
+  return await registered;
 });
 
 if (inWindow) {

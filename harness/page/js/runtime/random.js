@@ -1,7 +1,7 @@
 // Math.random and crypto, drawn from ChaCha20 under the session's seed. The seed stays in this closure, and
 // passes through no function that the page could replace.
-import { apply, inWindow, notHeld, scope, wrapMethod } from './core.js';
-// Its jobs must lie inside the wrappers here: a job that waited for a later one would never end.
+import { apply, inWindow, notHeld, runtimeOf, scope, wrapMethod } from './core.js';
+// Its jobs must lie inside the wrappers here, or one job would wait for a later one.
 import './services.js';
 import { firstPageTime } from './time.js';
 
@@ -43,13 +43,33 @@ function framePath() {
   return path;
 }
 
+/** How many documents have been at each place below this one. @type {Map<string, number>} */
+const placeCounts = new Map();
+
+/**
+ * Notes that a document is at `where`, and returns how many have been there before.
+ * @param {string} where
+ */
+export function countPlace(where) {
+  const before = placeCounts.get(where) ?? 0;
+  placeCounts.set(where, before + 1);
+  return before;
+}
+
+/** Frames may follow each other at one index within a tick, and those in shadow roots have no index. */
+function framePlace() {
+  const where = `${config.tab} ${framePath()} ${history.length} ${location.protocol === 'blob:' ? '' : location.pathname}`;
+  let outermost;
+  for (let frame = scope; frame.parent && frame !== frame.parent; frame = frame.parent) outermost = runtimeOf(frame.parent) ?? outermost;
+  const before = outermost?.countPlace(where);
+  return before ? `${where} ${before}` : where;
+}
+
 /**
  * Tells this frame or worker from the session's others, so that no two draw the same numbers. It leaves out the
  * origin, since a port that changes between runs must change nothing.
  */
-export const place = inWindow
-  ? `${config.tab} ${framePath()} ${history.length} ${location.protocol === 'blob:' ? '' : location.pathname}`
-  : `${scope.name}`.split('\n')[0];
+export const place = inWindow ? framePlace() : `${scope.name}`.split('\n')[0];
 
 /**
  * A stream of random 32-bit words.
@@ -98,7 +118,8 @@ wrapMethod(Crypto.prototype, 'getRandomValues', (native, self, args) => {
   return array;
 });
 
-wrapMethod(Crypto.prototype, 'randomUUID', () => {
+wrapMethod(Crypto.prototype, 'randomUUID', (native, self) => {
+  apply(native, self, []); // It checks the receiver.
   const bytes = fillRandom(new Bytes(16));
   bytes[6] = (bytes[6] & 0x0f) | 0x40;
   bytes[8] = (bytes[8] & 0x3f) | 0x80;

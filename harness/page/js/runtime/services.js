@@ -1,6 +1,6 @@
 // Makes jobs of what the browser does for the page: storage, crypto, decoding, permissions, devices.
-import { NativePromise, apply, scope, wrapMethod } from './core.js';
-import { holdUntil, inTurn } from './jobs.js';
+import { NativePromise, apply, construct, listen, scope, wrapConstructor, wrapMethod } from './core.js';
+import { holdUntil, inTurn, inTurnAfter, postponeJob, settled } from './jobs.js';
 
 /** Methods, static or not, whose promises settle without the network or the page's help, by their class. */
 const PROMISES = {
@@ -8,10 +8,9 @@ const PROMISES = {
   AudioEncoder: 'flush isConfigSupported',
   BaseAudioContext: 'decodeAudioData',
   Blob: 'arrayBuffer bytes text',
-  Cache: 'delete keys match matchAll put',
+  Cache: 'delete keys match matchAll',
   CacheStorage: 'delete has keys match open',
-  Clipboard: 'read readText write writeText',
-  ClipboardItem: 'getType',
+  Clipboard: 'read readText writeText',
   CookieStore: 'delete get getAll set',
   DataTransferItem: 'getAsFileSystemHandle',
   Document: 'browsingTopics hasStorageAccess hasUnpartitionedCookieAccess',
@@ -78,33 +77,54 @@ for (const method of ['entries', 'keys', 'values', Symbol.asyncIterator]) {
   });
 }
 
-// These wait for the network first, which only Retake moves, and so cannot hold the clock as a whole.
-for (const method of ['compile', 'instantiate']) {
-  wrapMethod(scope.WebAssembly, `${method}Streaming`, async (_, __, [source, ...rest]) =>
-    scope.WebAssembly[method](await (await source).arrayBuffer(), ...rest),
+// The data of an item that the page has made is a promise of the page's.
+if (scope.ClipboardItem) {
+  const { getType } = ClipboardItem.prototype;
+  /** @type {WeakSet<ClipboardItem>} */
+  const made = new WeakSet();
+  wrapConstructor('ClipboardItem', (native, args, target) => {
+    const item = construct(native, args, target);
+    made.add(item);
+    return item;
+  });
+  wrapMethod(ClipboardItem.prototype, 'getType', (native, item, args) =>
+    made.has(item) ? apply(native, item, args) : inTurn('ClipboardItem.getType', apply(native, item, args)),
   );
-}
-
-if (config.virtual && scope.Cache) {
-  /** @type {(cache: Cache, wanted: RequestInfo[]) => Promise<void>} */
-  const addAll = async (cache, wanted) => {
-    const requests = [...wanted].map((request) => new Request(request));
-    const responses = await NativePromise.all(requests.map((request) => fetch(request)));
-    if (responses.some((response) => !response.ok)) throw new TypeError("Failed to execute 'addAll' on 'Cache': Request failed");
-    await NativePromise.all(responses.map((response, index) => cache.put(requests[index], response)));
+  /** @param {ClipboardItem[]} items */
+  const allData = async (items) => {
+    for (const item of items) for (const type of made.has(item) ? item.types : []) await settled(apply(getType, item, [type]));
   };
-  wrapMethod(Cache.prototype, 'add', (_, cache, [request]) => addAll(cache, [request]));
-  wrapMethod(Cache.prototype, 'addAll', (_, cache, [requests]) => addAll(cache, requests));
+  wrapMethod(scope.Clipboard?.prototype, 'write', (native, self, args) => {
+    const written = apply(native, self, args);
+    return inTurnAfter('Clipboard.write', allData(args[0]), written);
+  });
 }
 
 for (const method of ['open', 'deleteDatabase']) {
-  wrapMethod(IDBFactory.prototype, method, (native, self, args) =>
-    holdUntil('IndexedDB', apply(native, self, args), ['success', 'error', 'blocked']),
-  );
+  wrapMethod(IDBFactory.prototype, method, (native, self, args) => {
+    const request = apply(native, self, args);
+    holdUntil('IndexedDB', request, ['success', 'error', 'blocked']);
+    return request;
+  });
 }
-wrapMethod(IDBDatabase.prototype, 'transaction', (native, self, args) =>
-  holdUntil('IndexedDB', apply(native, self, args), ['complete', 'abort']),
-);
+
+/** A transaction that gets the same answer this often is being kept alive, while the page waits for something else. */
+const IDLE_ANSWERS = 50;
+wrapMethod(IDBDatabase.prototype, 'transaction', (native, self, args) => {
+  const transaction = apply(native, self, args);
+  const job = holdUntil('IndexedDB', transaction, ['complete', 'abort']);
+  /** @type {unknown} */
+  let last;
+  let repeats = 0;
+  listen.call(transaction, 'success', (/** @type {any} */ { target: { result } }) => {
+    // A cursor is its own answer at every row.
+    repeats = result === last && Object(result) !== result ? repeats + 1 : 0;
+    last = result;
+    if (repeats >= IDLE_ANSWERS) postponeJob(job);
+  }, true);
+  return transaction;
+});
+
 for (const method of ['readAsArrayBuffer', 'readAsBinaryString', 'readAsDataURL', 'readAsText']) {
   wrapMethod(FileReader.prototype, method, (native, reader, args) => {
     apply(native, reader, args);
@@ -113,7 +133,9 @@ for (const method of ['readAsArrayBuffer', 'readAsBinaryString', 'readAsDataURL'
 }
 
 if (config.virtual) {
-  wrapMethod(scope.Geolocation?.prototype, 'getCurrentPosition', (native, self, [onPosition, onError, options]) => {
+  wrapMethod(scope.Geolocation?.prototype, 'getCurrentPosition', (native, self, args) => {
+    const [onPosition, onError, options] = args;
+    if (typeof onPosition !== 'function' || typeof (onError ?? onPosition) !== 'function') return apply(native, self, args);
     const answer = new NativePromise((resolve, reject) => apply(native, self, [resolve, reject, options]));
     inTurn('geolocation', answer).then(onPosition, (error) => onError?.(error));
   });

@@ -1,6 +1,6 @@
 // Every clock that a page can read. On the virtual clock they all follow the tick that Retake last announced:
 // the browser's own virtual time jumps as resources load, and its origin comes from the wall clock.
-import { apply, construct, inWindow, scope, wrapMethod, wrapProperty } from './core.js';
+import { amendOptions, apply, construct, scope, wrap, wrapConstructor, wrapMethod, wrapProperty } from './core.js';
 
 const NativeDate = Date;
 export const nativeNow = Date.now;
@@ -43,15 +43,29 @@ export function elapsed() {
   return config.virtual ? readClock() - (firstPageTime ?? 0) : nativeElapsed();
 }
 
+/** The same on the virtual clock, for the runtime's own notes. It does not count as spinning. */
+export function peekElapsed() {
+  return virtualTime + spun - (firstPageTime ?? 0);
+}
+
+export function timeOrigin() {
+  return config.startTime + (firstPageTime ?? 0);
+}
+
 function holdDates() {
   wrapMethod(NativeDate, 'now', dateNow);
-  scope.Date = NativeDate.prototype.constructor = new Proxy(NativeDate, {
+  scope.Date = NativeDate.prototype.constructor = wrap(NativeDate, {
     apply: () => new NativeDate(dateNow()).toString(),
     construct: (type, args, target) => construct(type, args.length > 0 ? args : [dateNow()], target),
   });
   const formats = Intl.DateTimeFormat.prototype;
+  /** @type {WeakMap<Function, Function>} */
+  const formatters = new WeakMap();
   wrapProperty(formats, 'format', {
-    get: (_, format) => (/** @type {unknown} */ date) => format(date === undefined ? dateNow() : date),
+    get(_, format) {
+      if (!formatters.has(format)) formatters.set(format, wrap(format, { apply: (_, __, [date = dateNow()]) => format(date) }));
+      return formatters.get(format);
+    },
   });
   wrapMethod(formats, 'formatToParts', (native, self, [date = dateNow()]) => apply(native, self, [date]));
 
@@ -63,56 +77,14 @@ function holdDates() {
   for (const part of ['Date', 'Time', 'DateTime']) {
     wrapMethod(Now, `plain${part}ISO`, (_, __, [zone]) => zoned(zone)[`toPlain${part}`]());
   }
-  scope.File = new Proxy(File, {
-    construct: (type, [bits, name, options], target) =>
-      construct(type, [bits, name, { ...options, lastModified: options?.lastModified ?? dateNow() }], target),
-  });
-
-  // The cookie jar goes by the wall clock, on which a date that the page works out may have passed long ago.
-  if (!inWindow) return;
-  wrapProperty(Document.prototype, 'cookie', {
-    set(_, cookie, set) {
-      const expires = NativeDate.parse(/;\s*expires=([^;]*)/i.exec(cookie)?.[1] ?? '');
-      if (Number.isNaN(expires) || /;\s*max-age=/i.test(cookie)) set(cookie);
-      else set(`${cookie}; max-age=${Math.ceil((expires - dateNow()) / 1000)}`);
-    },
-  });
+  wrapConstructor('File', (native, args, target) =>
+    construct(native, amendOptions(args, 2, { lastModified: (given = dateNow()) => given }), target),
+  );
 }
 
 function holdElapsedTime() {
-  const origin = () => config.startTime + (firstPageTime ?? 0);
-  wrapMethod(Performance.prototype, 'now', elapsed);
-  wrapProperty(Performance.prototype, 'timeOrigin', { get: origin });
-
-  /** @type {WeakMap<Event, number>} */
-  const stamps = new WeakMap();
-  wrapProperty(Event.prototype, 'timeStamp', {
-    get: (event) => stamps.get(event) ?? stamps.set(event, elapsed()).get(event),
-  });
-
-  wrapMethod(Performance.prototype, 'mark', (native, self, [name, options]) =>
-    apply(native, self, [name, { startTime: elapsed(), ...options }]),
-  );
-  wrapMethod(Performance.prototype, 'measure', (native, self, [name, start, end]) => {
-    if (typeof start !== 'object') return apply(native, self, [name, { start: start ?? 0, end: end ?? elapsed() }]);
-    const bounded = start?.end !== undefined || start?.duration !== undefined;
-    return apply(native, self, [name, bounded ? start : { ...start, end: elapsed() }]);
-  });
-
-  // What the browser measures by the wall clock reads as having taken no time.
-  /** @type {(type: string, replace: (self: any, value: number, name: string) => number) => void} */
-  const replaceNumbers = (type, replace) => {
-    for (const name of Object.keys(scope[type]?.prototype ?? {})) {
-      wrapProperty(scope[type].prototype, name, {
-        get: (self, value) => (typeof value === 'number' ? replace(self, value, name) : value),
-      });
-    }
-  };
-  replaceNumbers('PerformanceEntry', (entry, value) => (/^(mark|measure)$/.test(entry.entryType) ? value : 0));
-  for (const type of ['PerformanceResourceTiming', 'PerformanceNavigationTiming']) {
-    replaceNumbers(type, (_, value, name) => (/(Size|Status|Count)$/.test(name) ? value : 0));
-  }
-  replaceNumbers('PerformanceTiming', origin);
+  wrapMethod(Performance.prototype, 'now', (native, self) => (apply(native, self, []), elapsed()));
+  wrapProperty(Performance.prototype, 'timeOrigin', { get: timeOrigin });
   wrapProperty(Performance.prototype, 'memory', {
     get: () => ({ jsHeapSizeLimit: 2 ** 31, totalJSHeapSize: 2 ** 25, usedJSHeapSize: 2 ** 24 }),
   });

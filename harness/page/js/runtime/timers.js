@@ -2,7 +2,7 @@
 // script of the page's runs while the browser's clock is moving. On the real clock the queue only mirrors them.
 import { callSite, invalidateProbe, isRetired, noteRun } from './activity.js';
 import { apply, scope, wrapMethod } from './core.js';
-import { pageTime, elapsed } from './time.js';
+import { pageTime } from './time.js';
 
 /**
  * @typedef {object} Timer
@@ -11,18 +11,21 @@ import { pageTime, elapsed } from './time.js';
  * @property {number} delay
  * @property {number} depth How many timers, each set by the last, led to this one.
  * @property {any[]} call The callback and its arguments.
- * @property {string} [site] Where a one-shot timer was set. An interval has none.
+ * @property {boolean} repeats
+ * @property {string} [site] Where it was set, while a step may wait for it. An interval loses it after its first run.
  * @property {number} [nativeId]
  */
 
 export const nativeSetTimeout = setTimeout.bind(scope);
+const nativeSetInterval = setInterval.bind(scope);
 const nativeClearTimeout = clearTimeout.bind(scope);
 
-/** @type {Map<number, Timer>} */
+/** The page's timers have positive ids and the runtime's negative ones. @type {Map<number, Timer>} */
 const timers = new Map();
 /** The waiting timers, the next one last. @type {Timer[]} */
 const timerQueue = [];
-let lastTimerId = 0;
+let lastPageId = 0;
+let lastOwnId = 0;
 /** The timer whose callback, or what follows from it, is running. @type {Timer | undefined} */
 let runningTimer;
 
@@ -48,34 +51,63 @@ function unschedule(timer) {
 }
 
 /** @param {Timer} timer */
-function noteFired(timer) {
+function beginRun(timer) {
+  runningTimer = timer;
   unschedule(timer);
-  if (timer.site !== undefined) noteRun(timer.site);
-  else schedule(timer);
+  if (timer.repeats) schedule(timer);
 }
 
 /**
+ * An interval that its first run has cleared counts as a one-shot timer: that is how RxJS schedules.
+ * @param {Timer} timer
+ */
+function endRun(timer) {
+  runningTimer = undefined;
+  if (!timer.repeats) timers.delete(timer.id);
+  if (timer.site !== undefined && !timers.has(timer.id)) noteRun(timer.site);
+  timer.site = undefined;
+}
+
+/**
+ * @param {Pick<Timer, 'call' | 'delay' | 'repeats' | 'site'>} details
+ * @param {number} id
+ */
+function addTimer(details, id) {
+  /** @type {Timer} */
+  const timer = { id, due: 0, depth: 0, ...details };
+  if (!config.virtual) timer.nativeId = (timer.repeats ? nativeSetInterval : nativeSetTimeout)(runOnRealClock, timer.delay, timer);
+  timers.set(id, timer);
+  schedule(timer);
+  return id;
+}
+
+/** @param {Timer} timer */
+function runOnRealClock(timer) {
+  const [callback, ...args] = timer.call;
+  beginRun(timer);
+  try {
+    if (typeof callback === 'function') apply(callback, scope, args);
+    else nativeSetTimeout(callback);
+  } finally {
+    endRun(timer);
+  }
+}
+
+/**
+ * The page's setTimeout or setInterval.
  * @param {Function} native
  * @param {any[]} args
- * @param {string} [site]
+ * @param {boolean} repeats
  */
-function addTimer(native, [callback, delay, ...rest], site) {
-  /** @type {Timer} */
-  const timer = { id: 0, due: 0, delay: Math.max(0, delay | 0), depth: 0, call: [callback, ...rest], site };
-  if (config.virtual) {
-    timer.id = ++lastTimerId;
-  } else {
-    const fire = () => {
-      if (site !== undefined) timers.delete(timer.id);
-      noteFired(timer);
-      if (typeof callback === 'function') apply(callback, scope, rest);
-      else nativeSetTimeout(callback);
-    };
-    timer.id = timer.nativeId = apply(native, scope, [fire, delay]);
+function addPageTimer(native, args, repeats) {
+  const [callback, delay, ...rest] = args;
+  if (typeof callback !== 'function') {
+    // The browser says at once whether it would run such a script: it throws, or returns 0.
+    const trial = apply(native, scope, args);
+    if (!trial) return trial;
+    nativeClearTimeout(trial);
   }
-  timers.set(timer.id, timer);
-  schedule(timer);
-  return timer.id;
+  return addTimer({ call: [callback, ...rest], delay: Math.max(0, delay | 0), repeats, site: callSite() }, ++lastPageId);
 }
 
 /** @param {number} id */
@@ -88,23 +120,21 @@ export function clearTimer(id) {
 }
 
 /**
- * A one-shot timer on the page's clock.
+ * A one-shot timer on the page's clock, which the page cannot clear.
  * @param {() => void} callback
  * @param {number} delay
  */
 export function setTimer(callback, delay) {
-  return addTimer(nativeSetTimeout, [callback, delay], callSite());
+  return addTimer({ call: [callback], delay: Math.max(0, Math.trunc(delay) || 0), repeats: false, site: callSite() }, --lastOwnId);
 }
 
 /**
- * The same, for a timer that holds no step.
+ * The same, for a timer that keeps no step going.
  * @param {() => void} callback
- * @param {number} delay
+ * @param {number} delay A whole number.
  */
 export function setUnawaitedTimer(callback, delay) {
-  /** @type {number} */
-  const id = addTimer(nativeSetTimeout, [() => (clearTimer(id), callback()), delay]);
-  return id;
+  return addTimer({ call: [callback], delay: Math.max(0, delay), repeats: false }, --lastOwnId);
 }
 
 /** The tick of the next timer. */
@@ -123,32 +153,16 @@ export function nextAwaitedTimer() {
  */
 export async function runNextTimer(idle) {
   const timer = timerQueue[timerQueue.length - 1];
-  runningTimer = timer;
-  noteFired(timer);
   const [callback, ...args] = timer.call;
-  timer.nativeId = nativeSetTimeout(callback, 0, ...args);
-  await idle();
-  if (timer.site !== undefined) timers.delete(timer.id);
-  runningTimer = undefined;
+  beginRun(timer);
+  try {
+    timer.nativeId = nativeSetTimeout(callback, 0, ...args);
+    await idle();
+  } finally {
+    endRun(timer);
+  }
 }
 
-wrapMethod(scope, 'setTimeout', (native, _, args) => addTimer(native, args, callSite()));
-wrapMethod(scope, 'setInterval', (native, _, args) => addTimer(native, args));
-for (const name of ['clearTimeout', 'clearInterval']) wrapMethod(scope, name, (_, __, [id]) => clearTimer(id | 0));
-
-if (config.virtual) {
-  const IDLE_DELAY = 16;
-  const IDLE_PERIOD = 50;
-  wrapMethod(scope, 'requestIdleCallback', (_, __, [callback]) =>
-    setTimer(() => {
-      const end = elapsed() + IDLE_PERIOD;
-      callback({ didTimeout: false, timeRemaining: () => Math.max(0, end - elapsed()) });
-    }, IDLE_DELAY),
-  );
-  wrapMethod(scope, 'cancelIdleCallback', (_, __, [id]) => clearTimer(id | 0));
-  wrapMethod(scope.Scheduler?.prototype, 'postTask', (native, self, [callback, options]) => {
-    if (!(options?.delay > 0)) return apply(native, self, [callback, options]);
-    const post = () => apply(native, self, [callback, { ...options, delay: 0 }]);
-    return new Promise((resolve) => setTimer(() => resolve(post()), options.delay));
-  });
-}
+wrapMethod(scope, 'setTimeout', (native, _, args) => addPageTimer(native, args, false));
+wrapMethod(scope, 'setInterval', (native, _, args) => addPageTimer(native, args, true));
+for (const name of ['clearTimeout', 'clearInterval']) wrapMethod(scope, name, (_, __, [id]) => clearTimer(Math.max(0, id | 0)));

@@ -1,7 +1,7 @@
 // Keeps dedicated workers in step with their owner. A worker runs its timers only when its owner asks, and its
 // messages wait until it answers. The questions and answers travel among the ordinary messages, which orders them.
 import { invalidateProbe } from './activity.js';
-import { NativePromise, apply, construct, defineProperty, inWindow, listen, scope, wrapConstructor, wrapMethod } from './core.js';
+import { NativePromise, amendOptions, apply, construct, defineProperty, inWindow, listen, scope, wrapConstructor, wrapMethod } from './core.js';
 import { place } from './random.js';
 import { pageTime } from './time.js';
 
@@ -13,6 +13,7 @@ import { pageTime } from './time.js';
  * @property {number} time The page time that it was last told.
  * @property {number} nextTimer The tick of its next timer.
  * @property {boolean} [hasWorkers]
+ * @property {boolean} [blocked] It is in a request that blocks its thread.
  * @property {((answer?: Probe) => void)} [onAnswer]
  */
 
@@ -33,6 +34,20 @@ export function releaseChild(child) {
   child.nextTimer = Infinity;
   child.onAnswer?.();
   children.delete(child.worker);
+}
+
+/**
+ * Releases a worker until it answers the question that it was last asked.
+ * @param {Child} child
+ */
+export function suspendChild(child) {
+  releaseChild(child);
+  child.onAnswer = (answer) => {
+    if (!answer) return;
+    child.unasked = true;
+    children.set(child.worker, child);
+    invalidateProbe();
+  };
 }
 
 /**
@@ -98,6 +113,7 @@ function adopt(worker) {
     if (control) {
       event.stopImmediatePropagation();
       if (control.closed) releaseChild(child);
+      else if ('blocked' in control) child.blocked = control.blocked;
       else child.onAnswer?.(control);
     } else if (config.virtual && children.has(worker)) {
       event.stopImmediatePropagation();
@@ -111,9 +127,9 @@ function adopt(worker) {
 }
 
 // Nothing else reaches a worker before its script runs, so its place travels in its name.
-wrapConstructor('Worker', (native, [url, options], target) => {
-  const name = `${place} ${pageTime() * +config.virtual} #${String(++childCount).padStart(6, '0')}\n${options?.name ?? ''}`;
-  return adopt(construct(native, [url, { ...options, name }], target));
+wrapConstructor('Worker', (native, args, target) => {
+  const prefix = `${place} ${pageTime() * +config.virtual} #${String(++childCount).padStart(6, '0')}`;
+  return adopt(construct(native, amendOptions(args, 1, { name: (given = '') => `${prefix}\n${given}` }), target));
 });
 
 wrapMethod(scope.Worker?.prototype, 'postMessage', (native, worker, args) => {
@@ -144,4 +160,14 @@ if (postToOwner) {
     queueMicrotask(() => postToOwner({ [CONTROL]: { closed: true } }));
     return apply(native, scope, []);
   });
+  for (const [owner, method] of config.virtual ? [[XMLHttpRequest.prototype, 'send'], [scope, 'importScripts']] : []) {
+    wrapMethod(owner, method, (native, self, args) => {
+      postToOwner({ [CONTROL]: { blocked: true } });
+      try {
+        return apply(native, self, args);
+      } finally {
+        postToOwner({ [CONTROL]: { blocked: false } });
+      }
+    });
+  }
 }
