@@ -5,7 +5,11 @@
 
 import { inWindow, tell } from './core.js';
 
+/** @type {any} */
 const NativeError = Error;
+const { set } = Reflect;
+/** Libraries such as zone.js and RxJS put some twenty calls of their own between the page's and the browser. */
+const SITE_FRAMES = 40;
 
 /** @type {Set<string>} */
 const retiredSites = new Set();
@@ -24,8 +28,16 @@ export function noteProbe() {
   probeInvalidated = false;
 }
 
+/** The call stack, whatever the page has set for its own errors. */
 export function callSite() {
-  return `${new NativeError().stack}`;
+  const { stackTraceLimit, prepareStackTrace } = NativeError;
+  // A page may have frozen these, which Reflect.set tolerates.
+  set(NativeError, 'stackTraceLimit', SITE_FRAMES);
+  if (prepareStackTrace) set(NativeError, 'prepareStackTrace', undefined);
+  const site = `${new NativeError().stack}`;
+  set(NativeError, 'stackTraceLimit', stackTraceLimit);
+  if (prepareStackTrace) set(NativeError, 'prepareStackTrace', prepareStackTrace);
+  return site;
 }
 
 /** @param {string} site */
