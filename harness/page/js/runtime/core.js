@@ -34,9 +34,11 @@ const reported = new Set();
 
 /**
  * Reports something that a replay may not repeat.
- * @param {string} name
+ * @param {import('./apis.js').Api} api
+ * @param {string} [particular] What the `*` of its report stands for.
  */
-export function notHeld(name) {
+export function notHeld(api, particular = '') {
+  const name = `${api.report}`.replace('*', particular);
   if (!config.virtual || reported.has(name)) return;
   reported.add(name);
   tell('notHeld', { name });

@@ -1,5 +1,6 @@
 // The runtime's entry: the loop that runs all that is due at a tick, and the calls that Retake makes.
 import { forgetRuns, invalidateProbe, noteProbe, noteRun, retireRepeatedSites, takeActivity } from './activity.js';
+import { APIS } from './apis.js';
 import './console.js';
 import './cookies.js';
 import { NativePromise, apply, defineProperty, dispatch, globalMethod, inWindow, listen, notHeld, scope, wrapMethod } from './core.js';
@@ -65,7 +66,7 @@ async function idle() {
   await waitFor('tasks', postTask(() => {}, { priority: 'background' }), () => {
     restless = true;
     // A document that may run no script never calls back either, and has nothing to report.
-    nativeSetTimeout(() => notHeld('a long chain of tasks'));
+    nativeSetTimeout(() => notHeld(APIS.taskChain));
     return true;
   });
 }
@@ -95,7 +96,7 @@ async function runJob(job) {
     apply(then, job.finished, [resolve]);
   });
   await waitFor(job.name, over, () => {
-    if (!postponeJob(job)) notHeld(`${job.name}, which did not finish`);
+    if (!postponeJob(job)) notHeld(APIS.unfinishedJob, job.name);
     return true;
   });
   if (postponed) return;
@@ -108,7 +109,7 @@ async function runChild(child) {
   let patience = PATIENCE_FOR_SERVERS;
   const answer = await waitFor('a worker', askChild(child, {}), () => {
     if (child.blocked && --patience > 0) return false;
-    notHeld('a worker that stays busy');
+    notHeld(APIS.busyWorker);
     suspendChild(child);
     return true;
   });

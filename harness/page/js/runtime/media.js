@@ -1,5 +1,6 @@
 // Video and audio on the virtual clock. The browser's player always runs at a rate of 0, while the page sees a position
 // that follows the tick. The player seeks to that position for a step's picture, unnoticed.
+import { APIS } from './apis.js';
 import { NativePromise, apply, construct, dispatch, getOwnPropertyDescriptor, inWindow, listen, notHeld, scope, tell, wrapConstructor, wrapMethod, wrapProperty } from './core.js';
 import { addJob } from './jobs.js';
 import { pageTime } from './time.js';
@@ -176,7 +177,7 @@ function forget(media) {
 /** @param {HTMLMediaElement} media */
 function letGo(media) {
   forget(media);
-  notHeld('video or audio that is streamed');
+  notHeld(APIS.streamedMedia);
 }
 
 /** @type {Record<string, (media: HTMLMediaElement, playback: Playback) => void>} */
@@ -246,7 +247,7 @@ export function showMedia() {
 export function expectMedia(url, size) {
   const candidates = [...loadingMedia].filter((media) => media.currentSrc.split('#')[0] === url);
   if (size === null) return candidates.forEach(letGo);
-  if (size > READ_AHEAD_BYTES && candidates.some((media) => media.controls)) notHeld("the buffered part in a player's controls");
+  if (size > READ_AHEAD_BYTES && candidates.some((media) => media.controls)) notHeld(APIS.bufferedPart);
   if (candidates.length > 0) holdForLoad(candidates);
 }
 

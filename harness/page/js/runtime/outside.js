@@ -1,4 +1,5 @@
 // What reaches outside the page in ways that Retake does not tape, or cannot show.
+import { APIS } from './apis.js';
 import { NativePromise, apply, construct, inWindow, listen, notHeld, scope, tell, wrapConstructor, wrapMethod } from './core.js';
 import { addJob } from './jobs.js';
 
@@ -6,7 +7,7 @@ import { addJob } from './jobs.js';
 const UNCONNECTABLE = { iceServers: [], iceTransportPolicy: 'relay', iceCandidatePoolSize: 0 };
 
 wrapConstructor('RTCPeerConnection', (native, [settings], target) => {
-  notHeld('WebRTC');
+  notHeld(APIS.webRtc);
   return construct(native, [config.confined ? { ...settings, ...UNCONNECTABLE } : settings], target);
 });
 if (scope.RTCPeerConnection) scope.webkitRTCPeerConnection = scope.RTCPeerConnection;
@@ -16,23 +17,23 @@ if (config.confined) {
   );
 }
 
-for (const name of ['WebTransport', 'WebSocketStream']) {
+for (const [name, api] of Object.entries({ WebTransport: APIS.webTransport, WebSocketStream: APIS.webSocketStream })) {
   wrapConstructor(name, (native, args, target) => {
-    notHeld(name);
+    notHeld(api);
     if (config.confined) throw new DOMException(`${name} cannot be used in this session.`, 'NetworkError');
     return construct(native, args, target);
   });
 }
 
-for (const name of ['SharedWorker', 'AudioContext']) {
+for (const [name, api] of Object.entries({ SharedWorker: APIS.sharedWorker, AudioContext: APIS.audioContext })) {
   wrapConstructor(name, (native, args, target) => {
-    notHeld(name === 'SharedWorker' ? 'the timing of a shared worker' : 'the clock of an AudioContext');
+    notHeld(api);
     return construct(native, args, target);
   });
 }
 
 wrapMethod(scope.Worklet?.prototype, 'addModule', (native, worklet, args) => {
-  notHeld('the timing of a worklet');
+  notHeld(APIS.worklet);
   return apply(native, worklet, args);
 });
 

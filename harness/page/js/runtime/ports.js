@@ -1,4 +1,5 @@
 // Watches what passes through ports, broadcasts and locks, which may give work to a worker or to this thread.
+import { APIS } from './apis.js';
 import { NativePromise, apply, construct, listen, notHeld, scope, wrapConstructor, wrapMethod } from './core.js';
 import { addJob } from './jobs.js';
 import { pageTime } from './time.js';
@@ -12,7 +13,7 @@ let chainLength = 0;
 /** Schedulers post to their own thread, some of them without end. */
 function noteOwnPost() {
   if (chainTick !== pageTime()) [chainTick, chainLength] = [pageTime(), 0];
-  if (++chainLength === LONG_CHAIN) notHeld('a long chain of tasks');
+  if (++chainLength === LONG_CHAIN) notHeld(APIS.taskChain);
 }
 
 if (config.virtual) {

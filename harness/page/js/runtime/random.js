@@ -1,5 +1,6 @@
 // Math.random and crypto, drawn from ChaCha20 under the session's seed. The seed stays in this closure, and
 // passes through no function that the page could replace.
+import { APIS } from './apis.js';
 import { apply, inWindow, notHeld, runtimeOf, scope, wrapMethod } from './core.js';
 // Its jobs must lie inside the wrappers here, or one job would wait for a later one.
 import './services.js';
@@ -131,7 +132,7 @@ wrapMethod(scope.SubtleCrypto?.prototype, 'generateKey', (native, subtle, args) 
   const [algorithm, ...rest] = args;
   const name = `${algorithm?.name ?? algorithm}`;
   if (!/^(AES-|HMAC$)/i.test(name)) {
-    notHeld(`${name} keys from crypto.subtle.generateKey`);
+    notHeld(APIS.keyPair, name);
     return apply(native, subtle, args);
   }
   return apply(native, subtle, args).then((/** @type {any} */ key) =>

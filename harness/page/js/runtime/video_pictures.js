@@ -1,5 +1,6 @@
 // A video's picture goes to the screen from a thread of its own, which `seeked` does not wait for. The browser's frames
 // do wait for that thread while a script asks for the video's pictures. So Retake asks, and draws until it has an answer.
+import { APIS } from './apis.js';
 import { apply, nativeRequestFrame, notHeld, scope } from './core.js';
 
 const requestPicture = scope.HTMLVideoElement?.prototype.requestVideoFrameCallback;
@@ -59,6 +60,6 @@ export function awaitsPictures() {
 }
 
 export function giveUpPictures() {
-  if (awaitsPictures()) notHeld("a video's picture, which did not come");
+  if (awaitsPictures()) notHeld(APIS.videoPicture);
   dueVideos.clear();
 }
