@@ -1,12 +1,13 @@
 // What reaches outside the page in ways that Retake does not tape, or cannot show.
-import { apply, construct, inWindow, listen, notHeld, scope, tell, wrapConstructor, wrapMethod } from './core.js';
-import { inTurn } from './jobs.js';
+import { APIS } from './apis.js';
+import { NativePromise, apply, construct, inWindow, listen, notHeld, scope, tell, wrapConstructor, wrapMethod } from './core.js';
+import { addJob } from './jobs.js';
 
 // With only relays allowed and none given, a peer connection has no way to send a packet.
 const UNCONNECTABLE = { iceServers: [], iceTransportPolicy: 'relay', iceCandidatePoolSize: 0 };
 
 wrapConstructor('RTCPeerConnection', (native, [settings], target) => {
-  notHeld('WebRTC');
+  notHeld(APIS.webRtc);
   return construct(native, [config.confined ? { ...settings, ...UNCONNECTABLE } : settings], target);
 });
 if (scope.RTCPeerConnection) scope.webkitRTCPeerConnection = scope.RTCPeerConnection;
@@ -16,38 +17,42 @@ if (config.confined) {
   );
 }
 
-for (const name of ['WebTransport', 'WebSocketStream']) {
+for (const [name, api] of Object.entries({ WebTransport: APIS.webTransport, WebSocketStream: APIS.webSocketStream })) {
   wrapConstructor(name, (native, args, target) => {
-    notHeld(name);
+    notHeld(api);
     if (config.confined) throw new DOMException(`${name} cannot be used in this session.`, 'NetworkError');
     return construct(native, args, target);
   });
 }
 
-for (const name of ['SharedWorker', 'AudioContext']) {
+for (const [name, api] of Object.entries({ SharedWorker: APIS.sharedWorker, AudioContext: APIS.audioContext })) {
   wrapConstructor(name, (native, args, target) => {
-    notHeld(name === 'SharedWorker' ? 'the timing of a shared worker' : 'the clock of an AudioContext');
+    notHeld(api);
     return construct(native, args, target);
   });
 }
 
 wrapMethod(scope.Worklet?.prototype, 'addModule', (native, worklet, args) => {
-  notHeld('the timing of a worklet');
+  notHeld(APIS.worklet);
   return apply(native, worklet, args);
 });
 
+/** @param {Promise<ServiceWorkerRegistration>} registered */
+async function untilInstalled(registered) {
+  const { installing: worker, active } = await registered;
+  // One that replaces another stops at "installed", until the other's pages have closed.
+  const lastStates = [active ? 'installed' : 'activated', 'redundant'];
+  while (worker && !lastStates.includes(worker.state)) {
+    await new NativePromise((resolve) => listen.call(worker, 'statechange', resolve, { once: true }));
+  }
+}
+
 // The clock waits for a new service worker to become active, so that it takes over at the same tick in every run.
-wrapMethod(scope.ServiceWorkerContainer?.prototype, 'register', (native, self, args) => {
-  const registered = apply(native, self, args).then(async (/** @type {ServiceWorkerRegistration} */ registration) => {
-    const worker = registration.installing;
-    // One that replaces another stops at "installed", until the other's pages have closed.
-    const lastStates = [registration.active ? 'installed' : 'activated', 'redundant'];
-    while (worker && !lastStates.includes(worker.state)) {
-      await new Promise((resolve) => listen.call(worker, 'statechange', resolve));
-    }
-    return registration;
-  });
-  return inTurn('a service worker', registered);
+// The page gets its registration out of turn, or it would miss the events of the installation.
+wrapMethod(scope.ServiceWorkerContainer?.prototype, 'register', async (native, self, args) => {
+  const registered = apply(native, self, args);
+  addJob('a service worker', untilInstalled(registered));
+  return await registered;
 });
 
 if (inWindow) {
