@@ -95,7 +95,8 @@ BUY = "steps: [launch: /index.html, {click: '#buy', compare: false}]\n"
     ("", "alert('Oops')", 'new: [Dialog] alert "Oops"'),
     ("alert('a'); alert('b')", "alert('b'); alert('a')", "in another order"),
     (SAVE % "orders.csv", SAVE % "undefined.csv", 'new: [Download] The page began to download "undefined.csv"'),
-    ("window.open('/index.html?help')", "window.open('/index.html?sale')", "gone: [Tab] A new tab opened: /index.html?help")])
+    ("window.open('/index.html?help')", "window.open('/index.html?sale')",
+     "gone: [Tab] A new tab opened: /index.html?help")])
 def test_what_opens_is_compared(project, before, after, words):
     edited(project, opening(before), opening(before), BUY).check()
     project.write("site/index.html", opening(after))
@@ -105,7 +106,8 @@ def test_what_opens_is_compared(project, before, after, words):
 
 
 def test_a_pattern_excuses_a_dialog(project):
-    edited(project, opening("alert('It is 9:00')"), opening("alert('It is 9:01')"), BUY + "ignore_logs: ['It is *']").check()
+    edited(project, opening("alert('It is 9:00')"), opening("alert('It is 9:01')"),
+           BUY + "ignore_logs: ['It is *']").check()
 
 
 def test_goldens_without_events_say_so_until_they_are_approved(project):
@@ -126,7 +128,8 @@ def test_a_new_error_is_found_in_a_flood(project, known):
 
 
 def test_a_flood_too_large_to_compare_is_an_error(project):
-    project.write("site/index.html", "<script>for (let i = 0; i < 1500; i++) console.error(i, 'x'.repeat(3000))</script>")
+    project.write("site/index.html",
+                  "<script>for (let i = 0; i < 1500; i++) console.error(i, 'x'.repeat(3000))</script>")
     project.write("cart.yaml", LAUNCH)
     assert "too many different errors" in project.check(status=2)
 
@@ -136,7 +139,8 @@ def test_a_failed_action_is_the_one_failure(approved):
     approved.accept()
     approved.edit("site/index.html", "id=buy", "id=gone style='background: #0d6efd; border: 0'")
     assert "left out the 3 steps after it" in approved.check(status=1)
-    assert [step["outcome"] for step in approved.results()["runs"][0]["steps"]] == ["OUTCOME_PASSED", "OUTCOME_DIFFERENT"]
+    assert [step["outcome"] for step in approved.results()["runs"][0]["steps"]] == [
+        "OUTCOME_PASSED", "OUTCOME_DIFFERENT"]
 
 
 def test_what_is_busy_or_not_held_reaches_the_terminal_and_junit(project):

@@ -41,7 +41,8 @@ def test_a_reply_is_waited_for_after_an_acknowledgement(play):
         request.push("reply")
         request.server.stopped.wait()
 
-    page = button("socket.send('hi')") + "<script>socket = new WebSocket('/chat'); socket.onmessage = e => say(e.data)</script>"
+    page = button("socket.send('hi')") + script(
+        "window.socket = new WebSocket('/chat'); socket.onmessage = event => say(event.data)")
     _, step = play(page, {**CLICK, "settling": {"quiet": "1500ms"}}, files={"/chat": chat})
     assert step.logs == ["got it", "reply"]
 
@@ -72,7 +73,8 @@ def test_requests_with_other_queries_are_not_retired(play):
 
 @pytest.mark.parametrize("page, quotes", [
     (TOAST, ['"Saving failed"']),
-    ("<p role=alert id=note hidden>Copied</p>" + button("note.hidden = false; setTimeout(() => note.hidden = true, 450)"),
+    ("<p role=alert id=note hidden>Copied</p>" +
+     button("note.hidden = false; setTimeout(() => note.hidden = true, 450)"),
      ['"Copied"']),
     ("<p id=note></p>" + button("note.textContent = 'Saving'; setTimeout(() => note.textContent = 'Saved', 450)"), []),
     ("<p role=alert id=note>Old news</p>" + button("setTimeout(() => note.remove(), 450)"), []),
@@ -86,7 +88,8 @@ def test_what_comes_and_goes_is_quoted(play, page, quotes):
 
 def test_a_view_transition_between_pages_ends_on_the_next(play):
     style = "<style>@view-transition { navigation: auto }</style>"
-    run = play(style + "<a class=big href=/next>next</a>", CLICK, CLICK, files={"/next": style + button("say('alive')")})
+    run = play(style + "<a class=big href=/next>next</a>", CLICK, CLICK,
+               files={"/next": style + button("say('alive')")})
     assert run.logs == ["alive"]
 
 

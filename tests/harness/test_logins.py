@@ -51,7 +51,8 @@ def test_credentials_answer_their_own_site_alone(play, tmp_path):
 
 
 def test_a_replay_takes_the_password_of_its_base_url(record, retake, tmp_path):
-    record(lambda request: request.reply("<script>console.log('inside')</script>", headers={"Content-Type": "text/html"}))
+    record(lambda request: request.reply("<script>console.log('inside')</script>",
+                                         headers={"Content-Type": "text/html"}))
     with Website({"/": INSIDE}) as staging:
         retake("replay", "run.retake", "--base-url", staging.url.replace("//", "//" + IN_URL), "--out", "report")
     assert files_with("Tr0ub", tmp_path) == []
@@ -103,7 +104,8 @@ def test_a_transcript_keeps_only_the_storage_that_its_run_used(retake, tmp_path)
                         for value, domain in [("ada", "127.0.0.1"), ("elsewhere", ".bank.test")]],
             "origins": [{"origin": origin, "localStorage": [{"name": "theme", "value": value}]}
                         for value, origin in [("dusk", site.url), ("elsewhere", "https://bank.test")]]}))
-        (tmp_path / "flow.yaml").write_text(json.dumps({"storage_state": "state.json", "steps": [{"launch": site.url}]}))
+        (tmp_path / "flow.yaml").write_text(
+            json.dumps({"storage_state": "state.json", "steps": [{"launch": site.url}]}))
         retake("record", "flow.yaml", "-o", "run.retake")
     assert files_with("elsewhere", tmp_path) == files_with("bank.test", tmp_path) == ["state.json"]
     [run] = json.loads(retake("replay", "run.retake", "--json").stdout)["runs"]

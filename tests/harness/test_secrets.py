@@ -79,7 +79,8 @@ def test_a_code_keeps_its_shape_across_its_boxes(play, leaks):
     page = "<form id=code>" + "<input class=big maxlength=1 autocomplete=one-time-code>" * 6 + "</form>" + script("""
         code.oninput = ({target}) => {
           const value = [...code].map(box => box.value).join('');
-          if (/^\\d{6}$/.test(value)) fetch('/api/unique', {method: 'POST', body: 'code=' + value}).then(() => say('sent'));
+          if (/^\\d{6}$/.test(value))
+            fetch('/api/unique', {method: 'POST', body: 'code=' + value}).then(() => say('sent'));
           else target.nextSibling.focus();
         }""")
     assert play(page, CLICK, {"type": "582064"}).logs == ["sent"] and leaks("582064") == []
@@ -147,7 +148,8 @@ def test_new_code_cannot_send_a_stand_in_to_a_server(record, replay):
     assert "/tell.js" not in site.visits
 
 
-@pytest.mark.parametrize("copy", [("replay", "-o", "copy.tape.retake"), ("takeover", "--offline", "-o", "copy.tape.retake"),
+@pytest.mark.parametrize("copy", [("replay", "-o", "copy.tape.retake"),
+                                  ("takeover", "--offline", "-o", "copy.tape.retake"),
                                   ("minimize", "--error", "-o", "copy.yaml")], ids=lambda copy: copy[0])
 def test_a_copy_knows_its_stand_ins(record, retake, tmp_path, copy):
     page = FORM + script("onsubmit = event => { event.preventDefault(); throw new Error('no') }")

@@ -84,7 +84,8 @@ def test_no_command_writes_a_credential_into_what_may_be_shared(retake, site, tm
     run("approve", "--out", "shared/first")
     logins = site.visits.count("/api/login")
     run("check", "shop.yaml", "--out", "shared/second")
-    assert {canary: files_with(canary, tmp_path / "shared", tmp_path / "shop") for canary in CANARIES} == dict.fromkeys(CANARIES, [])
+    found = {canary: files_with(canary, tmp_path / "shared", tmp_path / "shop") for canary in CANARIES}
+    assert found == dict.fromkeys(CANARIES, [])
 
     said = "Ada member dusk 20 Ada true"
     assert "results.json" in files_with(said, tmp_path / "shared/second")

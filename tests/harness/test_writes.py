@@ -48,7 +48,8 @@ def test_patterns_excuse_writes_in_a_replay(record, replay):
 def taped(retake, tmp_path):
     with Website({"/": PAGE, "/app.js": paying(POST, SEND)}) as site:
         (tmp_path / "pay.yaml").write_text(json.dumps({
-            "base_url": site.url, "tape": ["/api/*"], "ignore_writes": ["/api/count"], "steps": [{"launch": "/"}, CLICK]}))
+            "base_url": site.url, "tape": ["/api/*"], "ignore_writes": ["/api/count"],
+            "steps": [{"launch": "/"}, CLICK]}))
         retake("check", "pay.yaml", status=1)
         retake("approve")
         yield site

@@ -190,5 +190,6 @@ def test_an_action_that_ran_is_reported_and_runs_once_though_the_disk_filled(ser
     assert logs(service.act(session, click()).step) == ["click 2"]
     service.act(session, CLOSE)
     steps = service.recorded(session).steps
-    assert [(step.index, "[Not recorded]" in step.text) for step in steps] == [(1, False), (2, True), (3, False), (4, False)]
+    assert [(step.index, "[Not recorded]" in step.text) for step in steps] == [
+        (1, False), (2, True), (3, False), (4, False)]
     assert "has a gap: step 2" in retake("replay", service.path(session), status=2).stderr

@@ -121,5 +121,6 @@ def test_a_model_types_a_named_secret_without_seeing_it(through_sdk, site, tmp_p
 
 def test_every_launch_has_the_storage_state(through_sdk, site, tmp_path):
     (tmp_path / "state.json").write_text(json.dumps({"cookies": [{"name": "user", "value": "ada", "url": site.url}]}))
-    through_sdk([{"action": "launch", "url": site.url}, {"action": "close"}], "--storage-state", tmp_path / "state.json")
+    through_sdk([{"action": "launch", "url": site.url}, {"action": "close"}],
+                "--storage-state", tmp_path / "state.json")
     assert transcripts(tmp_path)[0].kinds.count("storage") == 1
