@@ -75,7 +75,8 @@ def test_a_part_of_a_text_is_whole_words(record, shown, wanted, found):
 
 @only_virtual
 def test_a_step_counts_the_other_matches(play):
-    _, step = play(SAVE + "<p>Save</p><iframe src=/frame></iframe>", click("Save"), files={"/frame": SAVE})
+    page = SAVE + "<p>Save</p><p style='opacity: 0'>Save</p><iframe src=/frame></iframe>"
+    _, step = play(page, click("Save"), files={"/frame": SAVE})
     assert 'Element: button#save "Save" (2 other elements also matched)' in step.text
 
 

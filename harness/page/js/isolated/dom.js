@@ -81,7 +81,8 @@ const dom = {
     const found = controls.find(isReachable) ?? controls[0] ?? visible[0] ?? (mayBeHidden ? elements[0] : undefined);
     if (!found) return null;
     subject = found;
-    return { rank, count: Math.max(visible.length, 1) };
+    const others = visible.filter((other) => other !== found && other.checkVisibility({ opacityProperty: true }));
+    return { rank, count: 1 + others.length };
   },
 
   /** @param {Element} element */
