@@ -7,16 +7,10 @@
 
 #include "base/text.h"
 #include "harness/network/request.h"
-#include "harness/network/url.h"
 
 namespace retake {
 namespace {
 
-// Nothing marks the end of a socket's reply, so silence does. The page gets what has come after a short one.
-constexpr absl::Duration kShortSilence = absl::Milliseconds(100);
-// What flows on for longer after a page has loaded, or has more messages, is a feed and not a reply.
-constexpr absl::Duration kLongestGreeting = absl::Seconds(1);
-constexpr int kLongestReply = 500;
 constexpr size_t kMaxEventsPerPass = 2000;
 constexpr uint32_t kAbnormalClose = 1006;
 
@@ -50,10 +44,9 @@ JsonObject ForPage(const v1::StreamEvent& event) {
 }  // namespace
 
 Streams::Streams(PageContext& context, Tabs& tabs, Runtime& runtime, Clock& clock, Sources& sources)
-    : context_(context), tabs_(tabs), runtime_(runtime), clock_(clock), sources_(sources) {
+    : context_(context), tabs_(tabs), runtime_(runtime), clock_(clock), sources_(sources), replies_(context, clock) {
   runtime.On("connect", [this](auto& world, auto& message) { Connect(world, message); });
   runtime.On("stream", [this](auto& world, auto& message) { Receive(world, message); });
-  context_.cdp.On("Page.frameNavigated", [this](auto&, auto&) { page_loaded_in_step_ = true; });
   const auto end_if = [this](auto gone) {
     for (const auto& stream : streams_) stream->ended = stream->ended || gone(stream->world);
   };
@@ -75,10 +68,10 @@ void Streams::Connect(const World& world, const Json& message) {
       .id = message["id"].integer(),
       .number = sources_.recorder().NumberStream(),
       .url = sources_.recorder().StoredUrl(message["url"].view()),
-      .kind = message["socket"].boolean() ? Kind::kSocket : (message["events"].boolean() ? Kind::kEvents : Kind::kBody),
+      .kind = message["socket"].boolean() ? Stream::kSocket
+                                          : (message["events"].boolean() ? Stream::kEvents : Stream::kBody),
       .route = sources_.RouteOf(message["url"].view()),
       .connected_at = context_.page_time(),
-      .asked = true,
   }));
   v1::StreamEvent connection;
   connection.set_kind(v1::STREAM_EVENT_KIND_CONNECT);
@@ -162,78 +155,11 @@ absl::StatusOr<bool> Streams::Pass(Phase phase) {
 }
 
 absl::Status Streams::AwaitReply(Stream& stream, bool is_addition) {
-  const auto waiting = context_.timer.During(StepTimer::kNetwork);
-  const absl::Time start = absl::Now();
-  if (stream.kind == Kind::kSocket) RETURN_IF_ERROR(AwaitHandshake(stream));
-  if (!is_addition) stream.reply_limit = LimitOfReply(stream, start);
-  const int64_t arrivals_before = stream.arrivals;
-  const auto closed = [&] {
-    return stream.ended || (!stream.queue.empty() && stream.queue.back().kind() == v1::STREAM_EVENT_KIND_CLOSE);
-  };
-  while (!closed() && absl::Now() < EndOfSilence(stream, start, is_addition)) {
-    const bool is_feed = stream.kind != Kind::kBody && stream.arrivals - arrivals_before > kLongestReply;
-    if (is_feed || absl::Now() >= stream.reply_limit) {
-      if (stream.kind == Kind::kBody) long_lived_.emplace(WithoutQuery(stream.url));
-      if (stream.kind == Kind::kBody || stream.arrivals <= arrivals_before + 1) break;
-      // On the virtual clock the report travels with an event, so that a replay makes it too.
-      if (stream.queue.empty()) ReportFlow(stream);
-      if (!stream.queue.empty()) stream.queue.front().set_reported_busy(true);
-      break;
-    }
-    RETURN_IF_ERROR(Poll(closed, stream));
-  }
-  if (!is_addition)
-    stream.unanswered_asks = stream.last_arrival > start || !stream.queue.empty() ? 0 : stream.unanswered_asks + 1;
-  stream.last_wait_end = absl::Now();
-  waited_in_step_ += stream.last_wait_end - start;
+  ASSIGN_OR_RETURN(const bool is_feed, replies_.Await(stream, is_addition));
+  // On the virtual clock the report travels with an event, so that a replay makes it too.
+  if (is_feed && !stream.queue.empty()) stream.queue.front().set_reported_busy(true);
+  if (is_feed && stream.queue.empty()) ReportFlow(stream);
   return absl::OkStatus();
-}
-
-absl::Status Streams::AwaitHandshake(const Stream& socket) {
-  const auto answered = [&] { return socket.arrivals > 0 || socket.ended; };
-  for (const absl::Time limit = Patience(absl::Now()); !answered() && absl::Now() < limit;)
-    RETURN_IF_ERROR(Poll(answered, socket));
-  return absl::OkStatus();
-}
-
-absl::Status Streams::Poll(absl::FunctionRef<bool()> done, const Stream& stream) {
-  RETURN_IF_ERROR(context_.cdp.WaitUntil(done, absl::Now() + absl::Milliseconds(5), stream.url).status());
-  return clock_.Flush(/*with_motion=*/false).status();
-}
-
-absl::Time Streams::Patience(absl::Time since) const {
-  // The step needs some time after this to settle and to take its picture.
-  return std::min(since + absl::Milliseconds(context_.settling.response_wait_ms()) - waited_in_step_,
-                  context_.cdp.deadline() - absl::Seconds(4));
-}
-
-absl::Time Streams::LimitOfReply(const Stream& stream, absl::Time start) const {
-  const absl::Time now = absl::Now();
-  const absl::Duration quiet = absl::Milliseconds(context_.settling.quiet_ms());
-  const absl::Time limit = Patience(start);
-  if (stream.kind == Kind::kBody) {
-    // The response to what the action itself sent is always waited for.
-    const bool is_background =
-        stream.connected_at > context_.acted_at + kTickMs && long_lived_.contains(WithoutQuery(stream.url));
-    return !is_background && !context_.settling.disabled() ? limit : std::min(limit, now + quiet);
-  }
-  // On a stream that was already talking, no silence will tell that a reply is over.
-  const bool was_talking = !stream.is_new_in_step && stream.last_arrival > std::max(stream.last_wait_end, now - quiet);
-  if (was_talking) return std::min(limit, now + quiet);
-  const bool is_greeting = page_loaded_in_step_ && stream.is_new_in_step;
-  return is_greeting ? std::min(limit, now + std::max(quiet, kLongestGreeting)) : limit;
-}
-
-absl::Time Streams::EndOfSilence(const Stream& stream, absl::Time start, bool is_addition) const {
-  const absl::Duration quiet = absl::Milliseconds(context_.settling.quiet_ms());
-  if (stream.kind == Kind::kBody) return absl::InfiniteFuture();
-  if (is_addition || stream.last_arrival > start || !stream.queue.empty()) {
-    // On the real clock the page has its messages at once, so there is no second wait for additions.
-    const bool has_second_wait = stream.kind == Kind::kSocket && (context_.is_virtual() || !stream.has_sent);
-    return stream.last_arrival + (has_second_wait && !is_addition ? kShortSilence : quiet);
-  }
-  // A server that has let two messages pass in silence is one that does not reply.
-  return start + (stream.unanswered_asks < 2 ? quiet : quiet / 10);
 }
 
 void Streams::ReportFlow(Stream& stream) {
@@ -285,7 +211,7 @@ cdp::Connection::Pending Streams::Hand(Stream& stream, v1::StreamEvent event) {
     entry.set_source(v1::LOG_SOURCE_NETWORK);
     entry.set_url(stream.url);
     entry.set_text(
-        absl::StrCat(stream.kind == Kind::kSocket ? "WebSocket " : "The response of ", stream.url, " failed"));
+        absl::StrCat(stream.kind == Stream::kSocket ? "WebSocket " : "The response of ", stream.url, " failed"));
     context_.journal.Log(std::move(entry));
   }
   stream.ended = event.kind() == v1::STREAM_EVENT_KIND_CLOSE;
@@ -319,7 +245,7 @@ std::vector<std::string> Streams::EndStep(bool at_limit) {
   std::vector<std::string> busy;
   for (const auto& stream : streams_) {
     const bool is_unfinished =
-        std::exchange(stream->is_new_in_step, false) && stream->kind == Kind::kBody && !stream->ended;
+        std::exchange(stream->is_new_in_step, false) && stream->kind == Stream::kBody && !stream->ended;
     if (is_unfinished && !context_.settling.disabled()) {
       context_.journal.Note(v1::EVENT_KIND_STILL_BUSY,
                             absl::StrCat("The response of ", Shorten(stream->url, 200),
@@ -330,8 +256,7 @@ std::vector<std::string> Streams::EndStep(bool at_limit) {
     stream->recurring = true;
     busy.push_back(absl::StrCat("messages to ", Shorten(stream->url, 200)));
   }
-  waited_in_step_ = {};
-  page_loaded_in_step_ = false;
+  replies_.EndStep();
   return busy;
 }
 

@@ -51,7 +51,7 @@ RING = """<!doctype html>
 @pytest.mark.parametrize("old, new, explanation", [
     ("#333333", "#373737", "circle: stroke #333333 → #373737"),
     ("stroke-width=1", "stroke-width=1.1", "circle: stroke-width 1px → 1.1px"),
-    ("#cccccc", "#c6c6c6", "div: border 1px solid #cccccc → 1px solid #c6c6c6"),
+    ("#cccccc", "#c8c8c8", "div: border 1px solid #cccccc → 1px solid #c8c8c8"),
 ], ids=["stroke", "width", "border"])
 def test_an_edit_as_slight_as_noise_is_found_by_its_element(project, old, new, explanation):
     project.write("cart.yaml", "exact: false\nsteps:\n  - launch: /index.html\n    name: ring\n")

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "harness/network/sources.h"
+#include "harness/page/runtime.h"
+
+namespace retake {
+
+// A WebSocket or a streamed body, as far as it has come.
+struct Stream {
+  enum Kind {
+    kSocket,
+    // Server-sent events, which are meant to stay open.
+    kEvents,
+    // Any other response that comes in pieces.
+    kBody,
+  };
+
+  World world;
+  int64_t id = 0;
+  uint32_t number = 0;
+  std::string url;
+  Kind kind = kSocket;
+  Sources::Route route = Sources::kLive;
+  int64_t connected_at = 0;
+  bool is_new_in_step = true;
+  bool ended = false;
+  // What is to be delivered. From the tape, also the sends that later events must wait for.
+  std::deque<v1::StreamEvent> queue;
+
+  size_t tape_position = 0;
+  // The ticks of the page's sends that have yet to be matched on the tape.
+  std::deque<int64_t> sends;
+  // How much later than on the tape the last connection or send was.
+  int64_t lag = 0;
+
+  // These decide a step's ticks, so they follow from the events alone, and are the same in a replay.
+  //
+  // The page has connected or sent, and no pass has followed.
+  bool asked = true;
+  bool has_sent = false;
+  // A send has had an answer, which may be only an acknowledgement.
+  bool may_add = false;
+  // A heartbeat kept a step going, so its later sends ask for nothing.
+  bool recurring = false;
+  int asks_in_step = 0;
+  bool reported_busy = false;
+
+  // These decide only how long a live server is waited for.
+  int unanswered_asks = 0;
+  int64_t arrivals = 0;
+  absl::Time last_arrival;
+  absl::Time last_wait_end;
+  // When the wait for the reply to the latest ask ends, though the server is still sending.
+  absl::Time reply_limit;
+};
+
+}  // namespace retake
