@@ -27,7 +27,7 @@ bool IsStreamed(const Request& request, const v1::Exchange& exchange) {
   const std::string type = absl::AsciiStrToLower(HeaderValue(exchange.response_headers(), "content-type"));
   const auto has = [&](const char* part) { return absl::StrContains(type, part); };
   if (request.type != "Fetch" || exchange.status() != 200 || exchange.method() == "HEAD") return false;
-  if (has("stream") && !has("octet")) return true;
+  if ((has("stream") && !has("octet")) || has("/jsonl") || has("/json-seq")) return true;
   const bool whole =
       has("/json") || has("+json") || has("html") || has("script") || has("css") || has("image/") || has("wasm");
   return !whole && HeaderValue(exchange.response_headers(), "content-length").empty();

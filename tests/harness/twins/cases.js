@@ -3,4 +3,5 @@ export * from './cases/clocks.js';
 export * from './cases/jobs.js';
 export * from './cases/libraries.js';
 export * from './cases/objects.js';
+export * from './cases/streams.js';
 export * from './cases/timers.js';

@@ -55,7 +55,7 @@ scope.EventSource = class EventSource extends EventTarget {
       }
       this.#state = 1;
       this.dispatchEvent(new Event('open'));
-      await this.#read(response.body.getReader());
+      await this.#read(response.body.getReader(), new URL(response.url).origin);
     } catch {
       // A broken connection is made again, as a finished one is.
     }
@@ -65,8 +65,11 @@ scope.EventSource = class EventSource extends EventTarget {
     setTimer(() => this.#state === 0 && this.#connect(), this.#retryDelay);
   }
 
-  /** @param {ReadableStreamDefaultReader<Uint8Array>} reader */
-  async #read(reader) {
+  /**
+   * @param {ReadableStreamDefaultReader<Uint8Array>} reader
+   * @param {string} origin That of the last URL, after any redirect.
+   */
+  async #read(reader, origin) {
     const decoder = new TextDecoder();
     let [unfinished, endedInReturn, type, data] = ['', false, '', ''];
     for (let piece; !(piece = await reader.read()).done; ) {
@@ -83,7 +86,7 @@ scope.EventSource = class EventSource extends EventTarget {
         else if (field === 'retry' && /^\d+$/.test(value)) this.#retryDelay = Number(value);
         if (line !== '') continue;
         if (data && this.#state === 1) {
-          const details = { data: data.slice(0, -1), lastEventId: this.#lastEventId, origin: this.#url.origin };
+          const details = { data: data.slice(0, -1), lastEventId: this.#lastEventId, origin };
           this.dispatchEvent(new MessageEvent(type || 'message', details));
           await undefined; // Each event is followed by its microtasks.
         }

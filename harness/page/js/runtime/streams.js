@@ -77,7 +77,11 @@ function relayBody(real, signal, method) {
   const report = openStream({ url: real.url, events, request: real.headers.get(STREAM_HEADER) }, dial, ({ type, data }) => {
     if (type === 'receive') return void (data && output?.enqueue(fromBase64(data)));
     if (type === 'error') output?.error(new TypeError('network error'));
-    else output?.close();
+    else {
+      output?.close();
+      // A reader that brought its own buffer learns of the end only when it gets that back.
+      output?.byobRequest?.respond(0);
+    }
     output = undefined;
   });
   const body = new ReadableStream({
@@ -97,10 +101,21 @@ function relayBody(real, signal, method) {
 
   const response = new NativeResponse(body, real);
   response.headers.delete(STREAM_HEADER);
+  return withOriginOf(real, response);
+}
+
+/**
+ * Gives `copy`, and each clone of it, what only the browser can set on a response.
+ * @param {Response} real
+ * @param {Response} copy
+ * @returns {Response}
+ */
+function withOriginOf(real, copy) {
   for (const name of /** @type {const} */ (['url', 'redirected', 'type'])) {
-    defineProperty(response, name, { value: real[name] });
+    defineProperty(copy, name, { value: real[name] });
   }
-  return response;
+  const clone = () => withOriginOf(real, apply(cloneResponse, copy, []));
+  return defineProperty(copy, 'clone', { value: clone, writable: true, configurable: true });
 }
 
 wrapMethod(scope, 'fetch', (native, self, args) => {

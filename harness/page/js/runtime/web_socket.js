@@ -93,8 +93,12 @@ scope.WebSocket = class WebSocket extends EventTarget {
     }
     if (this.#state > 1) return;
     this.#state = 2;
-    this.#report({ type: 'send', code: code ?? 1005 });
-    this.#real?.close(code, reason);
+    const transmit = () => {
+      this.#report({ type: 'send', code: code ?? 1005 });
+      this.#real?.close(code, reason);
+    };
+    if (this.#backlog) void this.#backlog.then(transmit);
+    else transmit();
   }
 
   /** @param {string | string[] | undefined} protocols */
