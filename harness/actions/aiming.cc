@@ -8,18 +8,18 @@ namespace retake {
 namespace {
 
 constexpr int64_t kTargetWaitMs = 5000;
-// The wall time that a step keeps for settling and for its picture.
-constexpr absl::Duration kTimeToFail = absl::Seconds(2);
 
 // Lets the page run until `attempt` succeeds. ABORTED is a document that went away under it.
 absl::Status Persist(Driver& driver, absl::FunctionRef<absl::Status()> attempt) {
   PageContext& context = driver.context;
-  for (const int64_t end = context.page_time() + kTargetWaitMs;;) {
+  // Beside a live server page time takes wall time, and the step must still fail within its deadline.
+  const int64_t most = std::min(kTargetWaitMs, absl::ToInt64Milliseconds(context.cdp.allowed()) / 2);
+  for (const int64_t end = context.page_time() + most;;) {
     absl::Status status = attempt();
     context.acted_at = context.page_time();
     const bool may_pass = absl::IsNotFound(status) || absl::IsFailedPrecondition(status) || absl::IsAborted(status);
     const int64_t left = end - context.page_time();
-    if (!may_pass || left <= 0 || absl::Now() > context.cdp.deadline() - kTimeToFail) return status;
+    if (!may_pass || left <= 0) return status;
     RETURN_IF_ERROR(driver.settler.WaitForChange(left));
   }
 }

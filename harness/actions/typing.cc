@@ -153,7 +153,8 @@ absl::Status CheckFilled(Driver& driver, const Dom::Subject& field, const v1::Fi
   // The text may have sent the form, and the field be gone with its document.
   const Json held = driver.dom.Call(field, "valueInPlaceOf", {fill.text()}).value_or(Json());
   if (!held.exists()) return absl::OkStatus();
-  if (!step.action().stand_ins().empty()) return absl::FailedPreconditionError("it refused the value");
+  if (!step.action().stand_ins().empty() || IsSecretField(driver, field))
+    return absl::FailedPreconditionError("it refused the value");
   return absl::FailedPreconditionError(
       absl::StrCat("it refused the value, and holds \"", driver.context.journal.Clean(held.view(), 200), "\""));
 }
@@ -175,11 +176,16 @@ absl::Status Perform(Driver& driver, const v1::Fill& fill, v1::Step& step) {
   }
   if (IsSecretField(driver, *subject) && step.action().stand_ins().empty()) typist.MarkAll(0);
   const std::string failing = absl::StrCat("cannot fill ", step.element().selector());
-  const absl::StatusOr<Json> takes_text = driver.dom.Call(*subject, "fill", {fill.text()});
-  RETURN_IF_ERROR(WithContext(takes_text.status(), failing));
-  if (!takes_text->boolean()) return absl::OkStatus();
-  RETURN_IF_ERROR(fill.text().empty() ? driver.keyboard.Type("\b")
-                                      : typist.EnterAtOnce([&] { return driver.keyboard.Insert(fill.text()); }));
+  const absl::StatusOr<Json> wants = driver.dom.Call(*subject, "fill", {fill.text()});
+  RETURN_IF_ERROR(WithContext(wants.status(), failing));
+  if (!wants->exists()) return absl::OkStatus();
+  if (fill.text().empty()) {
+    RETURN_IF_ERROR(driver.keyboard.Type("\b"));
+  } else if (wants->view() == "keys") {
+    RETURN_IF_ERROR(typist.TypeKeys());
+  } else {
+    RETURN_IF_ERROR(typist.EnterAtOnce([&] { return driver.keyboard.Insert(fill.text()); }));
+  }
   return fill.target().force() ? absl::OkStatus() : WithContext(CheckFilled(driver, *subject, fill, step), failing);
 }
 

@@ -58,6 +58,7 @@ class Connection {
   void Limit(absl::Duration allowed, absl::Duration unresponsive);
   // Allows as much again, from now.
   void RenewDeadline() { deadline_ = absl::Now() + allowed_; }
+  absl::Duration allowed() const { return allowed_; }
   absl::Time deadline() const { return deadline_; }
 
   // While `excused` holds, silence is no sign of a stuck page.

@@ -108,7 +108,7 @@ absl::Status Settler::Tick(int64_t ms, Streams::Phase phase) {
   texts_.NoteTimeToPass(ms);
   RETURN_IF_ERROR(clock_.Advance(ms));
   if (pending_.next_timer <= ms || pending_.has_workers) RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
-  ASSIGN_OR_RETURN(const bool responses, gate_.Pass());
+  ASSIGN_OR_RETURN(const bool responses, gate_.Pass(/*in_pause=*/phase == Streams::Phase::kPausing));
   ASSIGN_OR_RETURN(const bool messages, streams_.Pass(phase));
   RETURN_IF_ERROR(clock_.Draw());
   const bool animation_ended = pending_.animating_for <= ms;

@@ -39,7 +39,7 @@ class Settler {
   // As Wait, in one tick if the page has nothing to do. On the real clock, that ends it.
   absl::Status WaitBetweenKeys(int64_t ms);
 
-  // Lets page time pass between two steps, in a few ticks, and waits for no reply.
+  // Lets page time pass between two steps, in a few ticks, and hardly waits for servers.
   absl::Status RunInPause(int64_t ms);
 
  private:

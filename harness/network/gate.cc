@@ -15,7 +15,7 @@ constexpr absl::Duration kServiceWorkerWait = absl::Milliseconds(100);
 
 }  // namespace
 
-absl::StatusOr<bool> Gate::Pass() {
+absl::StatusOr<bool> Gate::Pass(bool in_pause) {
   ASSIGN_OR_RETURN(bool delivered, AwaitServiceWorkers());
   const auto deliver = [&](const std::shared_ptr<Request>& request) {
     delivered = true;
@@ -27,10 +27,10 @@ absl::StatusOr<bool> Gate::Pass() {
 
   const int64_t page_time = context_.page_time() + (context_.is_virtual() ? 0 : 1);
   while (const std::shared_ptr<Request> request = Next(page_time, /*recurring_too=*/true)) {
-    if (!IsRecurring(*request))
+    if (!IsRecurring(*request) && !in_pause)
       sent_in_step_[request->repeat_key] = {sent_in_step_[request->repeat_key].count + 1, request->label};
     RETURN_IF_ERROR(AwaitPause(*request));
-    ASSIGN_OR_RETURN(const bool answered, AwaitAnswer(*request));
+    ASSIGN_OR_RETURN(const bool answered, AwaitAnswer(*request, in_pause));
     if (answered) RETURN_IF_ERROR(deliver(request));
     if (!answered && !request->hop && context_.is_virtual() && requests_.MayReachServiceWorker())
       kept_by_service_worker_.push_back(request);
@@ -136,7 +136,7 @@ absl::StatusOr<bool> Gate::AwaitServiceWorkers() {
   return answered;
 }
 
-absl::StatusOr<bool> Gate::AwaitAnswer(Request& request) {
+absl::StatusOr<bool> Gate::AwaitAnswer(Request& request, bool in_pause) {
   const auto over = [&] { return request.ended || !request.announced; };
   if (over()) return true;
   if (!request.hop) {
@@ -151,8 +151,8 @@ absl::StatusOr<bool> Gate::AwaitAnswer(Request& request) {
   }
 
   const absl::Time start = absl::Now();
-  const bool in_background =
-      IsRecurring(request) || (request.sent_at != context_.acted_at && long_lived_.contains(request.signature));
+  const bool in_background = in_pause || IsRecurring(request) ||
+                             (request.sent_at != context_.acted_at && long_lived_.contains(request.signature));
   const auto answered = [&, order = request.order] {
     return over() || request.order != order || !request.hop ||
            (request.bypasses_gate ? request.hop->delivered : request.hop->answered);
@@ -163,9 +163,9 @@ absl::StatusOr<bool> Gate::AwaitAnswer(Request& request) {
   const auto waiting = context_.timer.During(StepTimer::kNetwork);
   while (!answered() && absl::Now() < limit())
     RETURN_IF_ERROR(context_.cdp.WaitUntil(answered, limit(), request.label).status());
-  if (in_background) spent_on_background_ += absl::Now() - start;
+  if (in_background && !in_pause) spent_on_background_ += absl::Now() - start;
   if (answered()) return true;
-  if (!context_.settling.disabled()) long_lived_.insert(request.signature);
+  if (!context_.settling.disabled() && !in_pause) long_lived_.insert(request.signature);
   Park(request, /*report=*/!in_background && !context_.settling.disabled());
   return false;
 }

@@ -21,8 +21,9 @@ class Gate {
   Gate(PageContext& context, Requests& requests, Clock& clock)
       : context_(context), requests_(requests), clock_(clock) {}
 
-  // Delivers what is due at this tick. Says whether it delivered anything.
-  absl::StatusOr<bool> Pass();
+  // Delivers what is due at this tick. Says whether it delivered anything. `in_pause` is between two steps, when an
+  // action may come at any moment, so servers get only a short wait.
+  absl::StatusOr<bool> Pass(bool in_pause);
 
   // Whether a request waits for the next pass, and whether one of those keeps the step from ending.
   bool HasPending() const { return Next(context_.page_time() + 1, /*recurring_too=*/true) != nullptr; }
@@ -51,7 +52,7 @@ class Gate {
   // Gives service workers a moment after the clock has moved. Says whether one has answered.
   absl::StatusOr<bool> AwaitServiceWorkers();
   // Says whether the answer came in time.
-  absl::StatusOr<bool> AwaitAnswer(Request& request);
+  absl::StatusOr<bool> AwaitAnswer(Request& request, bool in_pause);
   void Park(Request& request, bool report);
   // Until when the step waits for a request that it began to wait for at `since`.
   absl::Time Patience(const Request& request, absl::Time since) const;

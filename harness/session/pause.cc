@@ -19,7 +19,10 @@ constexpr absl::Duration kUnnoticedLag = absl::Milliseconds(750);
 
 }  // namespace
 
-void Pause::Begin() { ran_until_ = absl::Now(); }
+void Pause::Begin() {
+  done_.Clear();
+  ran_until_ = absl::Now();
+}
 
 absl::Status Pause::Spend(absl::FunctionRef<bool()> woken, absl::Time deadline) {
   while (!woken() && absl::Now() < deadline) {
@@ -49,7 +52,7 @@ v1::Pause Pause::End() {
   const absl::Duration lag = absl::Now() - date;
   if (keeps_date_ && context.is_virtual() && lag > (context.date_shift_ms == 0 ? kUnnoticedLag : -kDateLead))
     ShiftDate(absl::ToInt64Milliseconds(lag + kDateLead));
-  return std::exchange(done_, {});
+  return done_;
 }
 
 absl::Duration Pause::DueRun() const {

@@ -22,7 +22,8 @@ class Pause {
   // Does to the page what a recording's pause did.
   absl::Status Repeat(const v1::Pause& recorded);
 
-  // An action has come. Brings the page's date up to the present, and returns all that was done.
+  // An action has come. Brings the page's date up to the present, and returns all that was done. If the action is
+  // then refused, the pause goes on.
   v1::Pause End();
 
  private:

@@ -161,6 +161,7 @@ absl::StatusOr<v1::Step> Session::State::Run(const v1::Action& action, v1::Pause
   step.mutable_timing()->set_page_clock_ms(page_clock_ms);
   log.End(step);
   sources.recorder().BeginStep(log.writer(), log.next_index());
+  if (pause) pause->Begin();
   if (!driver) closing_step = action.has_close() ? step : v1::Step();
   return step;
 }
@@ -185,9 +186,7 @@ absl::StatusOr<v1::Step> Session::Act(const v1::Action& action, absl::Time arriv
   if (action.has_close() && !state.driver) return state.closing_step;
   state.timer.Start(arrived);
   const absl::Cleanup between_steps = [&] {
-    if (!state.driver || !state.pause) return;
-    state.driver->EndStep();
-    state.pause->Begin();
+    if (state.driver) state.driver->EndStep();
   };
   v1::Action admitted = action;
   RETURN_IF_ERROR(state.Admit(admitted));

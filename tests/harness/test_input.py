@@ -15,6 +15,7 @@ def test_the_boxes_of_a_code_move_on_between_keys(play, later):
         form.oninput = event => {{ const next = () => event.target.nextSibling?.focus(); {later} }};
         form.onkeyup = event => event.key === 'Enter' && say([...form].map(box => box.value).join(''))""")
     assert play(page, CLICK, {"type": "4821\n"}).logs == ["4821"]
+    assert play(page, {"fill": {"selector": "input", "value": "4821"}}, {"press": "Enter"}).logs == ["4821"]
 
 
 @only_virtual
@@ -46,8 +47,11 @@ def test_fill_enters_its_value_at_once(play, field, value, held):
     ("<input id=field value=old oninput=\"value = 'old'\">", "new", 'it refused the value, and holds "old"'),
     ("<input id=field value=old oninput=\"value = 'old'\">", "", 'it refused the value, and holds "old"'),
     ("<input id=field type=password maxlength=6>", "canary-word", "it refused the value\n"),
+    ("<input id=field type=password value=canary oninput=\"value = 'canary'\">", "", "it refused the value\n"),
+    ("<label id=field>PIN <input type=password disabled></label>", "canary-word", "label#field is disabled"),
+    ("<input id=field oninput=\"value = value.replace('.', '')\">", "19.99", 'it refused the value, and holds "1999"'),
     ("<input id=field disabled>", "new", "input#field is disabled"),
-], ids=["long", "number", "controlled", "emptied", "secret", "disabled"])
+], ids=["long", "number", "controlled", "emptied", "secret", "kept-secret", "by-label", "point", "disabled"])
 @only_virtual
 def test_fill_fails_if_the_field_refuses(play, field, value, error):
     _, step = play(field, fill(value), status=2)

@@ -50,7 +50,9 @@ def test_force_and_a_point_press_whatever_is_there(play):
     ("<button><span>Name</span><i id=ripple style='position: absolute; inset: 0'></i></button>", "ripple"),
     ("<label for=field style='position: absolute'>Name</label><input id=field style='position: relative'>", "field"),
     ("<div><span style='position: absolute; pointer-events: none'>Name</span><input id=field></div>", "field"),
-], ids=["ripple", "label", "caption"])
+    ("<div><span>Name</span><div id=layer style='position: absolute; inset: 0'><input size=1 hidden></div></div>",
+     "layer"),
+], ids=["ripple", "label", "caption", "placeholder"])
 @only_virtual
 def test_a_part_of_the_same_control_is_no_cover(play, page, hit):
     assert play(page + HITS, click("Name")).logs == [f"hit {hit}"]
@@ -66,7 +68,8 @@ def test_a_frame_may_be_turned_or_zoomed(play, style):
 @pytest.mark.parametrize("shown, wanted, found", [
     ("Status: Unpaid", "Paid", False), ("Order 12", "Order 1", False), ("$5.99 each", "$5", False),
     ("Überweisung", "berweisung", False), ("Unpaid, then paid.", "Paid", True), ("Inbox<b>3</b>", "Inbox", True),
-    ("注文を保存する", "保存", True),
+    ("注文を保存する", "保存", True), ("<i style='display: inline-block'>add</i>New item", "New item", True),
+    ("<b>Un</b>paid", "Paid", False),
 ])
 def test_a_part_of_a_text_is_whole_words(record, shown, wanted, found):
     _, step = record(f"<p>{shown}</p>", {"wait_for": {"text": wanted, "limit": "1s"}}, status=0 if found else 2)

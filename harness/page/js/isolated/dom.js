@@ -146,7 +146,7 @@ const dom = {
   /** @param {string} text */
   valueInPlaceOf: (text) => valueInPlaceOf(subject, text),
   isFieldHiddenByDesign: () => isHiddenByDesign(controlOf(subject)),
-  isSecretField: () => isSecretField(subject),
+  isSecretField: () => isSecretField(controlOf(subject)),
   prepareForKey,
   /** @param {Parameters<typeof setFiles>[1]} files */
   setFiles: (files) => setFiles(subject, files),

@@ -116,6 +116,19 @@ function hasWholeWords(text, words) {
 }
 
 /**
+ * An element's text, with spaces around each box in it. `innerText` joins an icon's ligature to the word after it.
+ * @param {Node} node
+ * @returns {string}
+ */
+function spacedText(node) {
+  if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
+  const { display, visibility } = getComputedStyle(node);
+  if (display === 'none' || visibility !== 'visible') return '';
+  const text = [...node.childNodes].map(spacedText).join('');
+  return display === 'inline' || display === 'contents' ? text : ` ${text} `;
+}
+
+/**
  * The innermost visible elements that show `text`, and how well they match: 0 is best.
  * @param {string} text
  * @returns {{elements: Element[], rank: number}}
@@ -131,11 +144,12 @@ export function findByText(text) {
     .filter(isVisible)
     .map((element) => ({ element, shown: visibleText(element), labels: labelsOf(element) }));
 
-  /** @type {((candidate: {shown: string, labels: string[]}) => boolean)[]} */
+  /** @type {((candidate: {element: Element, shown: string, labels: string[]}) => boolean)[]} */
   const tests = [
     ({ shown }) => shown === wanted,
     ({ shown, labels }) => [shown, ...labels].some((words) => words.toLowerCase() === lower),
-    ({ shown, labels }) => [shown, ...labels].some((words) => hasWholeWords(words.toLowerCase(), lower)),
+    ({ element, shown, labels }) => [shown, ...labels].some((words) => hasWholeWords(words.toLowerCase(), lower)) ||
+      (shown.toLowerCase().includes(lower) && hasWholeWords(squeeze(spacedText(element)).toLowerCase(), lower)),
   ];
   for (const [rank, test] of tests.entries()) {
     const matches = candidates.filter(test).map(({ element }) => element);

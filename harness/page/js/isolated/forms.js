@@ -22,7 +22,7 @@ export function controlOf(element) {
 }
 
 /**
- * Gives a control its value. For one that takes text, selects its text instead, and returns true.
+ * Gives a control its value. For one that takes text, selects its text instead, and says how that must be entered.
  * @param {Element} element
  * @param {string} text
  */
@@ -46,12 +46,13 @@ export function fillControl(element, text) {
     valueBeforeFill = textIn(control);
     if (control instanceof HTMLInputElement || control instanceof HTMLTextAreaElement) control.select();
     else getSelection()?.selectAllChildren(control);
-    return true;
+    // The first box of a one-time code would drop the rest of a text that came at once.
+    return control.matches('input[maxlength="1"]') && !/[\t\r\n]/.test(text) ? 'keys' : 'text';
   } else {
     throw new Error('it is not a text field, a select, a date or a colour');
   }
   announceChange(control);
-  return false;
+  return null;
 }
 
 /**
@@ -62,11 +63,13 @@ export function fillControl(element, text) {
 export function valueInPlaceOf(element, text) {
   const control = controlOf(element);
   // Such a field hands the text on, as do the boxes of a one-time code.
-  if (!control.matches(':focus-within') || isHiddenByDesign(control)) return null;
+  const isTooShort = control instanceof HTMLInputElement && control.maxLength > 1 && control.maxLength < text.length;
+  if ((!control.matches(':focus-within') && !isTooShort) || isHiddenByDesign(control)) return null;
   const value = textIn(control);
   if (value === text || (value.trim() !== '' && text.trim() !== '' && Number(value) === Number(text))) return null;
   const letters = (/** @type {string} */ words) => words.normalize('NFKD').toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-  if (control.matches('input[type=number]')) return value;
+  const hasLostSignOrPoint = /^(-\d+|-?\d*\.\d+)$/.test(text) && /^-?[\d.]+$/.test(value);
+  if (control.matches('input[type=number]') || hasLostSignOrPoint) return value;
   if (text === '') return letters(value) !== '' && value === valueBeforeFill ? value : null;
   const isCutShort = squeeze(text).startsWith(squeeze(value)) && squeeze(text) !== squeeze(value);
   return isCutShort || !letters(value).includes(letters(text)) ? value : null;

@@ -1,5 +1,5 @@
 // What keeps a person from using an element.
-import { ancestry, elementAt } from './find.js';
+import { ancestry, elementAt, parentOf } from './find.js';
 
 const CONTROL =
   'a[href], button, input, select, textarea, label, summary, [role=button], [role=link], [role=tab], [role=menuitem], ' +
@@ -40,6 +40,11 @@ export function coverAt(element, x, y) {
   const holders = ancestry(hit);
   const control = controlBehind(element);
   if (holders.includes(element) || (control && control === controlBehind(hit))) return null;
+  // A control may lie over plain text that it stands for, as over a select's placeholder or the text of a card.
+  const container = parentOf(element);
+  const isOwnLayer = container && container !== document.body && holders.includes(container) &&
+    holders.slice(0, holders.indexOf(container)).every((layer) => getComputedStyle(layer).position !== 'fixed');
+  if (!control && !element.matches('iframe, frame') && isOwnLayer && (hit.matches(CONTROL) || hit.querySelector(':scope > input'))) return null;
   // A caption or an icon may let presses through to the widget that it decorates. A modal dialog makes the body do so.
   const widget = ancestry(element).find((holder) => getComputedStyle(holder).pointerEvents !== 'none');
   const decorates = widget && widget !== element && !widget.contains(document.body) && !control?.matches(':not(label, input, textarea)');
