@@ -6,8 +6,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from website import Website
-
 TINT = "<div style='height: 100px; background: %s'>Card</div>"
 ICON = ("<svg width=16 viewBox='0 0 24 24' fill=none stroke=#6b7280 stroke-width=1.5>"
         "<path d='m6 9 6 {0} 6-{0}'/></svg>")
@@ -206,8 +204,9 @@ def test_a_toast_that_has_gone_is_compared(project):
 
 
 def test_a_new_error_on_a_live_site_names_the_fixed_clock(project):
-    with Website({"/": "<script>console.error('Hydration failed')</script>"}) as site:
-        project.write("cart.yaml", f"steps: [launch: {site.url}/]")
-        assert "fixed at 2025-01-15 10:00 UTC" in project.check(status=1)
-        project.write("cart.yaml", f"time: now\nsteps: [launch: {site.url}/]")
-        assert "fixed at" not in project.check(status=1)
+    project.write("site/index.html", "<script>console.error('Hydration failed')</script>")
+    flow = f"run: {sys.executable} -u -m http.server 0 -b 127.0.0.1 -d site\nsteps: [launch: /]"
+    project.write("cart.yaml", flow)
+    assert "fixed at 2025-01-15 10:00 UTC" in project.check(status=1)
+    project.write("cart.yaml", "time: now\n" + flow)
+    assert "fixed at" not in project.check(status=1)
