@@ -115,7 +115,8 @@ function withOriginOf(real, copy) {
     defineProperty(copy, name, { value: real[name] });
   }
   const clone = () => withOriginOf(real, apply(cloneResponse, copy, []));
-  return defineProperty(copy, 'clone', { value: clone, writable: true, configurable: true });
+  defineProperty(copy, 'clone', { value: clone, writable: true, configurable: true });
+  return copy;
 }
 
 wrapMethod(scope, 'fetch', (native, self, args) => {
