@@ -3,8 +3,8 @@
 #include <absl/strings/str_cat.h>
 
 #include "base/protobuf.h"
-#include "check/approvals.h"
 #include "base/spawn.h"
+#include "check/approvals.h"
 #include "check/results_folder.h"
 #include "cli/command.h"
 #include "cli/stop_signals.h"

@@ -15,8 +15,6 @@
 namespace retake::yaml {
 namespace {
 
-
-
 size_t EditDistance(absl::string_view a, absl::string_view b) {
   std::vector<size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);

@@ -55,7 +55,8 @@ absl::Status Sources::CheckUrl(absl::string_view url) const {
   // A file: URL on the tape reads no file.
   if (is_web || scheme == "file" ? RouteOf(url) != kBlocked : options_.allow_local_schemes) return absl::OkStatus();
   return absl::PermissionDeniedError(
-      is_web ? absl::StrCat("the host ", HostOf(url).empty() ? "of this URL" : Shorten(HostOf(url), 200), " is not among the allowed hosts")
+      is_web ? absl::StrCat("the host ", HostOf(url).empty() ? "of this URL" : Shorten(HostOf(url), 200),
+                            " is not among the allowed hosts")
              : absl::StrCat(Shorten(scheme, 40), ": URLs are not allowed here; use http or https"));
 }
 

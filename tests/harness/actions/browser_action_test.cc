@@ -1,8 +1,8 @@
 #include "harness/actions/browser_action.h"
 
+#include "harness/actions/table.h"
 #include "recorder/describe.h"
 #include "tests/support/support.h"
-#include "harness/actions/table.h"
 
 namespace retake {
 namespace {
