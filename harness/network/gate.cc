@@ -32,8 +32,7 @@ absl::StatusOr<bool> Gate::Pass(bool in_pause) {
     RETURN_IF_ERROR(AwaitPause(*request));
     ASSIGN_OR_RETURN(const bool answered, AwaitAnswer(*request, in_pause));
     if (answered) RETURN_IF_ERROR(deliver(request));
-    if (!answered && !request->hop && context_.is_virtual() && requests_.MayReachServiceWorker())
-      kept_by_service_worker_.push_back(request);
+    if (!answered && !request->hop && requests_.MayReachServiceWorker()) kept_by_service_worker_.push_back(request);
   }
 
   std::vector<std::shared_ptr<Request>> late;

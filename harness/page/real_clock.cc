@@ -39,6 +39,9 @@ class RealClock : public Clock {
   absl::Status Draw() override {
     const std::shared_ptr<Tab> tab = tabs_.current();
     if (std::exchange(in_front_, tab->number) != tab->number) context_.cdp.Post(tab->session, "Page.bringToFront");
+    // A document is announced before its worlds. Without one to ask, a tick would take no time.
+    const auto has_world = [&] { return tab->frames.front().isolated.context != 0 || tab != tabs_.current(); };
+    RETURN_IF_ERROR(context_.cdp.WaitUntil(has_world, absl::Now() + absl::Seconds(1), "a new document").status());
     const absl::StatusOr<Json> drawn = runtime_.Evaluate(tab->frames.front().isolated, "dom.nextFrame()");
     drew_ = !drawn.ok() || drawn->boolean();
     return context_.cdp.failure();
