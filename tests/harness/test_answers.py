@@ -102,11 +102,11 @@ def test_a_blob_that_cannot_be_shown_in_its_tab_is_a_download(play):
 
 def test_a_service_worker_may_ask_the_page_for_its_answer(play):
     worker = """oninstall = () => skipWaiting(); onactivate = event => event.waitUntil(clients.claim());
-        onfetch = event => event.request.url.endsWith('/mock') && event.respondWith(clients.get(event.clientId).then(
-          client => new Promise(done => {
+        addEventListener('fetch', event => event.request.url.endsWith('/mock') && event.respondWith(
+          clients.get(event.clientId).then(client => new Promise(done => {
             const {port1, port2} = new MessageChannel;
             port1.onmessage = ({data}) => done(new Response(data));
-            client.postMessage('', [port2]) })))"""
+            client.postMessage('', [port2]) }))))"""
     page = button("say(await (await fetch('/mock')).text())") + script("""navigator.serviceWorker.register('/sw.js');
         navigator.serviceWorker.onmessage = event => setTimeout(() => event.ports[0].postMessage('mocked'), 1200);
         if (navigator.serviceWorker.controller) go.click()""")
