@@ -1,6 +1,7 @@
 #include "recorder/secrets.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
@@ -135,10 +136,10 @@ void Secrets::EndStep() {
 }
 
 std::optional<Secrets::Replacement> Secrets::PrefixIn(absl::string_view text) const {
-  for (auto prefix = prefixes_.rbegin(); prefix != prefixes_.rend(); ++prefix) {
-    for (size_t at = 0; prefix->reach != Reach::kNowhere && at < text.size(); ++at) {
-      const size_t size = prefix->spelling.SizeAt(text.substr(at));
-      if (size > 0 && IsWholeValue(text.substr(0, at), text.substr(at + size))) return prefix->replacement;
+  for (const auto& prefix : std::views::reverse(prefixes_)) {
+    for (size_t at = 0; prefix.reach != Reach::kNowhere && at < text.size(); ++at) {
+      const size_t size = prefix.spelling.SizeAt(text.substr(at));
+      if (size > 0 && IsWholeValue(text.substr(0, at), text.substr(at + size))) return prefix.replacement;
     }
   }
   return std::nullopt;
@@ -200,6 +201,7 @@ std::vector<std::string> Secrets::Distinctive() const {
 
 std::vector<std::string> Secrets::StandIns() const {
   std::vector<std::string> stand_ins;
+  stand_ins.reserve(secrets_.size());
   for (const Secret& secret : secrets_) stand_ins.push_back(secret.replacement.stand_in);
   return stand_ins;
 }

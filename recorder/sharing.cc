@@ -173,7 +173,7 @@ absl::Status ReplaceTokensInFile(const std::filesystem::path& transcript, const 
 }
 
 absl::StatusOr<std::shared_ptr<const Recording>> OpenForSharing(const std::filesystem::path& transcript) {
-  ASSIGN_OR_RETURN(const auto recording, Recording::Open(transcript));
+  ASSIGN_OR_RETURN(auto recording, Recording::Open(transcript));
   ASSIGN_OR_RETURN(const TokenReplacer replacer, TokenReplacer::For(*recording));
   if (replacer.stand_ins().empty()) return recording;
   return Recording::Open(transcript, [&](v1::Record& record) { replacer.ReplaceIn(record); });

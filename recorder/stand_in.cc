@@ -1,6 +1,7 @@
 #include "recorder/stand_in.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
@@ -21,9 +22,9 @@ constexpr size_t kShortestCardNumber = 13;
 int LuhnRemainder(absl::string_view number) {
   int sum = 0;
   bool doubled = false;
-  for (auto c = number.rbegin(); c != number.rend(); ++c) {
-    if (!absl::ascii_isdigit(*c)) continue;
-    const int value = (*c - '0') * (doubled ? 2 : 1);
+  for (const char c : std::views::reverse(number)) {
+    if (!absl::ascii_isdigit(c)) continue;
+    const int value = (c - '0') * (doubled ? 2 : 1);
     sum += (value % 10) + (value / 10);
     doubled = !doubled;
   }

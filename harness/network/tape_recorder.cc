@@ -43,7 +43,8 @@ bool IsSentTo(const v1::Cookie& cookie, const std::string& host) {
 }
 
 template <typename Item, typename Test>
-void MoveIf(google::protobuf::RepeatedPtrField<Item>& from, google::protobuf::RepeatedPtrField<Item>& to, Test test) {
+void MoveIf(google::protobuf::RepeatedPtrField<Item>& from, google::protobuf::RepeatedPtrField<Item>& to,
+            const Test& test) {
   const auto moved = std::stable_partition(from.begin(), from.end(), std::not_fn(test));
   to.Add(moved, from.end());
   from.erase(moved, from.end());

@@ -15,8 +15,9 @@ absl::Status StepLog::Open(const v1::Environment& environment, const v1::Setting
   if (!options_.parent.name().empty()) *header.mutable_parent() = options_.parent;
   if (options_.network.tape) *header.mutable_token_stand_ins() = options_.network.tape->header().token_stand_ins();
   auto created = TranscriptWriter::Create(options_.transcript, std::move(header));
-  if (created.ok()) writer_ = *std::move(created);
-  return Reported(created.status());
+  RETURN_IF_ERROR(Reported(created.status()));
+  writer_ = *std::move(created);
+  return absl::OkStatus();
 }
 
 absl::StatusOr<v1::Step> StepLog::Begin(const v1::Action& action) {
