@@ -55,7 +55,9 @@ def test_a_feed_keeps_no_step_going(play):
             request.push(str(price))
 
     page = "<p id=out></p>" + script("""let next = 0;
-        new WebSocket('/feed').onmessage = ({data}) => { out.textContent = data; if (+data !== next++) say('lost') };
+        const socket = new WebSocket('/feed');
+        socket.onopen = () => socket.send('subscribe');
+        socket.onmessage = ({data}) => { out.textContent = data; if (+data !== next++) say('lost') };
         onclick = () => say(next > 0)""")
     launch, *clicks = run = play(page, CLICK, CLICK, files={"/feed": feed})
     assert "/feed keeps sending messages" in launch.text
