@@ -4,6 +4,8 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "harness/network/server_wait.h"
+
 namespace retake {
 namespace {
 
@@ -101,8 +103,7 @@ absl::Time Gate::Patience(const Request& request, absl::Time since) const {
   if (context_.is_virtual()) since = std::max(since, requests_.last_answer());
   const absl::Duration wait =
       request.essential ? absl::InfiniteDuration() : absl::Milliseconds(context_.settling.response_wait_ms());
-  // The step needs some time after this to settle and to take its picture.
-  return std::min(since + wait, context_.cdp.deadline() - absl::Seconds(4));
+  return std::min(since + wait, EndOfServerWaits(context_));
 }
 
 absl::Status Gate::AwaitPause(const Request& request) {
@@ -126,9 +127,7 @@ absl::StatusOr<bool> Gate::AwaitServiceWorkers() {
   const auto waiting = context_.timer.During(StepTimer::kNetwork);
   for (const absl::Time end = absl::Now() + kServiceWorkerWait;
        AwaitsServiceWorker() && !any_is_over() && absl::Now() < end;) {
-    RETURN_IF_ERROR(
-        context_.cdp.WaitUntil(any_is_over, absl::Now() + absl::Milliseconds(5), "a service worker").status());
-    RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
+    RETURN_IF_ERROR(PollAndFlush(context_, clock_, any_is_over, "a service worker"));
   }
   const bool answered = std::erase_if(kept_by_service_worker_, is_over) > 0;
   active_ = active_ || answered;

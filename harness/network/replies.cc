@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/network/server_wait.h"
 #include "harness/network/url.h"
 
 namespace retake {
@@ -32,7 +33,7 @@ absl::StatusOr<bool> Replies::Await(Stream& stream, bool is_addition) {
   const auto goes_on = [&] { return !closed() && absl::Now() < EndOfSilence(stream, start, is_addition); };
   const auto count = [&] { return stream.arrivals - arrivals_before; };
   while (goes_on() && absl::Now() < stream.reply_limit && (is_body || count() <= kLongestReply))
-    RETURN_IF_ERROR(Poll(closed, stream));
+    RETURN_IF_ERROR(PollAndFlush(context_, clock_, closed, stream.url));
   const bool gave_up = goes_on();
   if (gave_up && is_body) long_lived_.emplace(WithoutQuery(stream.url));
   if (!is_addition)
@@ -50,19 +51,13 @@ void Replies::EndStep() {
 absl::Status Replies::AwaitHandshake(const Stream& socket) {
   const auto answered = [&] { return socket.arrivals > 0 || socket.ended; };
   for (const absl::Time limit = Patience(absl::Now()); !answered() && absl::Now() < limit;)
-    RETURN_IF_ERROR(Poll(answered, socket));
+    RETURN_IF_ERROR(PollAndFlush(context_, clock_, answered, socket.url));
   return absl::OkStatus();
 }
 
-absl::Status Replies::Poll(absl::FunctionRef<bool()> done, const Stream& stream) {
-  RETURN_IF_ERROR(context_.cdp.WaitUntil(done, absl::Now() + absl::Milliseconds(5), stream.url).status());
-  return clock_.Flush(/*with_motion=*/false).status();
-}
-
 absl::Time Replies::Patience(absl::Time since) const {
-  // The step needs some time after this to settle and to take its picture.
   return std::min(since + absl::Milliseconds(context_.settling.response_wait_ms()) - waited_in_step_,
-                  context_.cdp.deadline() - absl::Seconds(4));
+                  EndOfServerWaits(context_));
 }
 
 absl::Time Replies::LimitOfReply(const Stream& stream, absl::Time start) const {

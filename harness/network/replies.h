@@ -19,8 +19,6 @@ class Replies {
 
  private:
   absl::Status AwaitHandshake(const Stream& socket);
-  // Waits a moment for `done`, and lets the page's own connections work.
-  absl::Status Poll(absl::FunctionRef<bool()> done, const Stream& stream);
   // Until when the step may wait for what it began to wait for at `since`.
   absl::Time Patience(absl::Time since) const;
   absl::Time LimitOfReply(const Stream& stream, absl::Time start) const;
