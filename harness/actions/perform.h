@@ -44,6 +44,9 @@ absl::Status Perform(Driver& driver, const v1::TakeScreenshot& screenshot, v1::S
 absl::Status Perform(Driver& driver, const v1::Wait& wait, v1::Step& step);
 absl::Status Perform(Driver& driver, const v1::WaitFor& wait, v1::Step& step);
 
+// network.cc
+absl::Status Perform(Driver& driver, const v1::ChangeNetwork& change, v1::Step& step);
+
 // upload.cc
 absl::Status Perform(Driver& driver, const v1::Upload& upload, v1::Step& step);
 

@@ -238,6 +238,8 @@ ActionRow MakeRow(v1::Action::KindCase kind) {
                                    upload.files(), ", ",
                                    [](std::string* out, const v1::UploadFile& file) { out->append(file.name()); });
                              }};
+    case v1::Action::kNetwork:
+      return Row<v1::ChangeNetwork>{};
     case v1::Action::KIND_NOT_SET:
       break;
   }

@@ -285,6 +285,7 @@ void Answers::Report(const Hop& hop) {
     journal.NoteNotHeld("the edges in an animated SVG image");
 
   v1::RequestSummary summary;
+  summary.set_number(exchange.number());
   summary.set_method(exchange.method());
   summary.set_url(exchange.url());
   summary.set_status(exchange.status());

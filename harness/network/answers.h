@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "harness/network/media_shelf.h"
+#include "harness/network/mocks.h"
 #include "harness/network/request.h"
 
 namespace retake {
@@ -11,7 +12,9 @@ namespace retake {
 // once. The class Requests decides when to make each.
 class Answers {
  public:
-  Answers(PageContext& context, Sources& sources) : context_(context), sources_(sources) {}
+  Answers(PageContext& context, Sources& sources) : context_(context), sources_(sources), mocks_(context.settings) {}
+
+  Mocks& mocks() { return mocks_; }
 
   // Makes the hop for a Fetch.requestPaused event. A live one is sent at once, so that servers work side by side.
   void Begin(Request& request, const cdp::SessionId& session, const Json& paused);
@@ -52,6 +55,7 @@ class Answers {
 
   PageContext& context_;
   Sources& sources_;
+  Mocks mocks_;
   MediaShelf shelf_;
   // Each hop and origin whose challenge has been answered.
   absl::flat_hash_set<std::string> authenticated_;

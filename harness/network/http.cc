@@ -4,6 +4,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
+#include <boost/beast/http/status.hpp>
 
 namespace retake {
 
@@ -38,6 +39,11 @@ bool Message::is_download() const {
   const auto has = [&](const char* part) { return absl::StrContains(type, part); };
   if (has("text/csv") || has("openxmlformats")) return true;
   return has("application/") && !has("json") && !has("xml") && !has("script");
+}
+
+std::string ReasonPhrase(uint32_t status) {
+  const boost::beast::http::status known = boost::beast::http::int_to_status(status);
+  return known == boost::beast::http::status::unknown ? "" : std::string(boost::beast::http::obsolete_reason(known));
 }
 
 absl::string_view MediaTypeOf(absl::string_view name) {

@@ -48,6 +48,9 @@ struct Message {
   std::optional<Secrets::Replacement> secret_prefix;
 };
 
+// The usual words for a status, such as "Not Found". Empty for an unknown one.
+std::string ReasonPhrase(uint32_t status);
+
 // The media type for a file's name.
 absl::string_view MediaTypeOf(absl::string_view name);
 
