@@ -3,7 +3,8 @@
 namespace retake {
 
 absl::Status Perform(Driver& driver, const v1::ChangeNetwork& change, v1::Step&) {
-  driver.requests.answers().mocks().Change(change);
+  driver.requests.answers().ChangeNetwork(change);
+  driver.requests.ReleaseHolds(/*step_is_over=*/false);
   return absl::OkStatus();
 }
 

@@ -12,6 +12,8 @@
 #include "harness/chromium/flags.h"
 #include "harness/chromium/fonts.h"
 #include "harness/chromium/visible.h"
+#include "harness/proxy/proxy.h"
+#include "harness/proxy/routes.h"
 
 namespace retake {
 namespace {
@@ -89,15 +91,26 @@ absl::StatusOr<std::unique_ptr<Browser>> Browser::Attach(const BrowserRequest& r
 absl::StatusOr<std::unique_ptr<Browser>> Browser::Start(const std::filesystem::path& executable,
                                                         const BrowserRequest& request, bool virtual_clock,
                                                         const CancelCheck& cancelled) {
-  const std::vector<std::string> flags = BrowserFlags(request, virtual_clock);
+  auto inbox = std::make_shared<cdp::Inbox>();
+  std::shared_ptr<Proxy> proxy;
+  // A person's logins must look to servers as Chromium's own.
+  if (request.options.profile.empty() && (request.offline || !Routes::NeedChromium(request.options.flags))) {
+    const auto ring = [inbox] { inbox->Push(SerializeJson(JsonObject{{"method", kProxyNewsEvent}})); };
+    ASSIGN_OR_RETURN(proxy, Proxy::Start(request.options.flags, ring));
+  }
+  const std::vector<std::string> flags = BrowserFlags(request, virtual_clock, /*has_proxy=*/proxy != nullptr);
+  // These are no part of the environment that is recorded.
+  std::vector<std::string> all_flags = flags;
+  if (proxy)
+    all_flags.insert(all_flags.end(), {Proxy::TrustFlag(), "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"});
   ASSIGN_OR_RETURN(Descriptor claim,
                    request.options.profile.empty() ? Descriptor() : ClaimProfile(request.options.profile));
-  auto process = BrowserProcess::Start(executable, flags, request.options);
+  auto process = BrowserProcess::Start(executable, all_flags, request.options);
   if (!process.ok()) return StartFailure(executable, process.status(), std::string(process.status().message()));
-  auto inbox = std::make_shared<cdp::Inbox>();
   auto transport = cdp::OpenPipe((*process)->TakePipe(), *inbox);
   std::unique_ptr<Browser> browser(new Browser(*std::move(process), std::move(inbox), std::move(transport)));
   browser->options_ = request.options;
+  browser->proxy_ = std::move(proxy);
   // A person may close a window at any time, so once that is open, Chrome's own lock stands for it.
   if (!request.options.window) browser->profile_claim_ = std::move(claim);
 
@@ -141,21 +154,14 @@ absl::Status Browser::Ping() {
 
 absl::StatusOr<std::string> Browser::OpenTab() {
   if (!tab_context_.empty()) return tab_context_;
-  ASSIGN_OR_RETURN(const Json made, connection_.Call("", "Target.createBrowserContext", {{"disposeOnDetach", true}}));
+  JsonObject context{{"disposeOnDetach", true}};
+  if (proxy_) context.insert({{"proxyServer", proxy_->url()}, {"proxyBypassList", "<-loopback>"}});
+  ASSIGN_OR_RETURN(const Json made, connection_.Call("", "Target.createBrowserContext", std::move(context)));
   JsonObject tab{{"url", "about:blank"},
                  {"browserContextId", made["browserContextId"].text()},
                  {"width", kDefaultViewportWidth},
                  {"height", kDefaultViewportHeight}};
   tab[clock_ == v1::CLOCK_VIRTUAL ? "enableBeginFrameControl" : "newWindow"] = true;
-  // An attached browser lacks the flag that lifts these checks: see flags.cc.
-  if (!process_) {
-    for (const char* permission : {"loopback-network", "local-network", "local-network-access"}) {
-      connection_.Post("", "Browser.setPermission",
-                       {{"permission", JsonObject{{"name", permission}}},
-                        {"setting", "granted"},
-                        {"browserContextId", made["browserContextId"].text()}});
-    }
-  }
   ASSIGN_OR_RETURN(const Json target, connection_.Call("", "Target.createTarget", std::move(tab)));
   tab_id_ = target["targetId"].text();
   return tab_context_ = made["browserContextId"].text();

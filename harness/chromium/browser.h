@@ -9,6 +9,11 @@
 
 namespace retake {
 
+class Proxy;
+
+// The event with which a browser's connection says that its proxy has news.
+inline constexpr char kProxyNewsEvent[] = "Proxy.news";
+
 // All that must be known before a browser starts.
 struct BrowserRequest {
   BrowserOptions options;
@@ -51,6 +56,8 @@ class Browser {
   bool has_lasting_profile() const { return !options_.profile.empty(); }
   // Retake started it, and it shows only the pages of the launch that holds it.
   bool is_private() const { return process_ != nullptr && !has_lasting_profile(); }
+  // Null if the browser makes its own connections to servers.
+  const std::shared_ptr<Proxy>& proxy() const { return proxy_; }
   cdp::Connection& connection() { return connection_; }
   const v1::Environment& environment() const { return environment_; }
   const std::string& user_agent() const { return user_agent_; }
@@ -72,6 +79,7 @@ class Browser {
 
   BrowserOptions options_;
   Descriptor profile_claim_;
+  std::shared_ptr<Proxy> proxy_;
   cdp::Connection connection_;
   std::unique_ptr<BrowserProcess> process_;
   v1::Environment environment_;

@@ -15,18 +15,18 @@ constexpr const char* kDisabledFeatures[] = {
     "DeferRendererTasksAfterInput", "PaintHolding",
     // These finish on other threads, at no fixed point among the page's tasks.
     "ScriptStreaming", "BackgroundResourceFetch", "ThreadedBodyLoader", "ThreadedPreloadScanner",
-    // A document that Retake hands over has no address, so it would count as public and be kept from loopback.
-    "LocalNetworkAccessChecks",
     // These make requests of their own, or change the page's.
     "HttpsUpgrades", "MediaRouter", "OptimizationHints", "Prerender2", "Translate", "AutofillServerCommunication"};
 
 }  // namespace
 
-std::vector<std::string> BrowserFlags(const BrowserRequest& request, bool virtual_clock) {
+std::vector<std::string> BrowserFlags(const BrowserRequest& request, bool virtual_clock, bool has_proxy) {
   std::vector<std::string> flags = {
       "--remote-debugging-pipe", "--no-first-run", "--disable-dev-shm-usage", "--password-store=basic",
       "--allow-pre-commit-input", "--disable-smooth-scrolling",
-      absl::StrCat("--disable-features=", absl::StrJoin(kDisabledFeatures, ",")),
+      // Behind the proxy, the browser knows no server's address, so the proxy guards the local network.
+      absl::StrCat("--disable-features=", absl::StrJoin(kDisabledFeatures, ","),
+                   has_proxy ? ",LocalNetworkAccessChecks" : ""),
       // A desktop with a mouse, whatever this machine has.
       "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
       // No traffic but the page's.

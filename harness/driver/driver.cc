@@ -5,6 +5,11 @@
 #include "recorder/action_fields.h"
 
 namespace retake {
+namespace {
+
+bool IsOverdue(const Request& request) { return request.state == Request::kParked || request.state == Request::kHeld; }
+
+}  // namespace
 
 Driver::Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, Sources& sources,
                Secrets& session_secrets, StepTimer& timer)
@@ -13,13 +18,14 @@ Driver::Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, So
       context{browser->connection(), timer, Journal(secrets), settings},
       tabs(context),
       frames(context, tabs),
-      runtime(context, tabs, sources.confined()),
+      runtime(context, tabs, {sources.confined(), browser->proxy() ? std::nullopt : sources.SocketHosts()}),
       console(context, tabs),
       clock(context.is_virtual() ? MakeVirtualClock(context, tabs, runtime, console)
                                  : MakeRealClock(context, tabs, runtime)),
-      requests(context, tabs, runtime, sources, browser->is_private()),
-      gate(context, requests, *clock),
-      streams(context, tabs, runtime, *clock, sources),
+      lines(context, browser->proxy(), kProxyNewsEvent),
+      requests(context, tabs, runtime, sources, lines, browser->is_private()),
+      streams(context, tabs, runtime, *clock, sources, lines, requests),
+      gate(context, requests, streams, *clock),
       emulation(context, tabs, browser->user_agent()),
       storage(context, tabs),
       dialogs(context, tabs, runtime),
@@ -62,13 +68,13 @@ void Driver::BeginStep(const v1::Action& action) {
 
 bool Driver::IsRenderBlocked() const {
   return !clock->drew() && std::ranges::any_of(requests.open(), [](const auto& entry) {
-    return entry.second->parked && (entry.second->type == "Stylesheet" || entry.second->type == "Script");
+    return IsOverdue(*entry.second) && (entry.second->type == "Stylesheet" || entry.second->type == "Script");
   });
 }
 
 bool Driver::LacksStyleOrScript() const {
   return IsRenderBlocked() || std::ranges::any_of(requests.open(), [](const auto& entry) {
-           return entry.second->parked && entry.second->essential;
+           return IsOverdue(*entry.second) && entry.second->essential;
          });
 }
 

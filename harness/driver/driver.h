@@ -40,9 +40,10 @@ struct Driver {
   Runtime runtime;
   Console console;
   std::unique_ptr<Clock> clock;
+  Lines lines;
   Requests requests;
-  Gate gate;
   Streams streams;
+  Gate gate;
   Emulation emulation;
   Storage storage;
   Dialogs dialogs;

@@ -21,6 +21,13 @@ int64_t WholeTicks(int64_t ms) { return std::max<int64_t>(1, (ms + kTickMs - 1) 
 
 }  // namespace
 
+absl::Status Settler::Settle() {
+  do {
+    RETURN_IF_ERROR(RunUntilQuiet(/*spend_quiet_period=*/context_.is_virtual()));
+  } while (gate_.ReleaseHolds());
+  return absl::OkStatus();
+}
+
 absl::Status Settler::RunUntilQuiet(bool spend_quiet_period) {
   const v1::Settling& rule = context_.settling;
   ASSIGN_OR_RETURN(pending_, clock_.Flush(/*with_motion=*/false));
@@ -40,8 +47,9 @@ absl::Status Settler::RunUntilQuiet(bool spend_quiet_period) {
   TakeActivity();
   owed_ticks_ = kTicksAfterActivity;
   for (bool first = true;; first = false) {
+    const bool is_delayed = gate_.NextDelayed(/*awaited_only=*/true) != PendingWork::kNever;
     const bool goes_on = pending_.animating_for != PendingWork::kNever || gate_.KeepsStepGoing() ||
-                         gate_.AwaitsServiceWorker() || streams_.KeepsStepGoing();
+                         gate_.AwaitsServiceWorker() || streams_.KeepsStepGoing() || is_delayed;
     const bool timer_due = pending_.awaited_timer <= quiet_until - now();
     const bool quiet = !timer_due && (now() >= quiet_until || !spend_quiet_period);
     if (!goes_on && quiet && owed_ticks_ == 0) return EndStep(/*at_limit=*/false);
@@ -49,7 +57,8 @@ absl::Status Settler::RunUntilQuiet(bool spend_quiet_period) {
 
     const bool was_animating = pending_.animating_for != PendingWork::kNever;
     const int64_t stride =
-        Stride(gate_.AwaitsServiceWorker() ? kServiceWorkerStrideMs : (was_animating ? limit : quiet_until) - now());
+        Stride(gate_.AwaitsServiceWorker() ? kServiceWorkerStrideMs
+                                           : (was_animating || is_delayed ? limit : quiet_until) - now());
     const bool ending = quiet && !goes_on && !first;
     RETURN_IF_ERROR(Tick(first ? kTickMs : std::min(stride, limit - now()),
                          ending ? Streams::Phase::kEnding : Streams::Phase::kSettling));
@@ -122,7 +131,8 @@ absl::Status Settler::Tick(int64_t ms, Streams::Phase phase) {
 
 int64_t Settler::Stride(int64_t most) const {
   if (owed_ticks_ > 0 || pending_.needs_frames || gate_.HasPending() || streams_.KeepsStepGoing()) return kTickMs;
-  const int64_t stride = WholeTicks(std::min({most, pending_.next_timer, pending_.animating_for}));
+  const int64_t stride = WholeTicks(
+      std::min({most, pending_.next_timer, pending_.animating_for, gate_.NextDelayed(/*awaited_only=*/false)}));
   // On the real clock things happen unasked.
   return context_.is_virtual() ? stride : std::min(stride, 3 * kTickMs);
 }

@@ -22,7 +22,7 @@ class Settler {
         texts_(texts) {}
 
   // Goes on until the step's rule says that it is over, and reports what a limit left busy.
-  absl::Status Settle() { return RunUntilQuiet(/*spend_quiet_period=*/context_.is_virtual()); }
+  absl::Status Settle();
 
   // As Settle, but lets no more page time pass than the page has a use for.
   absl::Status CatchUp() { return RunUntilQuiet(/*spend_quiet_period=*/false); }

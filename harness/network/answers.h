@@ -1,7 +1,9 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 
+#include "harness/network/local_network.h"
 #include "harness/network/media_shelf.h"
 #include "harness/network/mocks.h"
 #include "harness/network/request.h"
@@ -12,22 +14,23 @@ namespace retake {
 // once. The class Requests decides when to make each.
 class Answers {
  public:
-  Answers(PageContext& context, Sources& sources) : context_(context), sources_(sources), mocks_(context.settings) {}
+  Answers(PageContext& context, Tabs& tabs, Sources& sources, Lines& lines);
 
-  Mocks& mocks() { return mocks_; }
-
-  // Makes the hop for a Fetch.requestPaused event. A live one is sent at once, so that servers work side by side.
+  // Makes the hop for a Fetch.requestPaused event.
   void Begin(Request& request, const cdp::SessionId& session, const Json& paused);
 
-  // Numbers the hop, and answers it unless a server is to.
+  // Sends a live hop ahead of its turn if nothing speaks against that, so that servers work side by side.
+  void SendAhead(Request& request);
+
+  // Numbers the hop, and answers it or sends it on.
   void Open(Request& request);
 
   // Answers a Fetch.authRequired event.
   void Authenticate(const cdp::SessionId& session, const Json& asked);
-  // Takes in the head of a server's response.
+  // Takes in a response at which the browser has paused.
   static void ReceiveHead(Hop& hop, const Json& paused);
 
-  // Reads the rest, unless it may never end, and then calls `done`.
+  // For a response that has not come through the proxy: reads the rest, unless it may never end, and then calls `done`.
   void ReadBody(const std::shared_ptr<Request>& request, const std::function<void()>& done);
 
   // Sends a hop that the tape has left unanswered to its server, if that is now its route.
@@ -45,21 +48,43 @@ class Answers {
   // Tapes the hop as it stands.
   void Tape(const Hop& hop);
 
+  void ChangeNetwork(const v1::ChangeNetwork& change);
+
+  const Mocks& mocks() const { return mocks_; }
+  LocalNetwork& local_network() { return local_network_; }
+  bool has_proxy() const { return lines_.has_proxy(); }
+  // The launch's latest requests, as the tape has them, without their responses.
+  const std::deque<Message>& sent() const { return sent_; }
+
  private:
   bool IsHeldMedia(const Hop& hop) const {
     return context_.is_virtual() && hop.message.exchange.resource_type() == "Media";
   }
   Sources::Route RouteOf(const Hop& hop) const;
-  void Send(Hop& hop);
-  void Report(const Hop& hop);
+  bool IsCutOff(const v1::Exchange& exchange) const;
+  // Gives the hop its route, its hold and, unless it is live, its answer.
+  void Choose(Request& request);
+  absl::Status AnswerFromTape(Hop& hop);
+  void Send(Request& request);
+  Permit PermitFor(const Request& request) const;
+  void NoteOrigin(const Hop& hop);
+  void Remember(const Message& request);
+  void TellOffline(const cdp::SessionId& session);
 
   PageContext& context_;
+  Tabs& tabs_;
   Sources& sources_;
+  Lines& lines_;
   Mocks mocks_;
+  LocalNetwork local_network_;
   MediaShelf shelf_;
+  std::deque<Message> sent_;
+  size_t sent_bytes_ = 0;
   // Each hop and origin whose challenge has been answered.
   absl::flat_hash_set<std::string> authenticated_;
   int64_t sought_at_ = -1;
+  // Zero until the launch has sent a request.
+  uint32_t launch_step_ = 0;
 };
 
 }  // namespace retake

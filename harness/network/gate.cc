@@ -15,55 +15,107 @@ constexpr absl::Duration kBackgroundAllowance = absl::Milliseconds(250);
 constexpr absl::Duration kStartWait = absl::Seconds(1);
 constexpr absl::Duration kServiceWorkerWait = absl::Milliseconds(100);
 
+bool IsHeld(const Request& request, int64_t page_time) {
+  const Hold& hold = request.hop->hold;
+  return hold.is_open_ended() || (hold.delay_ms > 0 && page_time < request.sent_at + hold.delay_ms);
+}
+
 }  // namespace
 
 absl::StatusOr<bool> Gate::Pass(bool in_pause) {
   ASSIGN_OR_RETURN(bool delivered, AwaitServiceWorkers());
-  const auto deliver = [&](const std::shared_ptr<Request>& request) {
-    delivered = true;
-    active_ = active_ || !IsRecurring(*request);
-    if (request->bypasses_gate || request->ended) return absl::OkStatus();
-    requests_.Deliver(request);
-    return clock_.Flush(/*with_motion=*/false).status();
-  };
-
   const int64_t page_time = context_.page_time() + (context_.is_virtual() ? 0 : 1);
   while (const std::shared_ptr<Request> request = Next(page_time, /*recurring_too=*/true)) {
-    if (!IsRecurring(*request) && !in_pause)
-      sent_in_step_[request->repeat_key] = {sent_in_step_[request->repeat_key].count + 1, request->label};
-    RETURN_IF_ERROR(AwaitPause(*request));
-    ASSIGN_OR_RETURN(const bool answered, AwaitAnswer(*request, in_pause));
-    if (answered) RETURN_IF_ERROR(deliver(request));
-    if (!answered && !request->hop && requests_.MayReachServiceWorker()) kept_by_service_worker_.push_back(request);
+    ASSIGN_OR_RETURN(const bool answered, TakeTurn(request, in_pause));
+    if (answered) RETURN_IF_ERROR(Deliver(request));
+    delivered = delivered || answered;
   }
+  ASSIGN_OR_RETURN(const bool late, DeliverLateAnswers());
+  return (requests_.TakeDeliveries() > 0 && !context_.is_virtual()) || delivered || late;
+}
 
+absl::StatusOr<bool> Gate::TakeTurn(const std::shared_ptr<Request>& request, bool in_pause) {
+  if (request->state == Request::kHeld) {
+    request->state = Request::kWaiting;
+    if (context_.is_virtual()) request->hop->paused_at = absl::Now();
+  } else if (!IsRecurring(*request) && !in_pause) {
+    sent_in_step_[request->repeat_key] = {sent_in_step_[request->repeat_key].count + 1, request->label};
+  }
+  RETURN_IF_ERROR(AwaitPause(*request));
+  if (request->state != Request::kWaiting) return true;
+  if (!request->hop) {
+    request->state = Request::kParked;
+    if (requests_.MayReachServiceWorker()) kept_by_service_worker_.push_back(request);
+    return false;
+  }
+  requests_.answers().Open(*request);
+  if (!IsHeld(*request, context_.page_time())) return AwaitAnswer(*request, in_pause);
+  request->state = Request::kHeld;
+  // It may never be delivered.
+  if (request->hop->hold.is_open_ended()) requests_.answers().Tape(*request->hop);
+  return false;
+}
+
+absl::Status Gate::Deliver(const std::shared_ptr<Request>& request) {
+  active_ = active_ || !IsRecurring(*request);
+  if (request->delivery != Request::kInTurn || !request->hop || request->hop->state != Hop::kAnswered ||
+      request->has_ended())
+    return absl::OkStatus();
+  const bool is_streamed = request->hop->is_streamed();
+  requests_.Deliver(request);
+  RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
+  // A body that ends in time then has the same place in the order, however slowly it came.
+  return is_streamed ? streams_.Drain(request->id) : absl::OkStatus();
+}
+
+absl::StatusOr<bool> Gate::DeliverLateAnswers() {
   std::vector<std::shared_ptr<Request>> late;
   for (const auto& [id, request] : requests_.open()) {
-    if (request->parked && request->hop && !request->hop->delivered && !request->bypasses_gate) late.push_back(request);
+    if (request->state == Request::kParked && request->hop && request->delivery == Request::kInTurn)
+      late.push_back(request);
   }
   std::ranges::sort(late, {}, &Request::order);
+  bool delivered = false;
   for (const std::shared_ptr<Request>& request : late) {
-    if (request->ended) continue;
-    if (!request->hop->opened) Park(*request, /*report=*/false);
+    if (request->state != Request::kParked || !request->hop) continue;
+    if (!request->hop->is_open()) Park(*request, /*report=*/false);
     requests_.answers().Reroute(*request);
     const v1::Exchange* recorded = request->hop->played.recorded;
     const int64_t delay = recorded != nullptr ? recorded->delivered_tick() - recorded->sent_tick() : 0;
-    if (request->hop->answered && context_.page_time() - request->sent_at >= delay) RETURN_IF_ERROR(deliver(request));
+    if (context_.page_time() - request->sent_at < delay || IsHeld(*request, context_.page_time())) continue;
+    // A stream from the tape goes by way of the proxy.
+    const auto is_back = [&] { return !request->hop || request->hop->state != Hop::kSent || request->has_ended(); };
+    if (recorded != nullptr)
+      RETURN_IF_ERROR(context_.cdp.WaitUntil(is_back, absl::Now() + kStartWait, request->label).status());
+    if (!request->hop || request->hop->state != Hop::kAnswered) continue;
+    RETURN_IF_ERROR(Deliver(request));
+    delivered = true;
   }
-  return (requests_.TakeDeliveries() > 0 && !context_.is_virtual()) || delivered;
+  return delivered;
+}
+
+int64_t Gate::NextDelayed(bool awaited_only) const {
+  int64_t next = PendingWork::kNever;
+  for (const auto& [id, request] : requests_.open()) {
+    if (request->state != Request::kHeld || !request->hop || request->hop->hold.is_open_ended()) continue;
+    if (awaited_only && (request->sent_at <= given_up_at_ || IsRecurring(*request))) continue;
+    next = std::min(next, std::max<int64_t>(0, request->sent_at + request->hop->hold.delay_ms - context_.page_time()));
+  }
+  return next;
 }
 
 bool Gate::AwaitsServer() const {
   return std::ranges::any_of(requests_.open(), [](const auto& entry) {
-    return entry.second->parked && entry.second->hop && entry.second->hop->route == Sources::kLive;
+    const Request& request = *entry.second;
+    return request.state == Request::kParked && request.hop && request.hop->route == Sources::kLive;
   });
 }
 
 bool Gate::HasLateAnswer() const {
   return std::ranges::any_of(requests_.open(), [](const auto& entry) {
     const Request& request = *entry.second;
-    return request.parked && request.hop && request.hop->route == Sources::kLive && request.hop->answered &&
-           !request.hop->delivered && !request.bypasses_gate && !request.ended;
+    return request.state == Request::kParked && request.hop && request.hop->route == Sources::kLive &&
+           request.hop->state == Hop::kAnswered && request.delivery == Request::kInTurn;
   });
 }
 
@@ -76,6 +128,10 @@ std::vector<std::string> Gate::EndStep(bool at_limit) {
   }
   if (const auto next = Next(context_.page_time() + 1, /*recurring_too=*/false); next && at_limit)
     busy.push_back(next->label);
+  if (at_limit && NextDelayed(/*awaited_only=*/true) != PendingWork::kNever) {
+    busy.emplace_back("a delayed response");
+    given_up_at_ = context_.page_time();
+  }
   spent_on_background_ = {};
   for (const std::shared_ptr<Request>& request : std::exchange(kept_by_service_worker_, {}))
     busy.push_back(request->label);
@@ -85,11 +141,16 @@ std::vector<std::string> Gate::EndStep(bool at_limit) {
 std::shared_ptr<Request> Gate::Next(int64_t page_time, bool recurring_too) const {
   std::shared_ptr<Request> first;
   for (const auto& [id, request] : requests_.open()) {
-    if (!request->announced || !request->awaited || request->parked || request->sent_at >= page_time) continue;
-    if ((request->hop && request->hop->delivered) || (!recurring_too && IsRecurring(*request))) continue;
-    if (!first || request->order < first->order) first = request;
+    if (first && first->order < request->order) continue;
+    if (HasTurn(*request, page_time) && (recurring_too || !IsRecurring(*request))) first = request;
   }
   return first;
+}
+
+bool Gate::HasTurn(const Request& request, int64_t page_time) const {
+  if (request.delivery == Request::kAtOnce || (request.hop && request.hop->state == Hop::kDelivered)) return false;
+  if (request.state == Request::kHeld) return !IsHeld(request, context_.page_time());
+  return request.state == Request::kWaiting && request.sent_at < page_time;
 }
 
 // What the action itself sends is always waited for.
@@ -107,9 +168,11 @@ absl::Time Gate::Patience(const Request& request, absl::Time since) const {
 }
 
 absl::Status Gate::AwaitPause(const Request& request) {
-  const auto paused = [&] { return request.hop || request.ended || !request.announced; };
+  const auto paused = [&] { return request.hop || request.state != Request::kWaiting; };
   // Its preflight, or the service worker that answers it, may be waiting for a server.
-  const auto is_errand = [](const auto& entry) { return entry.second->hop && !entry.second->awaited; };
+  const auto is_errand = [](const auto& entry) {
+    return entry.second->hop && entry.second->delivery == Request::kAtOnce;
+  };
   const absl::Time start = absl::Now();
   for (absl::Time progress = start; absl::Now() < std::min(progress + kStartWait, Patience(request, start));) {
     ASSIGN_OR_RETURN(const bool came,
@@ -122,7 +185,7 @@ absl::Status Gate::AwaitPause(const Request& request) {
 }
 
 absl::StatusOr<bool> Gate::AwaitServiceWorkers() {
-  const auto is_over = [](const std::shared_ptr<Request>& request) { return request->ended || request->hop; };
+  const auto is_over = [](const std::shared_ptr<Request>& request) { return request->has_ended() || request->hop; };
   const auto any_is_over = [&] { return std::ranges::any_of(kept_by_service_worker_, is_over); };
   const auto waiting = context_.timer.During(StepTimer::kNetwork);
   for (const absl::Time end = absl::Now() + kServiceWorkerWait;
@@ -135,15 +198,8 @@ absl::StatusOr<bool> Gate::AwaitServiceWorkers() {
 }
 
 absl::StatusOr<bool> Gate::AwaitAnswer(Request& request, bool in_pause) {
-  const auto over = [&] { return request.ended || !request.announced; };
-  if (over()) return true;
-  if (!request.hop) {
-    request.parked = true;
-    return false;
-  }
-  requests_.answers().Open(request);
   if (const v1::Exchange* recorded = request.hop->played.recorded;
-      recorded && (recorded->late() || !request.hop->answered)) {
+      recorded && (recorded->late() || !recorded->has_delivered_tick())) {
     Park(request, recorded->reported_busy());
     return false;
   }
@@ -152,8 +208,8 @@ absl::StatusOr<bool> Gate::AwaitAnswer(Request& request, bool in_pause) {
   const bool in_background = in_pause || IsRecurring(request) ||
                              (request.sent_at != context_.acted_at && long_lived_.contains(request.signature));
   const auto answered = [&, order = request.order] {
-    return over() || request.order != order || !request.hop ||
-           (request.bypasses_gate ? request.hop->delivered : request.hop->answered);
+    return request.state != Request::kWaiting || request.order != order || !request.hop ||
+           request.hop->state >= (request.delivery == Request::kInTurn ? Hop::kAnswered : Hop::kDelivered);
   };
   const auto limit = [&, paused_at = request.hop->paused_at] {
     return in_background ? start + kBackgroundAllowance - spent_on_background_ : Patience(request, paused_at);
@@ -170,7 +226,7 @@ absl::StatusOr<bool> Gate::AwaitAnswer(Request& request, bool in_pause) {
 
 void Gate::Park(Request& request, bool report) {
   requests_.answers().Open(request);
-  request.parked = true;
+  request.state = Request::kParked;
   v1::Exchange& exchange = request.hop->message.exchange;
   exchange.set_late(true);
   exchange.set_reported_busy(report);

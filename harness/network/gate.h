@@ -7,6 +7,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "harness/network/requests.h"
+#include "harness/network/streams.h"
 #include "harness/page/clock.h"
 
 namespace retake {
@@ -18,8 +19,8 @@ namespace retake {
 // On the real clock the page gets each response as it comes, and the gate only makes the step wait for it.
 class Gate {
  public:
-  Gate(PageContext& context, Requests& requests, Clock& clock)
-      : context_(context), requests_(requests), clock_(clock) {}
+  Gate(PageContext& context, Requests& requests, Streams& streams, Clock& clock)
+      : context_(context), requests_(requests), streams_(streams), clock_(clock) {}
 
   // Delivers what is due at this tick. Says whether it delivered anything. `in_pause` is between two steps, when an
   // action may come at any moment, so servers get only a short wait.
@@ -28,6 +29,12 @@ class Gate {
   // Whether a request waits for the next pass, and whether one of those keeps the step from ending.
   bool HasPending() const { return Next(context_.page_time() + 1, /*recurring_too=*/true) != nullptr; }
   bool KeepsStepGoing() const { return Next(context_.page_time() + 1, /*recurring_too=*/false) != nullptr; }
+
+  // The page time until a delayed answer is due: any, or one that keeps the step going. PendingWork::kNever for none.
+  int64_t NextDelayed(bool awaited_only) const;
+
+  // Lets go of the answers that mocks hold back until this step is otherwise over. Says whether there were any.
+  bool ReleaseHolds() { return requests_.ReleaseHolds(/*step_is_over=*/true); }
 
   // Whether a service worker has yet to answer a request of this step. One that mocks a server may take page time
   // over that, on its own timers or the page's.
@@ -47,6 +54,12 @@ class Gate {
  private:
   // The first in order of the requests that were sent before `page_time`.
   std::shared_ptr<Request> Next(int64_t page_time, bool recurring_too) const;
+  bool HasTurn(const Request& request, int64_t page_time) const;
+  // Opens a request at its turn, and waits for its answer. Says whether that is to be delivered now.
+  absl::StatusOr<bool> TakeTurn(const std::shared_ptr<Request>& request, bool in_pause);
+  absl::Status Deliver(const std::shared_ptr<Request>& request);
+  // Says whether there were any.
+  absl::StatusOr<bool> DeliverLateAnswers();
   bool IsRecurring(const Request& request) const;
   absl::Status AwaitPause(const Request& request);
   // Gives service workers a moment after the clock has moved. Says whether one has answered.
@@ -64,8 +77,11 @@ class Gate {
 
   PageContext& context_;
   Requests& requests_;
+  Streams& streams_;
   Clock& clock_;
   bool active_ = false;
+  // A delayed answer to a request from before this page time keeps no step going.
+  int64_t given_up_at_ = -1;
   // These two are by Request::repeat_key.
   std::map<std::string, Tally> sent_in_step_;
   absl::flat_hash_set<std::string> recurring_;

@@ -6,25 +6,9 @@
 #include <absl/strings/match.h>
 #include <boost/beast/http/status.hpp>
 
+#include "base/text.h"
+
 namespace retake {
-
-absl::string_view HeaderValue(const Headers& headers, absl::string_view name) {
-  for (const v1::HttpHeader& header : headers) {
-    if (absl::EqualsIgnoreCase(header.name(), name)) return header.value();
-  }
-  return "";
-}
-
-void AddHeader(Headers& headers, absl::string_view name, absl::string_view value) {
-  v1::HttpHeader& header = *headers.Add();
-  header.set_name(std::string(name));
-  header.set_value(std::string(value));
-}
-
-void RemoveHeader(Headers& headers, absl::string_view name) {
-  const auto named = [&](const v1::HttpHeader& header) { return absl::EqualsIgnoreCase(header.name(), name); };
-  headers.erase(std::remove_if(headers.begin(), headers.end(), named), headers.end());
-}
 
 bool IsAside(absl::string_view resource_type) {
   constexpr absl::string_view kAsides[] = {"Ping", "Preflight", "Other", "CSPViolationReport", "Manifest", "Prefetch"};
@@ -39,6 +23,19 @@ bool Message::is_download() const {
   const auto has = [&](const char* part) { return absl::StrContains(type, part); };
   if (has("text/csv") || has("openxmlformats")) return true;
   return has("application/") && !has("json") && !has("xml") && !has("script");
+}
+
+std::string Message::Excerpt() const {
+  // Far more than is shown, so that no secret is cut before it has been hidden.
+  constexpr size_t kExcerptSize = 20'000;
+  const std::string start = response_body.substr(0, kExcerptSize);
+  const bool is_page = absl::StrContains(HeaderValue(exchange.response_headers(), "content-type"), "html");
+  const bool is_data = exchange.resource_type() == "Fetch" || exchange.resource_type() == "XHR";
+  if (absl::StrContains(start, '\0') || (is_page && !is_data)) return "";
+  std::string excerpt = ValidUtf8(start);
+  std::ranges::replace_if(excerpt, absl::ascii_iscntrl, ' ');
+  absl::RemoveExtraAsciiWhitespace(&excerpt);
+  return excerpt;
 }
 
 std::string ReasonPhrase(uint32_t status) {

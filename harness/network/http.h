@@ -5,18 +5,11 @@
 
 #include <absl/strings/string_view.h>
 
+#include "harness/proxy/headers.h"
 #include "recorder/secrets.h"
 #include "retake/v1/tape.pb.h"
 
 namespace retake {
-
-using Headers = google::protobuf::RepeatedPtrField<v1::HttpHeader>;
-
-// The value of the first header with this name, in any case. Empty if there is none.
-absl::string_view HeaderValue(const Headers& headers, absl::string_view name);
-
-void AddHeader(Headers& headers, absl::string_view name, absl::string_view value);
-void RemoveHeader(Headers& headers, absl::string_view name);
 
 inline bool IsPreflight(const v1::Exchange& exchange) {
   return !HeaderValue(exchange.request_headers(), "access-control-request-method").empty();
@@ -38,6 +31,9 @@ struct Message {
 
   // Whether the response is one that a browser saves, when a frame navigates to it.
   bool is_download() const;
+
+  // The start of a response that is text, on one line.
+  std::string Excerpt() const;
 
   v1::Exchange exchange;
   std::string request_body;

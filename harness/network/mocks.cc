@@ -85,6 +85,10 @@ std::optional<v1::Mock> Mocks::Take(const v1::Exchange& request) {
   return std::nullopt;
 }
 
+bool Mocks::has_ordered() const {
+  return std::ranges::any_of(entries_, [](const Entry& entry) { return !entry.mock.after().empty(); });
+}
+
 std::vector<std::string> Mocks::Unused() const {
   std::vector<std::string> unused;
   for (const Entry& entry : entries_) {

@@ -35,6 +35,8 @@ class Mocks {
   // The patterns of those that have applied to no request.
   std::vector<std::string> Unused() const;
 
+  // Whether any mock has held answers back for others.
+  bool has_ordered() const;
   bool offline() const { return offline_; }
   int64_t latency_ms() const { return latency_ms_; }
   // How often the mocks have been dropped.

@@ -6,15 +6,47 @@
 #include <tuple>
 
 #include "harness/network/http.h"
+#include "harness/network/lines.h"
 #include "harness/network/sources.h"
 #include "harness/page/tabs.h"
 
 namespace retake {
 
+// Why an answer may not reach the page yet, though its turn has come: a mock or the latency.
+struct Hold {
+  // Whether it waits for something other than time.
+  bool is_open_ended() const { return never || last_step.has_value(); }
+
+  int64_t delay_ms = 0;
+  bool never = false;
+  // It waits until this step is otherwise over, or for the answer to a request that matches `after`.
+  std::optional<uint32_t> last_step;
+  std::string after;
+  // Mocks::resets when it began.
+  int resets = 0;
+};
+
 // One hop of a request, from when the browser pauses it until the page is given its answer.
 struct Hop {
+  enum State {
+    // The browser holds it, and nothing is under way.
+    kPaused,
+    // It has gone on, to its server or to the proxy.
+    kSent,
+    // The browser holds the head of a response whose body has yet to be read.
+    kHeadCame,
+    kAnswered,
+    kDelivered,
+  };
+
+  // Whether it has its place on the tape and its source. A request that the page gives up at once never gets this far.
+  bool is_open() const { return message.exchange.number() != 0 || route == Sources::kShelf; }
+  bool is_streamed() const { return message.exchange.body_state() == v1::BODY_STATE_STREAMED; }
+
   cdp::SessionId session;
   std::string fetch_id;
+  std::string frame_id;
+  State state = kPaused;
   absl::Time paused_at = absl::Now();
   // As the browser has them. The message's are without secrets.
   std::string url;
@@ -25,23 +57,42 @@ struct Hop {
   bool has_stand_in = false;
   // From the tape. It is reported on delivery.
   TapePlayer::Played played;
-
-  // It has its place on the tape and its source. A request that the page gives up at once never gets this far.
-  bool opened = false;
-  // A server's response has begun, and nothing has been done with it yet.
-  bool unread = false;
-  bool answered = false;
-  bool delivered = false;
-  // Its answer is a part of a file that the tape has already.
-  bool shelved = false;
+  Hold hold;
+  // Set once it has gone to the proxy.
+  std::shared_ptr<Line> line;
 };
 
 // A request of the page's, through all of its redirects.
 struct Request {
-  std::string id;
+  enum State {
+    // The announcement of its next hop is to come. That may reach Retake after the hop's pause.
+    kExpected,
+    // It has a turn to come.
+    kWaiting,
+    // Its turn has come, but its hop has a Hold.
+    kHeld,
+    // The clock has gone on without its answer.
+    kParked,
+    // The page has no further use for it.
+    kEnded,
+  };
+  enum Delivery {
+    // At its turn in a pass of the gate.
+    kInTurn,
+    // As soon as it has its answer, and a step waits for that. This is the way of the real clock.
+    kAwaited,
+    // As soon as it has its answer: something waits for it that would otherwise stop the clock, or nothing does.
+    kAtOnce,
+  };
 
-  // These come from its announcement, which may reach Retake after its pause.
-  bool announced = false;
+  bool has_ended() const { return state == kEnded; }
+  bool is_announced() const { return !announcer.empty(); }
+
+  std::string id;
+  State state = kExpected;
+  Delivery delivery = kInTurn;
+
+  // These come from its announcement, if it has one.
   cdp::SessionId announcer;
   std::string frame_id;
   std::string loader_id;
@@ -61,22 +112,13 @@ struct Request {
   std::tuple<std::string, int, int64_t> order;
   // Set if it asks for a tab's document.
   std::shared_ptr<Tab> tab;
-
-  // No announcement is to be waited for.
-  bool unannounced = false;
-  // It is answered as soon as possible, not at a tick: something waits for it that would otherwise stop the clock.
-  bool bypasses_gate = false;
   // It is a style or a script without which the page is not itself, so a step waits for it up to its deadline.
   bool essential = false;
-  // A step waits for it.
-  bool awaited = false;
-  // The clock has gone on without it.
-  bool parked = false;
-  // The page has no further use for it.
-  bool ended = false;
+  // The page listens to the progress of its upload.
+  bool watches_upload = false;
 
   std::optional<Hop> hop;
-  // What the browser says of the response apart from its pause, which lacks the cookies.
+  // Without a proxy: what the browser says of the response apart from its pause, which lacks the cookies.
   std::optional<std::string> set_cookies;
 };
 

@@ -42,8 +42,14 @@ bool IsEssential(const Json& announcement) {
 
 }  // namespace
 
-Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& sources, bool owns_browser)
-    : context_(context), tabs_(tabs), runtime_(runtime), secrets_(sources.secrets()), answers_(context, sources) {
+Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& sources, Lines& lines,
+                   bool owns_browser)
+    : context_(context),
+      tabs_(tabs),
+      runtime_(runtime),
+      sources_(sources),
+      secrets_(sources.secrets()),
+      answers_(context, tabs, sources, lines) {
   cdp::Connection& cdp = context_.cdp;
   // Only the browser itself sees the scripts of service workers and nested workers. But it also sees the requests of
   // all its pages, and so serves only where they are all the session's.
@@ -58,6 +64,7 @@ Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& 
   });
   runtime.On("seek", [this](auto&, auto&) { answers_.NoteSeek(); });
   runtime.On("blockingRequest", [this](const World& from, auto&) { about_to_block_.insert(from.session); });
+  runtime.On("watchedUpload", [this](const World& from, auto&) { about_to_upload_.insert(from.session); });
   cdp.On("Network.requestWillBeSent", [this](auto& session, auto& event) { Announce(session, event); });
   cdp.On("Fetch.requestPaused", [this](auto& session, auto& event) { Pause(session, event); });
   cdp.On("Network.loadingFinished", [this](auto& session, auto& event) { Finish(session, event); });
@@ -65,7 +72,9 @@ Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& 
   cdp.On("Fetch.authRequired", [this](auto& session, auto& event) { answers_.Authenticate(session, event); });
   cdp.On("Network.responseReceivedExtraInfo", [this](auto&, const Json& event) {
     const auto found = open_.find(event["requestId"].text());
-    if (found == open_.end()) return;
+    if (found == open_.end() || answers_.has_proxy()) return;
+    if (std::optional<Hop>& hop = found->second->hop)
+      hop->message.exchange.set_public_address(event["resourceIPAddressSpace"].view() == "Public");
     std::string& cookies = found->second->set_cookies.emplace();
     for (const auto& [name, value] : event["headers"].members()) {
       if (absl::EqualsIgnoreCase(name, "set-cookie")) absl::StrAppend(&cookies, value.view(), "\n");
@@ -73,8 +82,9 @@ Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& 
     Progress(std::shared_ptr(found->second));
   });
   cdp.On("Emulation.virtualTimeBudgetExpired", [this](auto&, auto&) {
-    for (const auto& [id, request] : std::map(open_)) {
-      if (request->tab) Progress(request);
+    for (const auto& [id, frame_id] : std::map(documents_)) {
+      const auto found = open_.find(id);
+      if (found != open_.end() && found->second->tab) Progress(std::shared_ptr(found->second));
     }
   });
 
@@ -92,14 +102,15 @@ Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& 
     EndIf([&](const Request& request) { return request.frame_id == event["frameId"].view(); });
   });
   cdp.On("Target.detachedFromTarget", [this](auto&, auto&) {
-    EndIf([&](const Request& request) { return request.announced && tabs_.Find(request.announcer) == nullptr; });
+    EndIf([&](const Request& request) { return request.is_announced() && tabs_.Find(request.announcer) == nullptr; });
   });
 }
 
 std::shared_ptr<Request> Requests::Get(absl::string_view id) {
   std::shared_ptr<Request>& request = open_[std::string(id)];
   if (!request)
-    request = std::make_shared<Request>(Request{.id = std::string(id), .bypasses_gate = !context_.is_virtual()});
+    request = std::make_shared<Request>(
+        Request{.id = std::string(id), .delivery = context_.is_virtual() ? Request::kInTurn : Request::kAwaited});
   return request;
 }
 
@@ -108,6 +119,7 @@ void Requests::Announce(const cdp::SessionId& session, const Json& event) {
   const std::string scheme = SchemeOf(sent["url"].view());
   const absl::string_view type = event["type"].view();
   const bool blocks = type == "XHR" && about_to_block_.erase(session) > 0;
+  const bool uploads = type == "XHR" && about_to_upload_.erase(session) > 0;
   const bool is_worker_script = event["loaderId"].view().empty() && type == "Script";
   if (scheme == "blob" && type != "Media" && type != "Other" && !is_worker_script) {
     context_.expected.Add(ReadingKey(event["requestId"].view()), "the page to read a blob: URL", absl::Seconds(2));
@@ -117,7 +129,8 @@ void Requests::Announce(const cdp::SessionId& session, const Json& event) {
 
   const std::shared_ptr<Request> request = Get(event["requestId"].view());
   context_.expected.Meet(ReadingKey(request->id));
-  request->announced = true;
+  request->state = Request::kWaiting;
+  request->watches_upload = request->watches_upload || uploads;
   request->announcer = session;
   request->frame_id = event["frameId"].text();
   request->loader_id = event["loaderId"].text();
@@ -132,7 +145,6 @@ void Requests::Announce(const cdp::SessionId& session, const Json& event) {
   request->repeat_key = absl::StrCat(request->signature, " ", MeaningfulQuery(sent["url"].view()));
   request->sent_at = context_.page_time();
   request->order = {target->is_worker() ? target->name : "", UrgencyOf(event), ++announcements_};
-  request->parked = false;
 
   if (type == "Document") documents_[request->id] = request->frame_id;
   if (type == "Document" && target->tab && request->frame_id == target->tab->id) {
@@ -146,8 +158,8 @@ void Requests::Announce(const cdp::SessionId& session, const Json& event) {
   const bool is_aside = IsAside(type) || is_worker_script;
   const bool is_later_part =
       type == "Media" && sent["headers"]["Range"].exists() && sent["headers"]["Range"].view() != "bytes=0-";
-  request->bypasses_gate = request->bypasses_gate || request->tab || blocks || is_aside || !in_step || is_later_part;
-  request->awaited = context_.is_virtual() ? !request->bypasses_gate : !is_aside && !request->tab && target->tab;
+  const bool needs_no_turn = context_.is_virtual() ? blocks || !in_step || is_later_part : !target->tab;
+  if (request->tab || is_aside || needs_no_turn) request->delivery = Request::kAtOnce;
   Progress(request);
 }
 
@@ -161,9 +173,11 @@ void Requests::Pause(const cdp::SessionId& session, const Json& event) {
     }
     const std::shared_ptr<Request> request = found->second;
     Answers::ReceiveHead(*request->hop, event);
+    last_answer_ = absl::Now();
+    if (request->hop->state != Hop::kHeadCame) return Progress(request);
     context_.cdp.At(absl::Now() + kCookieWait, [this, weak = std::weak_ptr(request)] {
       const std::shared_ptr<Request> waiting = weak.lock();
-      if (!waiting || !waiting->hop || !waiting->hop->unread || waiting->set_cookies) return;
+      if (!waiting || !waiting->hop || waiting->hop->state != Hop::kHeadCame || waiting->set_cookies) return;
       waiting->set_cookies = "";
       Progress(waiting);
     });
@@ -185,13 +199,20 @@ void Requests::Pause(const cdp::SessionId& session, const Json& event) {
         request->typed_secret = other->typed_secret;
     }
   }
-  if (!request->announced && (!announceable || is_other || IsPreflight(request->hop->message.exchange))) {
-    request->bypasses_gate = request->unannounced = true;
-  } else if (!request->announced) {
-    context_.cdp.At(absl::Now() + kAnnouncementWait, [this, weak = std::weak_ptr(request)] {
+  const auto go_unannounced = [](Request& unheard) {
+    unheard.state = Request::kWaiting;
+    unheard.delivery = Request::kAtOnce;
+  };
+  const bool is_never_announced = !announceable || is_other || IsPreflight(request->hop->message.exchange);
+  if (request->state == Request::kExpected && is_never_announced) {
+    go_unannounced(*request);
+  } else if (request->state == Request::kExpected) {
+    context_.cdp.At(absl::Now() + kAnnouncementWait, [this, go_unannounced, weak = std::weak_ptr(request),
+                                                      fetch_id = request->hop->fetch_id] {
       const std::shared_ptr<Request> waiting = weak.lock();
-      if (!waiting || waiting->announced) return;
-      waiting->bypasses_gate = waiting->unannounced = true;
+      if (!waiting || waiting->state != Request::kExpected || !waiting->hop || waiting->hop->fetch_id != fetch_id)
+        return;
+      go_unannounced(*waiting);
       Progress(waiting);
     });
   }
@@ -199,24 +220,23 @@ void Requests::Pause(const cdp::SessionId& session, const Json& event) {
 }
 
 void Requests::Progress(const std::shared_ptr<Request>& request) {
-  if (request->ended || !request->hop || request->hop->delivered || !(request->announced || request->unannounced))
-    return;
+  if (request->has_ended() || !request->hop || request->hop->state == Hop::kDelivered) return;
+  answers_.SendAhead(*request);
+  if (request->state == Request::kExpected) return;
   Hop& hop = *request->hop;
-  if (request->bypasses_gate) answers_.Open(*request);
-  const bool may_set_cookies =
-      request->announced && !request->loader_id.empty() && hop.message.exchange.failure().empty();
-  if (hop.unread && (request->set_cookies || !may_set_cookies)) {
-    return answers_.ReadBody(request, [this, request] {
-      last_answer_ = absl::Now();
-      Progress(request);
-    });
+  if (request->delivery != Request::kInTurn) answers_.Open(*request);
+  const bool may_set_cookies = !request->loader_id.empty() && hop.message.exchange.failure().empty();
+  if (hop.state == Hop::kHeadCame && (request->set_cookies || !may_set_cookies)) {
+    return answers_.ReadBody(request, [this, request] { Progress(request); });
   }
-  if (!request->bypasses_gate || !hop.answered || (request->tab && request->tab->spending)) return;
+  if (request->delivery == Request::kInTurn || hop.state != Hop::kAnswered || hop.hold.is_open_ended() ||
+      (request->tab && request->tab->spending))
+    return;
 
   // On the real clock, a replay keeps the recorded pace.
   const v1::Exchange* recorded = context_.is_virtual() || request->tab ? nullptr : hop.played.recorded;
-  const absl::Time due =
-      hop.paused_at + absl::Milliseconds(recorded ? recorded->delivered_tick() - recorded->sent_tick() : 0);
+  const int64_t pace_ms = recorded != nullptr ? recorded->delivered_tick() - recorded->sent_tick() : 0;
+  const absl::Time due = hop.paused_at + absl::Milliseconds(std::max(pace_ms, hop.hold.delay_ms));
   if (due > absl::Now()) return context_.cdp.At(due, [this, request] { Progress(request); });
   if (request->tab && hop.played.recorded != nullptr && hop.played.recorded->late()) return GiveUpDocument(request);
   if (request->tab) context_.timer.Backdate(StepTimer::kNetwork, hop.paused_at);
@@ -230,7 +250,8 @@ void Requests::LimitDocument(const std::shared_ptr<Request>& request) {
                std::max(context_.cdp.deadline() - absl::Seconds(2), absl::Now() + absl::Seconds(1)));
   context_.cdp.At(limit, [this, weak = std::weak_ptr(request)] {
     const std::shared_ptr<Request> waiting = weak.lock();
-    if (waiting && !waiting->ended && waiting->hop && !waiting->hop->answered) GiveUpDocument(waiting);
+    if (!waiting || waiting->has_ended() || !waiting->hop) return;
+    if (waiting->hop->state < Hop::kAnswered || waiting->hop->hold.never) GiveUpDocument(waiting);
   });
 }
 
@@ -248,14 +269,15 @@ void Requests::GiveUpDocument(const std::shared_ptr<Request>& request) {
 void Requests::Deliver(const std::shared_ptr<Request>& request) {
   ++deliveries_;
   const bool is_media = request->type == "Media";
-  if (is_media && !request->bypasses_gate && !request->hop->message.is_redirect()) ExpectMedia(*request);
+  if (is_media && request->delivery == Request::kInTurn && !request->hop->message.is_redirect()) ExpectMedia(*request);
   // A player reads its media at its own pace.
-  const bool is_read = (request->awaited || request->tab) && !is_media;
+  const bool is_read = (request->delivery != Request::kAtOnce || request->tab) && !is_media;
   if (is_read) {
     context_.expected.Add(ReadingKey(request->id), "the page to read the answer to " + request->label,
                           absl::Seconds(request->type == "Fetch" ? 2 : 10));
   }
   if (request->tab) context_.expected.Add(request->frame_id, "the page to load", absl::Seconds(10));
+  if (request->hop->is_streamed() && request->hop->message.exchange.failure().empty()) on_stream_(*request);
   if (answers_.Deliver(*request)) Conclude(request);
 }
 
@@ -276,13 +298,35 @@ void Requests::Conclude(const std::shared_ptr<Request>& request) {
   const Message& message = request->hop->message;
   if (request->tab) document_failure_ = message.exchange.net_error();
   const bool goes_on = message.is_redirect() && message.exchange.failure().empty();
+  const std::string method = message.exchange.method();
+  const std::string url = message.exchange.url();
+  const bool is_preflight = IsPreflight(message.exchange);
   request->hop.reset();
-  // Its next hop is announced anew.
-  request->announced = false;
-  if (!goes_on) {
-    request->ended = true;
-    open_.erase(request->id);
+  request->state = goes_on ? Request::kExpected : Request::kEnded;
+  if (!goes_on) open_.erase(request->id);
+  if (is_preflight || !answers_.mocks().has_ordered()) return;
+  ReleaseIf([&](const Hold& hold) { return !hold.after.empty() && MatchesRequest(hold.after, method, url); });
+}
+
+bool Requests::ReleaseHolds(bool step_is_over) {
+  return ReleaseIf([&](const Hold& hold) {
+    return hold.resets != answers_.mocks().resets() ||
+           (step_is_over && !hold.never && hold.last_step <= sources_.recorder().step());
+  });
+}
+
+bool Requests::ReleaseIf(absl::FunctionRef<bool(const Hold&)> is_over) {
+  std::vector<std::shared_ptr<Request>> released;
+  for (const auto& [id, request] : open_) {
+    if (request->hop && request->hop->hold.is_open_ended() && is_over(request->hop->hold)) released.push_back(request);
   }
+  for (const std::shared_ptr<Request>& request : released) {
+    if (!request->hop) continue;
+    if (request->hop->hold.never) request->hop->message.exchange.set_failure("TimedOut");
+    request->hop->hold = {.delay_ms = request->hop->hold.delay_ms};
+    Progress(request);
+  }
+  return !released.empty();
 }
 
 void Requests::Finish(const cdp::SessionId& session, const Json& event) {
@@ -299,7 +343,7 @@ void Requests::Finish(const cdp::SessionId& session, const Json& event) {
   const auto found = open_.find(id);
   if (found == open_.end()) return;
   const std::shared_ptr<Request> request = found->second;
-  if (request->hop && request->hop->delivered) {
+  if (request->hop && request->hop->state == Hop::kDelivered) {
     request->hop->message.exchange.set_net_error(event["errorText"].text());
     return Conclude(request);
   }
@@ -313,7 +357,8 @@ void Requests::EndIf(absl::FunctionRef<bool(const Request&)> gone) {
     Request& request = *entry.second;
     if (!gone(request) || (request.type == "Ping" && request.hop)) return false;
     context_.expected.Meet(ReadingKey(request.id));
-    return request.ended = true;
+    request.state = Request::kEnded;
+    return true;
   });
 }
 

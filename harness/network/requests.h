@@ -14,13 +14,20 @@ namespace retake {
 // it has its answer if it bypasses the gate.
 class Requests {
  public:
-  Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& sources, bool owns_browser);
+  Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& sources, Lines& lines, bool owns_browser);
 
   // Those that the page has yet to get.
   const std::map<std::string, std::shared_ptr<Request>>& open() const { return open_; }
 
   // Gives the page a hop's answer, and holds the clock until it has been read.
   void Deliver(const std::shared_ptr<Request>& request);
+
+  // Calls `listener` as the page is given the head of a streamed body.
+  void OnStream(std::function<void(const Request&)> listener) { on_stream_ = std::move(listener); }
+
+  // Ends the holds that wait for no more than the end of this step, or whose mocks are gone. Says whether there were
+  // any.
+  bool ReleaseHolds(bool step_is_over);
 
   bool MayReachServiceWorker() const { return tabs_.HasServiceWorker(); }
   Answers& answers() { return answers_; }
@@ -45,11 +52,13 @@ class Requests {
   void GiveUpDocument(const std::shared_ptr<Request>& request);
   void ExpectMedia(const Request& request);
   void Conclude(const std::shared_ptr<Request>& request);
+  bool ReleaseIf(absl::FunctionRef<bool(const Hold&)> is_over);
   void EndIf(absl::FunctionRef<bool(const Request&)> gone);
 
   PageContext& context_;
   Tabs& tabs_;
   Runtime& runtime_;
+  Sources& sources_;
   const Secrets& secrets_;
   Answers answers_;
   std::map<std::string, std::shared_ptr<Request>> open_;
@@ -58,6 +67,9 @@ class Requests {
   int64_t announcements_ = 0;
   // The sessions whose next XMLHttpRequest is a synchronous one.
   std::set<cdp::SessionId> about_to_block_;
+  // The same, for one whose upload the page listens to.
+  std::set<cdp::SessionId> about_to_upload_;
+  std::function<void(const Request&)> on_stream_;
   int deliveries_ = 0;
   absl::Time last_answer_;
   std::string document_failure_;

@@ -64,6 +64,11 @@ bool Sources::offline() const {
   return player_ && options_.taped_globs.empty() && options_.live_globs.empty() && !options_.may_go_live;
 }
 
+std::optional<std::vector<std::string>> Sources::SocketHosts() const {
+  if (offline()) return std::vector<std::string>();
+  return options_.allowed_hosts.empty() ? std::nullopt : std::optional(options_.allowed_hosts);
+}
+
 bool Sources::Allows(absl::string_view url) const {
   if (SchemeOf(url) == "file") return options_.allow_local_schemes;
   const auto matches = [host = HostOf(url)](const std::string& glob) {

@@ -11,7 +11,8 @@ namespace retake {
 // Where a session's answers come from, and where they are written. It lasts through all of the session's launches.
 class Sources {
  public:
-  enum Route { kLive, kTape, kFolder, kBlocked };
+  // The last two are of one hop: see Mocks and MediaShelf.
+  enum Route { kLive, kTape, kFolder, kBlocked, kMock, kShelf };
 
   Sources(NetworkOptions options, const std::vector<std::string>& browser_flags, const Secrets& secrets);
   Sources(const Sources&) = delete;
@@ -29,6 +30,9 @@ class Sources {
 
   // The page must reach nothing that the routes do not see.
   bool confined() const { return (player_ && options_.taped_globs.empty()) || !options_.allowed_hosts.empty(); }
+
+  // The globs for the only hosts that a WebSocket may reach, or nothing if it may reach any.
+  std::optional<std::vector<std::string>> SocketHosts() const;
 
   // From now on no route is the tape.
   void GoLive() { gone_live_ = true; }

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <string>
 
+#include "harness/network/lines.h"
 #include "harness/network/sources.h"
-#include "harness/page/runtime.h"
 
 namespace retake {
 
@@ -18,17 +19,34 @@ struct Stream {
     kBody,
   };
 
-  World world;
-  int64_t id = 0;
+  // The browser's name for its request, and the session that tells of it.
+  std::string request_id;
+  cdp::SessionId session;
+  // Known only for a body.
+  std::string frame_id;
   uint32_t number = 0;
+  // As the browser has it, and as the tape does.
+  std::string real_url;
   std::string url;
   Kind kind = kSocket;
   Sources::Route route = Sources::kLive;
   int64_t connected_at = 0;
   bool is_new_in_step = true;
+  // The page has been handed its end, or has given it up.
   bool ended = false;
   // What is to be delivered. From the tape, also the sends that later events must wait for.
   std::deque<v1::StreamEvent> queue;
+
+  // Null without a proxy, and until a socket has sent its handshake.
+  std::shared_ptr<Line> line;
+  // The bytes of a body, or the events of a socket, that the page has been handed and has yet to take.
+  int64_t untaken = 0;
+  // The messages that the page has said it sends, less those that have reached the proxy.
+  int64_t unseen_sends = 0;
+  // A pass has waited for its handshake to reach the proxy.
+  bool has_waited = false;
+  // The browser has ended it.
+  bool gone = false;
 
   size_t tape_position = 0;
   // The ticks of the page's sends that have yet to be matched on the tape.

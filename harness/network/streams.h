@@ -4,15 +4,17 @@
 #include <string>
 
 #include "harness/network/replies.h"
+#include "harness/network/requests.h"
 #include "harness/page/clock.h"
 
 namespace retake {
 
-// Carries WebSocket messages and streamed response bodies to the page, at ticks, from a server or from the tape.
-// The page's end is js/runtime/streams.js, which also makes the real connections.
+// Carries WebSocket messages and streamed response bodies to the page, at ticks, from a server or from the tape. The
+// page uses the browser's own objects, whose connections end at the proxy. Without a proxy it only tapes what it sees.
 class Streams {
  public:
-  Streams(PageContext& context, Tabs& tabs, Runtime& runtime, Clock& clock, Sources& sources);
+  Streams(PageContext& context, Tabs& tabs, Runtime& runtime, Clock& clock, Sources& sources, Lines& lines,
+          Requests& requests);
 
   // Where a tick lies.
   enum class Phase {
@@ -28,6 +30,9 @@ class Streams {
 
   // Delivers what has come, after a wait for the replies that the page has asked for. Says whether it did.
   absl::StatusOr<bool> Pass(Phase phase);
+
+  // As a pass, for a body whose head has just been delivered. Events are left to the pass.
+  absl::Status Drain(const std::string& request_id);
 
   // Whether the page has connected or sent, and no pass has followed.
   bool KeepsStepGoing() const;
@@ -45,14 +50,27 @@ class Streams {
   std::vector<std::string> EndStep(bool at_limit);
 
  private:
-  void Connect(const World& world, const Json& message);
-  void Receive(const World& world, const Json& message);
+  void ListenToBodies();
+  void ListenToSockets();
+  // Calls `listener` for each CDP event of this name that is about a stream.
+  void OnEvent(const char* name, const std::function<void(Stream&, const Json&)>& listener);
+  Stream& Connect(Stream details, const v1::Exchange* recorded_head, uint32_t exchange);
+  void ConnectBody(const Request& request);
+  void ConnectSocket(const cdp::SessionId& session, const Json& created);
+  void AdmitHandshake(Stream& socket, const Json& handshake);
+  void Follow(Stream& stream, std::shared_ptr<Line> line);
+  void NoteSend(Stream& stream, v1::StreamEvent event);
+  void NoteArrival(Stream& stream, v1::StreamEvent event);
+  // Holds the clock until the page has taken what it was handed, and the proxy has what the page has sent.
+  void Expect(const Stream& stream);
+  void NoteGone(Stream& stream);
+  absl::StatusOr<bool> Pass(Stream& stream, Phase phase);
   absl::Status AwaitReply(Stream& stream, bool is_addition);
   void ReportFlow(Stream& stream);
   bool IsDue(Stream& stream);
   // Says whether any of the first `limit` events was due.
   absl::StatusOr<bool> DeliverDue(Stream& stream, size_t limit);
-  cdp::Connection::Pending Hand(Stream& stream, v1::StreamEvent event);
+  void Hand(Stream& stream, v1::StreamEvent event);
   void Tape(const Stream& stream, v1::StreamEvent event);
   static void Break(Stream& stream);
 
@@ -61,7 +79,11 @@ class Streams {
   Runtime& runtime_;
   Clock& clock_;
   Sources& sources_;
+  Lines& lines_;
+  Answers& answers_;
   std::vector<std::shared_ptr<Stream>> streams_;
+  // As Stream::unseen_sends, for the closing of any socket.
+  int64_t unseen_closes_ = 0;
   bool active_ = false;
   Replies replies_;
 };

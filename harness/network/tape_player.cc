@@ -54,14 +54,16 @@ v1::Event Notice(v1::EventKind kind, const v1::Exchange& exchange, absl::string_
 
 TapePlayer::TapePlayer(const NetworkOptions& options, const Secrets& secrets) : options_(options), secrets_(secrets) {
   for (const v1::Exchange& exchange : options_.tape->exchanges()) {
-    exchanges_.Add({exchange.method(), Moved(exchange.url()), exchange.request_body_id()});
-    if (IsWrite(exchange) && !IsAside(exchange.resource_type()))
+    // A mock answers again by itself. No request has an empty method.
+    exchanges_.Add({exchange.mocked() ? "" : exchange.method(), Moved(exchange.url()), exchange.request_body_id()});
+    if (IsWrite(exchange) && !exchange.mocked() && !IsAside(exchange.resource_type()))
       writes_.push_back(&exchange - options_.tape->exchanges().data());
   }
   absl::flat_hash_map<uint32_t, size_t> positions;
   for (const v1::StreamEvent& event : options_.tape->stream_events()) {
     if (event.kind() == v1::STREAM_EVENT_KIND_CONNECT) {
       positions[event.stream()] = streams_.size();
+      if (event.exchange() != 0) stream_of_exchange_[event.exchange()] = streams_.size();
       stream_index_.Add({.url = streams_.emplace_back(Stream{Moved(event.data())}).url});
     }
     if (!positions.contains(event.stream())) continue;
@@ -93,6 +95,7 @@ absl::StatusOr<TapePlayer::Played> TapePlayer::Answer(Message& message, bool cou
   exchange.set_failure(recorded.failure());
   exchange.set_net_error(recorded.net_error());
   exchange.set_body_state(recorded.body_state());
+  exchange.set_public_address(recorded.public_address());
   for (const v1::HttpHeader& header : recorded.response_headers()) {
     const bool is_cookie = absl::EqualsIgnoreCase(header.name(), "set-cookie");
     const absl::Time recorded_at = FromTimestamp(options_.tape->header().created_at());
@@ -155,8 +158,11 @@ bool TapePlayer::IsExcused(absl::string_view url, absl::string_view message) con
          (!message.empty() && std::ranges::any_of(options_.ignored_writes, matches));
 }
 
-absl::StatusOr<TapePlayer::TapedStream> TapePlayer::TakeStream(const std::string& url) {
-  const std::optional<TapeIndex::Match> match = stream_index_.Take({.url = url});
+absl::StatusOr<TapePlayer::TapedStream> TapePlayer::TakeStream(const std::string& url,
+                                                               const v1::Exchange* recorded_head) {
+  const auto own = stream_of_exchange_.find(recorded_head == nullptr ? 0 : recorded_head->number());
+  const std::optional<TapeIndex::Match> match =
+      own != stream_of_exchange_.end() ? TapeIndex::Match{own->second} : stream_index_.Take({.url = url});
   if (!match) return TapedStream();
   TapedStream stream{match->position};
   for (const v1::StreamEvent* recorded : streams_[match->position].events) {

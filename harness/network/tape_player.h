@@ -39,8 +39,9 @@ class TapePlayer {
   // Only with `counts_repeats` is it a difference to send a write more often than the tape has it.
   absl::StatusOr<Played> Answer(Message& message, bool counts_repeats);
 
-  // The next stream to this URL. It has no events if the tape has no match.
-  absl::StatusOr<TapedStream> TakeStream(const std::string& url);
+  // The body of `recorded_head`, which may be null, or else the next stream to this URL. It has no events if the tape
+  // has no match.
+  absl::StatusOr<TapedStream> TakeStream(const std::string& url, const v1::Exchange* recorded_head);
   // Says how a message that the page sends on that stream differs from the tape's. Empty if it does not.
   std::string CompareMessage(size_t position, const std::string& data, bool counts_repeats);
 
@@ -69,6 +70,7 @@ class TapePlayer {
   TapeIndex exchanges_;
   TapeIndex stream_index_;
   std::vector<Stream> streams_;
+  absl::flat_hash_map<uint32_t, size_t> stream_of_exchange_;
   // The positions of the writes that TakeUnsentWrites has yet to look at.
   std::deque<size_t> writes_;
   // How many of the entered stand-ins have been seen to leave the page.

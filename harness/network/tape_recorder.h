@@ -22,6 +22,7 @@ class TapeRecorder {
   // Gives a request its number and its step, and puts it into the form in which it is stored and matched.
   // `typed` is what the page had of a secret that was being typed when it sent the request.
   void Open(Message& message, const std::optional<Secrets::Replacement>& typed);
+  uint32_t step() const { return step_; }
   uint32_t NumberStream() { return ++stream_count_; }
   // A stream's URL, or a message that the page sends on it, in the form in which it is stored and matched.
   std::string StoredUrl(absl::string_view url) const;

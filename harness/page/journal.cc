@@ -20,6 +20,7 @@ constexpr size_t kMaxDroppedErrorBytes = size_t{1} << 20;
 constexpr int kMaxRequests = 2000;
 constexpr size_t kMaxLogText = 4000;
 constexpr size_t kMaxEventText = 500;
+constexpr size_t kMaxAnswerText = 300;
 constexpr size_t kMaxUrl = 2000;
 
 // The browser draws a blob's UUID from a source that no seed reaches.
@@ -43,6 +44,7 @@ void Journal::Log(v1::LogEntry entry) {
   entry.set_text(Clean(entry.text(), kMaxLogText));
   entry.set_stack(Clean(entry.stack(), kMaxLogText));
   entry.set_url(Clean(entry.url(), kMaxUrl));
+  entry.set_answer(Clean(entry.answer(), kMaxAnswerText));
   latest_logs_.push_back(std::move(entry));
   if (latest_logs_.size() <= kLatestLogs) return;
   KeepOrDrop(std::move(latest_logs_.front()));

@@ -46,7 +46,7 @@ void AddScripts(cdp::Connection& cdp, const cdp::SessionId& session, const JsonO
 
 }  // namespace
 
-Runtime::Runtime(PageContext& context, Tabs& tabs, bool confined) : context_(context), confined_(confined) {
+Runtime::Runtime(PageContext& context, Tabs& tabs, Limits limits) : context_(context), limits_(std::move(limits)) {
   tabs.OnAttach([this](const Target& target) { Inject(target); });
   context_.cdp.On("Runtime.bindingCalled", [this](const cdp::SessionId& session, const Json& event) {
     const absl::StatusOr<Json> message = Json::Parse(event["payload"].view());
@@ -94,9 +94,12 @@ void Runtime::Rehearse(cdp::Connection& cdp, const cdp::SessionId& session) {
 
 JsonObject Runtime::Config(const Target& target) const {
   const int64_t start = absl::ToUnixMillis(FromTimestamp(context_.settings.start_time()));
+  boost::json::value socket_hosts;
+  if (limits_.socket_hosts) socket_hosts = JsonArray(limits_.socket_hosts->begin(), limits_.socket_hosts->end());
   // A shared or service worker has no owner to keep it in step.
   return {{"virtual", context_.is_virtual() && target.tab != nullptr},
-          {"confined", confined_},
+          {"confined", limits_.confined},
+          {"socketHosts", socket_hosts},
           {"seed", SeedWords(context_.settings.seed())},
           {"startTime", start},
           {"dateShift", context_.date_shift_ms},

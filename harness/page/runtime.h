@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,8 +16,15 @@ class Runtime {
  public:
   using Listener = std::function<void(const World& from, const Json& message)>;
 
-  // In a confined page, what Retake cannot intercept does not work.
-  Runtime(PageContext& context, Tabs& tabs, bool confined);
+  // What the page may reach in ways that Retake cannot intercept.
+  struct Limits {
+    // It may reach nothing by WebRTC and the like.
+    bool confined = false;
+    // For a browser without a proxy: globs for the only hosts that its WebSockets may reach.
+    std::optional<std::vector<std::string>> socket_hosts;
+  };
+
+  Runtime(PageContext& context, Tabs& tabs, Limits limits);
 
   // Gives the scripts to a tab's future frames, with no session behind them, so that its process has them compiled.
   static void Rehearse(cdp::Connection& cdp, const cdp::SessionId& session);
@@ -47,7 +55,7 @@ class Runtime {
   void Announce(const cdp::SessionId& session, int64_t page_time);
 
   PageContext& context_;
-  bool confined_;
+  Limits limits_;
   std::map<std::string, Listener> listeners_;
   // By tab, the ids of the scripts that announce a tick. All but the newest are removed.
   std::map<cdp::SessionId, std::string> announcers_;

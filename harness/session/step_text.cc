@@ -26,6 +26,7 @@ constexpr size_t kLineCost = 25;
 
 std::string LogLine(const v1::LogEntry& entry) {
   std::string line = Shorten(Describe(entry), kMaxLine);
+  if (!entry.answer().empty()) absl::StrAppend(&line, "\n    ", entry.answer());
   if (entry.source() != v1::LOG_SOURCE_PAGE_ERROR) return line;
   std::vector<std::string> stack = absl::StrSplit(entry.stack(), '\n', absl::SkipEmpty());
   if (stack.empty() && entry.line() > 0)

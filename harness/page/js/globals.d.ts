@@ -3,6 +3,8 @@ declare const config: {
   virtual: boolean;
   /** The page may reach nothing that Retake cannot see: in a replay, or under a list of allowed hosts. */
   confined: boolean;
+  /** In a browser without a proxy, globs for the only hosts that a WebSocket may reach. */
+  socketHosts?: string[] | null;
   /** Eight 32-bit words. */
   seed: number[];
   /** What the page's clock reads at tick 0, in milliseconds since 1970. */

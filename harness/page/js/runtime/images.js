@@ -1,7 +1,6 @@
 // The browser encodes and decodes images between frames, in time that the virtual clock does not have.
 import { NativePromise, apply, inWindow, listen, scope, wrapMethod } from './core.js';
 import { inTurn } from './jobs.js';
-import { fromBase64 } from './streams.js';
 import { setTimer } from './timers.js';
 
 const toDataURL = scope.HTMLCanvasElement?.prototype.toDataURL;
@@ -9,7 +8,7 @@ const toDataURL = scope.HTMLCanvasElement?.prototype.toDataURL;
 /** @type {(canvas: HTMLCanvasElement, type?: string, quality?: number) => Blob | null} */
 function encode(canvas, ...format) {
   const [, type, data] = /^data:(.*);base64,(.*)$/.exec(apply(toDataURL, canvas, format)) ?? [];
-  return type ? new Blob([fromBase64(data)], { type }) : null;
+  return type ? new Blob([Uint8Array.from(atob(data), (character) => character.charCodeAt(0))], { type }) : null;
 }
 
 wrapMethod(scope.OffscreenCanvas?.prototype, 'convertToBlob', async (native, source, [options]) => {

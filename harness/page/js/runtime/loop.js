@@ -5,7 +5,6 @@ import './console.js';
 import './cookies.js';
 import { NativePromise, apply, defineProperty, dispatch, globalMethod, inWindow, listen, notHeld, scope, wrapMethod } from './core.js';
 import './delays.js';
-import './event_source.js';
 import './event_times.js';
 import './images.js';
 import { finishJob, jobs, postponeJob } from './jobs.js';
@@ -14,14 +13,13 @@ import { probeMotion, retireMotion } from './motion.js';
 import './outside.js';
 import './ports.js';
 import { countPlace } from './random.js';
+import './requests.js';
 import './services.js';
 import { freeze, releaseStill } from './still.js';
-import { streams } from './streams.js';
 import { pageTime, firstPageTime, nativeNow, setDateShift, setPageTime } from './time.js';
 import { nativeSetTimeout, nextAwaitedTimer, nextTimer, runNextTimer } from './timers.js';
 import './timing_entries.js';
 import { awaitsPictures, giveUpPictures } from './video_pictures.js';
-import './web_socket.js';
 import { CONTROL, askChild, children, notePost, postToOwner, releaseChild, suspendChild, takePosted, tellChild, tellPageTime, wakeWorkers } from './workers.js';
 
 /** How many results and worker exchanges one tick takes, so that an endless chain of them lets time move. */
@@ -277,12 +275,5 @@ defineProperty(scope, '__retake', {
     run: () => void runLoop(),
     giveUp: () => waiting?.giveUp(),
     idle,
-    /** @param {number} id */
-    dial: (id) => void streams.get(id)?.dial(),
-    /**
-     * @param {number} id
-     * @param {import('./streams.js').StreamEvent} event
-     */
-    deliver: (id, event) => streams.get(id)?.deliver(event),
   }),
 });
