@@ -14,7 +14,6 @@ constexpr int64_t kFramesPerWait = 1000;
 // The page time between two looks for an element.
 constexpr int64_t kShortestLookMs = 6 * kTickMs;
 constexpr int64_t kLongestLookMs = 32 * kTickMs;
-constexpr int64_t kServiceWorkerStrideMs = 16 * kTickMs;
 constexpr size_t kMaxBusyNames = 5;
 
 int64_t WholeTicks(int64_t ms) { return std::max<int64_t>(1, (ms + kTickMs - 1) / kTickMs) * kTickMs; }
@@ -47,18 +46,17 @@ absl::Status Settler::RunUntilQuiet(bool spend_quiet_period) {
   TakeActivity();
   owed_ticks_ = kTicksAfterActivity;
   for (bool first = true;; first = false) {
-    const bool is_delayed = gate_.NextDelayed(/*awaited_only=*/true) != PendingWork::kNever;
+    const bool is_delayed =
+        gate_.NextDelayed(/*awaited_only=*/true) != PendingWork::kNever || gate_.AwaitsServiceWorker();
     const bool goes_on = pending_.animating_for != PendingWork::kNever || gate_.KeepsStepGoing() ||
-                         gate_.AwaitsServiceWorker() || streams_.KeepsStepGoing() || is_delayed;
+                         streams_.KeepsStepGoing() || is_delayed;
     const bool timer_due = pending_.awaited_timer <= quiet_until - now();
     const bool quiet = !timer_due && (now() >= quiet_until || !spend_quiet_period);
     if (!goes_on && quiet && owed_ticks_ == 0) return EndStep(/*at_limit=*/false);
     if (now() >= limit && !first) return EndStep(/*at_limit=*/goes_on || timer_due);
 
     const bool was_animating = pending_.animating_for != PendingWork::kNever;
-    const int64_t stride =
-        Stride(gate_.AwaitsServiceWorker() ? kServiceWorkerStrideMs
-                                           : (was_animating || is_delayed ? limit : quiet_until) - now());
+    const int64_t stride = Stride((was_animating || is_delayed ? limit : quiet_until) - now());
     const bool ending = quiet && !goes_on && !first;
     RETURN_IF_ERROR(Tick(first ? kTickMs : std::min(stride, limit - now()),
                          ending ? Streams::Phase::kEnding : Streams::Phase::kSettling));

@@ -13,7 +13,8 @@ namespace {
 constexpr absl::Duration kBackgroundAllowance = absl::Milliseconds(250);
 // An announced request that the browser has not started by then is queued behind a parked one.
 constexpr absl::Duration kStartWait = absl::Seconds(1);
-constexpr absl::Duration kServiceWorkerWait = absl::Milliseconds(100);
+// How many requests of its own a service worker may make, within one tick, for an answer.
+constexpr int kMaxErrands = 100;
 
 bool IsHeld(const Request& request, int64_t page_time) {
   const Hold& hold = request.hop->hold;
@@ -23,7 +24,7 @@ bool IsHeld(const Request& request, int64_t page_time) {
 }  // namespace
 
 absl::StatusOr<bool> Gate::Pass(bool in_pause) {
-  ASSIGN_OR_RETURN(bool delivered, AwaitServiceWorkers());
+  bool delivered = false;
   const int64_t page_time = context_.page_time() + (context_.is_virtual() ? 0 : 1);
   while (const std::shared_ptr<Request> request = Next(page_time, /*recurring_too=*/true)) {
     ASSIGN_OR_RETURN(const bool answered, TakeTurn(request, in_pause));
@@ -45,8 +46,7 @@ absl::StatusOr<bool> Gate::TakeTurn(const std::shared_ptr<Request>& request, boo
   if (request->state != Request::kWaiting) return true;
   if (!request->hop) {
     request->state = Request::kParked;
-    if (requests_.MayReachServiceWorker()) kept_by_service_worker_.push_back(request);
-    return false;
+    return requests_.worker_answers().IsTaken(*request) ? AwaitServiceWorker(*request, in_pause) : false;
   }
   requests_.answers().Open(*request);
   if (!IsHeld(*request, context_.page_time())) return AwaitAnswer(*request, in_pause);
@@ -58,10 +58,10 @@ absl::StatusOr<bool> Gate::TakeTurn(const std::shared_ptr<Request>& request, boo
 
 absl::Status Gate::Deliver(const std::shared_ptr<Request>& request) {
   active_ = active_ || !IsRecurring(*request);
-  if (request->delivery != Request::kInTurn || !request->hop || request->hop->state != Hop::kAnswered ||
-      request->has_ended())
-    return absl::OkStatus();
-  const bool is_streamed = request->hop->is_streamed();
+  const bool is_ready =
+      request->hop ? request->hop->state == Hop::kAnswered : requests_.worker_answers().IsReady(*request);
+  if (request->delivery != Request::kInTurn || !is_ready || request->has_ended()) return absl::OkStatus();
+  const bool is_streamed = request->hop && request->hop->is_streamed();
   requests_.Deliver(request);
   RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
   // A body that ends in time then has the same place in the order, however slowly it came.
@@ -71,12 +71,16 @@ absl::Status Gate::Deliver(const std::shared_ptr<Request>& request) {
 absl::StatusOr<bool> Gate::DeliverLateAnswers() {
   std::vector<std::shared_ptr<Request>> late;
   for (const auto& [id, request] : requests_.open()) {
-    if (request->state == Request::kParked && request->hop && request->delivery == Request::kInTurn)
-      late.push_back(request);
+    if (request->state == Request::kParked && request->delivery == Request::kInTurn) late.push_back(request);
   }
   std::ranges::sort(late, {}, &Request::order);
   bool delivered = false;
   for (const std::shared_ptr<Request>& request : late) {
+    if (request->state != Request::kParked) continue;
+    if (requests_.worker_answers().IsReady(*request)) {
+      RETURN_IF_ERROR(Deliver(request));
+      delivered = true;
+    }
     if (request->state != Request::kParked || !request->hop) continue;
     if (!request->hop->is_open()) Park(*request, /*report=*/false);
     requests_.answers().Reroute(*request);
@@ -128,13 +132,10 @@ std::vector<std::string> Gate::EndStep(bool at_limit) {
   }
   if (const auto next = Next(context_.page_time() + 1, /*recurring_too=*/false); next && at_limit)
     busy.push_back(next->label);
-  if (at_limit && NextDelayed(/*awaited_only=*/true) != PendingWork::kNever) {
-    busy.emplace_back("a delayed response");
-    given_up_at_ = context_.page_time();
-  }
+  if (at_limit && NextDelayed(/*awaited_only=*/true) != PendingWork::kNever) busy.emplace_back("a delayed response");
+  if (at_limit && AwaitsServiceWorker()) busy.emplace_back("a service worker's answer");
+  if (at_limit) given_up_at_ = context_.page_time();
   spent_on_background_ = {};
-  for (const std::shared_ptr<Request>& request : std::exchange(kept_by_service_worker_, {}))
-    busy.push_back(request->label);
   return busy;
 }
 
@@ -168,7 +169,9 @@ absl::Time Gate::Patience(const Request& request, absl::Time since) const {
 }
 
 absl::Status Gate::AwaitPause(const Request& request) {
-  const auto paused = [&] { return request.hop || request.state != Request::kWaiting; };
+  const auto paused = [&] {
+    return request.hop || request.state != Request::kWaiting || requests_.worker_answers().IsTaken(request);
+  };
   // Its preflight, or the service worker that answers it, may be waiting for a server.
   const auto is_errand = [](const auto& entry) {
     return entry.second->hop && entry.second->delivery == Request::kAtOnce;
@@ -184,17 +187,34 @@ absl::Status Gate::AwaitPause(const Request& request) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<bool> Gate::AwaitServiceWorkers() {
-  const auto is_over = [](const std::shared_ptr<Request>& request) { return request->has_ended() || request->hop; };
-  const auto any_is_over = [&] { return std::ranges::any_of(kept_by_service_worker_, is_over); };
-  const auto waiting = context_.timer.During(StepTimer::kNetwork);
-  for (const absl::Time end = absl::Now() + kServiceWorkerWait;
-       AwaitsServiceWorker() && !any_is_over() && absl::Now() < end;) {
-    RETURN_IF_ERROR(PollAndFlush(context_, clock_, any_is_over, "a service worker"));
+bool Gate::AwaitsServiceWorker() const {
+  return std::ranges::any_of(requests_.open(), [&](const auto& entry) {
+    const Request& request = *entry.second;
+    return request.state == Request::kParked && request.sent_at > given_up_at_ && !IsRecurring(request) &&
+           requests_.worker_answers().IsTaken(request);
+  });
+}
+
+absl::StatusOr<bool> Gate::AwaitServiceWorker(const Request& request, bool in_pause) {
+  const auto is_ready = [&] { return request.has_ended() || requests_.worker_answers().IsReady(request); };
+  const auto next_errand = [&] {
+    std::shared_ptr<Request> first;
+    for (const auto& [id, other] : requests_.open()) {
+      if (!requests_.IsWorkers(*other) || !HasTurn(*other, context_.page_time() + 1)) continue;
+      if (!first || other->order < first->order) first = other;
+    }
+    return first;
+  };
+  for (int errands = 0; errands < kMaxErrands; ++errands) {
+    RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
+    // What passes through a port is the one thing that the clock cannot wait for.
+    if (!is_ready() && !next_errand()) RETURN_IF_ERROR(PollAndFlush(context_, clock_, is_ready, request.label));
+    const std::shared_ptr<Request> errand = is_ready() ? nullptr : next_errand();
+    if (!errand) break;
+    ASSIGN_OR_RETURN(const bool answered, TakeTurn(errand, in_pause));
+    if (answered) RETURN_IF_ERROR(Deliver(errand));
   }
-  const bool answered = std::erase_if(kept_by_service_worker_, is_over) > 0;
-  active_ = active_ || answered;
-  return answered;
+  return is_ready();
 }
 
 absl::StatusOr<bool> Gate::AwaitAnswer(Request& request, bool in_pause) {

@@ -38,7 +38,7 @@ class Gate {
 
   // Whether a service worker has yet to answer a request of this step. One that mocks a server may take page time
   // over that, on its own timers or the page's.
-  bool AwaitsServiceWorker() const { return !kept_by_service_worker_.empty(); }
+  bool AwaitsServiceWorker() const;
 
   // Whether a server has yet to answer a parked request.
   bool AwaitsServer() const;
@@ -62,8 +62,8 @@ class Gate {
   absl::StatusOr<bool> DeliverLateAnswers();
   bool IsRecurring(const Request& request) const;
   absl::Status AwaitPause(const Request& request);
-  // Gives service workers a moment after the clock has moved. Says whether one has answered.
-  absl::StatusOr<bool> AwaitServiceWorkers();
+  // Gives service workers the answers to their own requests, until one has the answer to this. Says whether it has.
+  absl::StatusOr<bool> AwaitServiceWorker(const Request& request, bool in_pause);
   // Says whether the answer came in time.
   absl::StatusOr<bool> AwaitAnswer(Request& request, bool in_pause);
   void Park(Request& request, bool report);
@@ -80,7 +80,7 @@ class Gate {
   Streams& streams_;
   Clock& clock_;
   bool active_ = false;
-  // A delayed answer to a request from before this page time keeps no step going.
+  // A delayed answer, or a service worker's, to a request from before this page time keeps no step going.
   int64_t given_up_at_ = -1;
   // These two are by Request::repeat_key.
   std::map<std::string, Tally> sent_in_step_;
@@ -89,8 +89,6 @@ class Gate {
   absl::flat_hash_set<std::string> long_lived_;
   // The wall time that this step has spent on requests of those two kinds.
   absl::Duration spent_on_background_;
-  // This step's requests that a service worker has kept.
-  std::vector<std::shared_ptr<Request>> kept_by_service_worker_;
 };
 
 }  // namespace retake

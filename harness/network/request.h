@@ -73,6 +73,8 @@ struct Request {
     kHeld,
     // The clock has gone on without its answer.
     kParked,
+    // A service worker has answered it, and the page is reading that.
+    kReading,
     // The page has no further use for it.
     kEnded,
   };
@@ -97,6 +99,8 @@ struct Request {
   std::string frame_id;
   std::string loader_id;
   std::string type;
+  std::string method;
+  std::string url;
   std::string first_url;
   // Such as "GET https://example.com/".
   std::string label;

@@ -49,7 +49,8 @@ Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& 
       runtime_(runtime),
       sources_(sources),
       secrets_(sources.secrets()),
-      answers_(context, tabs, sources, lines) {
+      answers_(context, tabs, sources, lines),
+      worker_answers_(context, runtime, open_, [this](auto& worker) { HurryWorker(worker); }) {
   cdp::Connection& cdp = context_.cdp;
   // Only the browser itself sees the scripts of service workers and nested workers. But it also sees the requests of
   // all its pages, and so serves only where they are all the session's.
@@ -69,6 +70,11 @@ Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& 
   cdp.On("Fetch.requestPaused", [this](auto& session, auto& event) { Pause(session, event); });
   cdp.On("Network.loadingFinished", [this](auto& session, auto& event) { Finish(session, event); });
   cdp.On("Network.loadingFailed", [this](auto& session, auto& event) { Finish(session, event); });
+  cdp.On("Network.responseReceived", [this](auto&, const Json& event) {
+    const bool is_endless = event["response"]["fromServiceWorker"].boolean() &&
+                            absl::StrContains(event["response"]["mimeType"].view(), "event-stream");
+    if (is_endless) EndIf([&](const Request& request) { return request.id == event["requestId"].view(); });
+  });
   cdp.On("Fetch.authRequired", [this](auto& session, auto& event) { answers_.Authenticate(session, event); });
   cdp.On("Network.responseReceivedExtraInfo", [this](auto&, const Json& event) {
     const auto found = open_.find(event["requestId"].text());
@@ -135,7 +141,9 @@ void Requests::Announce(const cdp::SessionId& session, const Json& event) {
   request->frame_id = event["frameId"].text();
   request->loader_id = event["loaderId"].text();
   request->type = std::string(type);
-  if (request->first_url.empty()) request->first_url = sent["url"].text();
+  request->method = sent["method"].text();
+  request->url = sent["url"].text();
+  if (request->first_url.empty()) request->first_url = request->url;
   if (secrets_.typed() && type != "Preflight") request->typed_secret = secrets_.typed();
   const std::string url =
       request->typed_secret ? WithheldUrl(sent["url"].view(), request->typed_secret->text) : sent["url"].text();
@@ -154,13 +162,34 @@ void Requests::Announce(const cdp::SessionId& session, const Json& event) {
   } else if (type == "Document") {
     context_.expected.Meet(request->frame_id);
   }
-  const bool in_step = target->kind == Target::kWorker ? type == "Fetch" || type == "XHR" : !target->is_worker();
+  const bool is_scripts = type == "Fetch" || type == "XHR" || type == "EventSource";
+  // A service worker passes on requests of every type.
+  const bool in_step = target->kind == Target::kServiceWorker
+                           ? !worker_answers_.IsHurried(session) && type != "Script"
+                           : (target->kind == Target::kWorker ? is_scripts : !target->is_worker());
   const bool is_aside = IsAside(type) || is_worker_script;
   const bool is_later_part =
       type == "Media" && sent["headers"]["Range"].exists() && sent["headers"]["Range"].view() != "bytes=0-";
   const bool needs_no_turn = context_.is_virtual() ? blocks || !in_step || is_later_part : !target->tab;
   if (request->tab || is_aside || needs_no_turn) request->delivery = Request::kAtOnce;
+  // A service worker gets a request at the tick at which it was sent.
+  if (request->delivery == Request::kInTurn && is_scripts && !request->hop && tabs_.HasServiceWorker())
+    context_.expected.AddUnreported(SendingKey(request->id), kAnnouncementWait);
+  worker_answers_.Match();
   Progress(request);
+}
+
+bool Requests::IsWorkers(const Request& request) const {
+  const Target* sender = tabs_.Find(request.announcer);
+  return sender != nullptr && sender->kind == Target::kServiceWorker;
+}
+
+void Requests::HurryWorker(const cdp::SessionId& worker) {
+  for (const auto& [id, request] : OpenRequests(open_)) {
+    if (request->announcer != worker || request->state != Request::kWaiting) continue;
+    request->delivery = Request::kAtOnce;
+    Progress(request);
+  }
 }
 
 void Requests::Pause(const cdp::SessionId& session, const Json& event) {
@@ -190,6 +219,7 @@ void Requests::Pause(const cdp::SessionId& session, const Json& event) {
                              {{"requestId", event["requestId"].text()}, {"errorReason", "Aborted"}});
   }
   const std::shared_ptr<Request> request = Get(id);
+  context_.expected.Meet(SendingKey(id));
   answers_.Begin(*request, session, event);
   if (!secrets_.empty() && IsPreflight(request->hop->message.exchange)) {
     // It has the URL of the request that it goes before. If that has yet to be announced, it was sent just now.
@@ -268,6 +298,11 @@ void Requests::GiveUpDocument(const std::shared_ptr<Request>& request) {
 
 void Requests::Deliver(const std::shared_ptr<Request>& request) {
   ++deliveries_;
+  if (!request->hop) {
+    request->state = Request::kReading;
+    context_.expected.AddUnreported(ReadingKey(request->id), absl::Seconds(2));
+    return worker_answers_.Release(*request);
+  }
   const bool is_media = request->type == "Media";
   if (is_media && request->delivery == Request::kInTurn && !request->hop->message.is_redirect()) ExpectMedia(*request);
   // A player reads its media at its own pace.
@@ -357,6 +392,7 @@ void Requests::EndIf(absl::FunctionRef<bool(const Request&)> gone) {
     Request& request = *entry.second;
     if (!gone(request) || (request.type == "Ping" && request.hop)) return false;
     context_.expected.Meet(ReadingKey(request.id));
+    context_.expected.Meet(SendingKey(request.id));
     request.state = Request::kEnded;
     return true;
   });

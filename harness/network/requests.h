@@ -6,6 +6,7 @@
 #include <string>
 
 #include "harness/network/answers.h"
+#include "harness/network/worker_answers.h"
 #include "harness/page/runtime.h"
 
 namespace retake {
@@ -17,9 +18,9 @@ class Requests {
   Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& sources, Lines& lines, bool owns_browser);
 
   // Those that the page has yet to get.
-  const std::map<std::string, std::shared_ptr<Request>>& open() const { return open_; }
+  const OpenRequests& open() const { return open_; }
 
-  // Gives the page a hop's answer, and holds the clock until it has been read.
+  // Gives the page a hop's answer or a service worker's, and holds the clock until it has been read.
   void Deliver(const std::shared_ptr<Request>& request);
 
   // Calls `listener` as the page is given the head of a streamed body.
@@ -29,7 +30,9 @@ class Requests {
   // any.
   bool ReleaseHolds(bool step_is_over);
 
-  bool MayReachServiceWorker() const { return tabs_.HasServiceWorker(); }
+  const WorkerAnswers& worker_answers() const { return worker_answers_; }
+  // Whether a service worker has sent it.
+  bool IsWorkers(const Request& request) const;
   Answers& answers() { return answers_; }
 
   // How many hops have been delivered since the last call.
@@ -50,6 +53,7 @@ class Requests {
   void Progress(const std::shared_ptr<Request>& request);
   void LimitDocument(const std::shared_ptr<Request>& request);
   void GiveUpDocument(const std::shared_ptr<Request>& request);
+  void HurryWorker(const cdp::SessionId& worker);
   void ExpectMedia(const Request& request);
   void Conclude(const std::shared_ptr<Request>& request);
   bool ReleaseIf(absl::FunctionRef<bool(const Hold&)> is_over);
@@ -61,7 +65,8 @@ class Requests {
   Sources& sources_;
   const Secrets& secrets_;
   Answers answers_;
-  std::map<std::string, std::shared_ptr<Request>> open_;
+  OpenRequests open_;
+  WorkerAnswers worker_answers_;
   // By request, the frames whose documents are on their way.
   std::map<std::string, std::string> documents_;
   int64_t announcements_ = 0;

@@ -25,6 +25,9 @@ class Expectations {
     ++added_;
   }
 
+  // As Add, for what often comes to nothing without any harm.
+  void AddUnreported(absl::string_view key, absl::Duration limit) { Add(key, "", limit); }
+
   void Meet(absl::string_view key) { waits_.erase(key); }
 
   // Whether any is still awaited. Those past their limit are dropped, and reported in the journal.
@@ -32,7 +35,7 @@ class Expectations {
     std::set<std::string> expired;
     absl::erase_if(waits_, [&, now = absl::Now()](const auto& entry) {
       if (entry.second.limit > now) return false;
-      expired.insert(entry.second.what);
+      if (!entry.second.what.empty()) expired.insert(entry.second.what);
       return true;
     });
     for (const std::string& what : expired) journal_.Note(v1::EVENT_KIND_STILL_BUSY, "Stopped waiting for " + what);

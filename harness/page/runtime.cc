@@ -58,6 +58,8 @@ Runtime::Runtime(PageContext& context, Tabs& tabs, Limits limits) : context_(con
     const Target* worker = tabs.Find(session);
     if (worker == nullptr) return;
     context_.cdp.Post(session, "Runtime.evaluate", {{"expression", ConfigSource(Config(*worker)) + RuntimeSource()}});
+    if (worker->kind == Target::kServiceWorker && context_.is_virtual())
+      context_.cdp.Post(session, "Runtime.evaluate", {{"expression", Announcement()}});
     context_.cdp.Post(session, "Debugger.disable");
   });
   On("notHeld", [this](auto&, auto& message) { context_.journal.NoteNotHeld(message["name"].view()); });
@@ -73,9 +75,6 @@ void Runtime::Inject(const Target& target) {
   cdp::Connection& cdp = context_.cdp;
   cdp.Post(target.session, "Runtime.addBinding", {{"name", kBinding}});
   if (target.is_worker()) {
-    if (target.kind == Target::kServiceWorker && context_.is_virtual()) {
-      context_.journal.NoteNotHeld("the timing of a service worker", Journal::Lasts::kForLaunch);
-    }
     // A worker that has just started lacks much of its API, setTimeout included. At its first script it has it all.
     cdp.Post(target.session, "Debugger.enable");
     return cdp.Post(target.session, "Debugger.setInstrumentationBreakpoint",
@@ -96,8 +95,8 @@ JsonObject Runtime::Config(const Target& target) const {
   const int64_t start = absl::ToUnixMillis(FromTimestamp(context_.settings.start_time()));
   boost::json::value socket_hosts;
   if (limits_.socket_hosts) socket_hosts = JsonArray(limits_.socket_hosts->begin(), limits_.socket_hosts->end());
-  // A shared or service worker has no owner to keep it in step.
-  return {{"virtual", context_.is_virtual() && target.tab != nullptr},
+  // Nothing keeps a shared worker, or its workers, in step.
+  return {{"virtual", context_.is_virtual() && (target.tab != nullptr || target.kind == Target::kServiceWorker)},
           {"confined", limits_.confined},
           {"socketHosts", socket_hosts},
           {"seed", SeedWords(context_.settings.seed())},
@@ -109,18 +108,20 @@ JsonObject Runtime::Config(const Target& target) const {
 
 void Runtime::AnnouncePageTime(const Tab& tab) { Announce(tab.session, context_.page_time()); }
 
+std::string Runtime::AnnouncementOf(int64_t page_time) const {
+  return absl::StrCat("globalThis.__retake?.announcePageTime(", page_time, ", ", context_.date_shift_ms, ")");
+}
+
 void Runtime::Announce(const cdp::SessionId& session, int64_t page_time) {
   cdp::Connection& cdp = context_.cdp;
   if (const auto old = announcers_.extract(session)) {
     cdp.Post(session, "Page.removeScriptToEvaluateOnNewDocument", {{"identifier", old.mapped()}});
   }
-  cdp.Post(
-      session, "Page.addScriptToEvaluateOnNewDocument",
-      {{"source", absl::StrCat("globalThis.__retake?.announcePageTime(", page_time, ", ", context_.date_shift_ms, ")")},
-       {"runImmediately", true}},
-      [this, session](const absl::StatusOr<Json>& added) {
-        if (added.ok()) announcers_[session] = (*added)["identifier"].text();
-      });
+  cdp.Post(session, "Page.addScriptToEvaluateOnNewDocument",
+           {{"source", AnnouncementOf(page_time)}, {"runImmediately", true}},
+           [this, session](const absl::StatusOr<Json>& added) {
+             if (added.ok()) announcers_[session] = (*added)["identifier"].text();
+           });
 }
 
 void Runtime::WakeWorkers(const Tab& tab) { StartInFrames(tab, "__retake.wakeWorkers()"); }

@@ -35,6 +35,9 @@ class Runtime {
   // Tells the present and future frames of a tab what the virtual clock reads.
   void AnnouncePageTime(const Tab& tab);
 
+  // The script that tells a frame or a worker what the virtual clock reads.
+  std::string Announcement() const { return AnnouncementOf(context_.page_time()); }
+
   // Has the next flush ask a tab's workers for their work, after one of them has been given something.
   void WakeWorkers(const Tab& tab);
 
@@ -52,6 +55,7 @@ class Runtime {
  private:
   void Inject(const Target& target);
   JsonObject Config(const Target& target) const;
+  std::string AnnouncementOf(int64_t page_time) const;
   void Announce(const cdp::SessionId& session, int64_t page_time);
 
   PageContext& context_;

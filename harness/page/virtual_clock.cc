@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "harness/page/clock.h"
+#include "harness/page/service_workers.h"
 #include "harness/page/virtual_screen.h"
 #include "harness/page/virtual_time.h"
 
@@ -37,6 +38,7 @@ class VirtualClock : public Clock {
         tabs_(tabs),
         runtime_(runtime),
         console_(console),
+        service_workers_(context, runtime),
         time_(context, tabs),
         screen_(context, tabs, runtime, time_) {
     context_.cdp.On("Page.frameNavigated", [this](auto&, auto&) { active_ = true; });
@@ -51,6 +53,7 @@ class VirtualClock : public Clock {
     context_.virtual_page_time += ms;
     ++invalidations_;
     for (const std::shared_ptr<Tab>& tab : tabs_.all()) runtime_.AnnouncePageTime(*tab);
+    service_workers_.AnnouncePageTime();
     return time_.Advance(ms);
   }
 
@@ -59,7 +62,7 @@ class VirtualClock : public Clock {
     for (;;) {
       RETURN_IF_ERROR(RunTasksUntilNothingIsExpected());
       if (!with_motion && invalidations_ == invalidations_at_probe_ && tabs_.all().size() == 1 &&
-          !context_.expected.Any())
+          service_workers_.empty() && !context_.expected.Any())
         return timers_;
       const int64_t invalidations = invalidations_;
       ASSIGN_OR_RETURN(const std::optional<PendingWork> work, ProbeOrResume(with_motion, stall));
@@ -98,23 +101,27 @@ class VirtualClock : public Clock {
 
   // The page's pending work, or nothing if a frame has more to do. Frames take turns, so that their order is fixed.
   absl::StatusOr<std::optional<PendingWork>> ProbeOrResume(bool with_motion, Stall& stall) {
+    std::vector<std::pair<World, Json>> probes;
+    for (const std::shared_ptr<Tab>& tab : std::vector(tabs_.all())) {
+      ASSIGN_OR_RETURN(const auto of_frames,
+                       runtime_.EvaluateInFrames(*tab, ProbeExpression(with_motion && tab == tabs_.current())));
+      for (const auto& [world, probe] : of_frames) time_.Compare(*tab, probe["browserTime"].integer());
+      probes.insert(probes.end(), of_frames.begin(), of_frames.end());
+    }
+    ASSIGN_OR_RETURN(const auto of_workers, service_workers_.Probe());
+    probes.insert(probes.end(), of_workers.begin(), of_workers.end());
+    for (const auto& [world, probe] : probes) active_ = active_ || probe["active"].boolean();
+
     PendingWork work;
     std::optional<World> due;
-    for (const std::shared_ptr<Tab>& tab : std::vector(tabs_.all())) {
-      ASSIGN_OR_RETURN(const auto probes,
-                       runtime_.EvaluateInFrames(*tab, ProbeExpression(with_motion && tab == tabs_.current())));
-      for (const auto& [world, probe] : probes) active_ = active_ || probe["active"].boolean();
-      for (const auto& [world, probe] : probes) {
-        time_.Compare(*tab, probe["browserTime"].integer());
-        work.Add(probe);
-        if (!due && probe["due"].boolean()) due = world;
-        if (!probe["waitingFor"].exists() && !probe["closing"].boolean()) continue;
-        if (stall.HasLasted(world, probe)) runtime_.Start(world, "__retake.giveUp()");
-        RETURN_IF_ERROR(
-            context_.cdp.WaitUntil([] { return false; }, absl::Now() + kPollPeriod, probe["waitingFor"].view())
-                .status());
-        return std::nullopt;
-      }
+    for (const auto& [world, probe] : probes) {
+      work.Add(probe);
+      if (!due && probe["due"].boolean()) due = world;
+      if (!probe["waitingFor"].exists() && !probe["closing"].boolean()) continue;
+      if (stall.HasLasted(world, probe)) runtime_.Start(world, "__retake.giveUp()");
+      RETURN_IF_ERROR(
+          context_.cdp.WaitUntil([] { return false; }, absl::Now() + kPollPeriod, probe["waitingFor"].view()).status());
+      return std::nullopt;
     }
     if (!due) return work;
     runtime_.Start(*due, "__retake.run()");
@@ -125,6 +132,7 @@ class VirtualClock : public Clock {
   Tabs& tabs_;
   Runtime& runtime_;
   Console& console_;
+  ServiceWorkers service_workers_;
   VirtualTime time_;
   VirtualScreen screen_;
   // Counts what may have put the last probe out of date: time, a document, or a script's own word. Until it rises,

@@ -206,7 +206,6 @@ def test_a_session_has_its_own_seed_unless_it_is_given_one(record):
     ("new RTCPeerConnection()", "WebRTC"), ("new AudioContext()", "the clock of an AudioContext"),
     ("new Image().src = '/moving.svg'", "the edges in an animated SVG image"),
     ("new SharedWorker('/part.js')", "the timing of a shared worker"),
-    ("await navigator.serviceWorker.register('/part.js')", "the timing of a service worker"),
     ("await crypto.subtle.generateKey('Ed25519', true, ['sign'])", "Ed25519 keys")])
 def test_what_is_not_held_is_named(play, source, name):
     _, click = play(button(source), CLICK, files={**WORKERS, "/moving.svg": MOTION["SMIL"]})

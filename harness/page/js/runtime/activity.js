@@ -18,10 +18,22 @@ const siteRuns = new Map();
 let active = false;
 let probeInvalidated = false;
 
+/** @type {(() => void) | undefined} */
+let onNewWork;
+
+/**
+ * Has `listener` called whenever a timer or a job is added.
+ * @param {() => void} listener
+ */
+export function watchNewWork(listener) {
+  onNewWork = listener;
+}
+
 /** Tells Retake that its last probe is out of date. */
 export function invalidateProbe() {
   if (config.virtual && inWindow && !probeInvalidated) tell('probeInvalidated');
   probeInvalidated = true;
+  onNewWork?.();
 }
 
 export function noteProbe() {

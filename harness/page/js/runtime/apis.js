@@ -34,6 +34,9 @@ export const APIS = {
     "Retake's proxy delivers them between frames, one at a time, in a fixed order."),
   workers: held('Dedicated workers',
     "They have their owner's time before anything reaches them, the clock waits for their work, and their messages arrive in order."),
+  serviceWorkers: held('Service workers',
+    'They follow the clock, which waits for their work and their messages. Their answers take their turn among the responses. ' +
+    "While one installs, or answers for a tab's document, its timers run by the wall clock."),
   media: held('Video and audio files',
     "They load at one tick, and their position and cues follow the clock. A video shows that position in a step's picture; " +
     'a script that draws it to a canvas gets the frame of the last picture.'),
@@ -53,8 +56,6 @@ export const APIS = {
   audioContext: loose('the clock of an AudioContext', '`AudioContext`', 'It has a clock of its own.'),
   svgImage: loose('the edges in an animated SVG image', 'An animated SVG file',
     'It is shown as an image. SVG in the page itself is held.'),
-  serviceWorker: loose('the timing of a service worker', 'Service workers',
-    'Their requests are on the tape, and their random numbers are seeded.'),
   sharedWorker: loose('the timing of a shared worker', '`SharedWorker`', 'Its requests are on the tape, and its random numbers are seeded.'),
   worklet: loose('the timing of a worklet', 'Worklets', 'Their requests are on the tape.'),
   webRtc: loose('WebRTC', '`RTCPeerConnection`', 'In a replay it cannot connect.'),

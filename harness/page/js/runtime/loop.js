@@ -1,9 +1,9 @@
 // The runtime's entry: the loop that runs all that is due at a tick, and the calls that Retake makes.
-import { forgetRuns, invalidateProbe, noteProbe, noteRun, retireRepeatedSites, takeActivity } from './activity.js';
+import { forgetRuns, invalidateProbe, noteProbe, noteRun, retireRepeatedSites, takeActivity, watchNewWork } from './activity.js';
 import { APIS } from './apis.js';
 import './console.js';
 import './cookies.js';
-import { NativePromise, apply, defineProperty, dispatch, globalMethod, inWindow, listen, notHeld, scope, wrapMethod } from './core.js';
+import { NativePromise, apply, defineProperty, dispatch, globalMethod, inWindow, listen, notHeld, scope, tell, wrapMethod } from './core.js';
 import './delays.js';
 import './event_times.js';
 import './images.js';
@@ -14,6 +14,7 @@ import './outside.js';
 import './ports.js';
 import { countPlace } from './random.js';
 import './requests.js';
+import { inServiceWorker, isHurried, releaseAnswer } from './service_workers.js';
 import './services.js';
 import { freeze, releaseStill } from './still.js';
 import { pageTime, firstPageTime, nativeNow, setDateShift, setPageTime } from './time.js';
@@ -32,6 +33,8 @@ const postTask = scope.scheduler?.postTask.bind(scope.scheduler);
 
 /** The tick that Retake last announced. The page's clock is behind it while earlier timers have yet to run. */
 let announcedTime = 0;
+/** How far a service worker has had to run ahead of that. */
+let lead = 0;
 let turns = 0;
 /** What the loop is waiting for, while it runs. @type {{name: string, giveUp: () => void} | undefined} */
 let waiting;
@@ -187,6 +190,7 @@ function unfinishedWork() {
  * @param {number} dateShift
  */
 function announcePageTime(time, dateShift) {
+  time += lead;
   setDateShift(dateShift);
   if (time !== announcedTime) turns = 0;
   announcedTime = time;
@@ -242,6 +246,25 @@ function endStep(atLimit) {
   return busy;
 }
 
+/** A service worker runs its loop unasked, since Retake may be waiting for a page that waits for the worker. */
+async function runUnasked() {
+  if (running) return;
+  await runLoop();
+  const due = nextTimer();
+  if (due === Infinity || !isHurried()) return;
+  nativeSetTimeout(() => {
+    if (!isHurried() || nextTimer() !== due) return;
+    lead += Math.max(0, due - announcedTime);
+    announcedTime = Math.max(announcedTime, due);
+    void runUnasked();
+  }, due - announcedTime);
+}
+
+if (inServiceWorker) {
+  watchNewWork(runUnasked);
+  tell('serviceWorkerStarted');
+}
+
 if (inWindow) wrapMethod(scope, 'close', (native, self) => (invalidateProbe(), apply(native, self, [])));
 
 if (postToOwner) {
@@ -275,5 +298,7 @@ defineProperty(scope, '__retake', {
     run: () => void runLoop(),
     giveUp: () => waiting?.giveUp(),
     idle,
+    /** @type {typeof releaseAnswer} */
+    releaseAnswer: (id, hurries) => (releaseAnswer(id, hurries), void runUnasked()),
   }),
 });
