@@ -123,7 +123,9 @@ std::shared_ptr<Request> Requests::Get(absl::string_view id) {
 void Requests::Announce(const cdp::SessionId& session, const Json& event) {
   const Json sent = event["request"];
   const std::string scheme = SchemeOf(sent["url"].view());
-  const absl::string_view type = event["type"].view();
+  // The browser forgets the type of an EventSource at a redirect.
+  const auto earlier = event["redirectResponse"].exists() ? open_.find(event["requestId"].text()) : open_.end();
+  const std::string type = earlier != open_.end() && !earlier->second->type.empty() ? earlier->second->type : event["type"].text();
   const bool blocks = type == "XHR" && about_to_block_.erase(session) > 0;
   const bool uploads = type == "XHR" && about_to_upload_.erase(session) > 0;
   const bool is_worker_script = event["loaderId"].view().empty() && type == "Script";
@@ -140,7 +142,7 @@ void Requests::Announce(const cdp::SessionId& session, const Json& event) {
   request->announcer = session;
   request->frame_id = event["frameId"].text();
   request->loader_id = event["loaderId"].text();
-  request->type = std::string(type);
+  request->type = type;
   request->method = sent["method"].text();
   request->url = sent["url"].text();
   if (request->first_url.empty()) request->first_url = request->url;

@@ -22,3 +22,14 @@ export const worker = (main, options) =>
 export const frame = (parent = document.body) => parent.appendChild(document.createElement('iframe')).contentWindow;
 
 export const digest = () => crypto.subtle.digest('SHA-256', new Uint8Array(1));
+
+/** A URL on server.js, which is another origin. */
+export const far = (path, scheme = 'http') => `${scheme}://127.0.0.1:${document.body.dataset.port}${path}`;
+
+/** Resolves once a service worker has control of the page. */
+export async function controlledBy(script) {
+  const changed = once(navigator.serviceWorker, 'controllerchange');
+  const registration = await navigator.serviceWorker.register(script, { scope: location.pathname });
+  await changed;
+  return registration;
+}

@@ -39,12 +39,21 @@ def steps_of(run, name):
 
 
 @pytest.fixture(scope="module")
-def site(root, tmp_path_factory):
+def far_port():
+    with subprocess.Popen(["node", HERE / "server.js"], stdout=subprocess.PIPE, text=True) as server:
+        yield int(server.stdout.readline())
+        server.kill()
+
+
+@pytest.fixture(scope="module")
+def site(root, far_port, tmp_path_factory):
     folder = tmp_path_factory.mktemp("bundle")
-    subprocess.run([root / "node_modules/.bin/esbuild", HERE / "page.js", "--bundle", "--splitting", "--format=esm",
-                    "--log-level=warning", f"--outdir={folder}"], check=True)
+    for entry, *options in [("page.js", "--splitting", "--format=esm"), ("workbox_worker.js", "--minify")]:
+        subprocess.run([root / "node_modules/.bin/esbuild", HERE / entry, "--bundle", *options, "--log-level=warning",
+                        f"--outdir={folder}"], check=True)
+    shutil.copy(root / "node_modules/msw/lib/mockServiceWorker.js", folder)
     scripts = {f"/{path.name}": path.read_bytes() for path in folder.iterdir()}
-    page = "<link rel=icon href=data:,><p>Twin</p><script type=module src=/page.js></script>"
+    page = f"<link rel=icon href=data:,><body data-port={far_port}>Twin<script type=module src=/page.js></script>"
     pages = {f"/{name}": (page, case.get("headers", {})) for name, case in CASES.items()}
     with Website({"/": "", **FILES, **scripts, **pages}) as website:
         yield website

@@ -1,4 +1,4 @@
-import { digest, sleep } from '../helpers.js';
+import { controlledBy, digest, far, sleep } from '../helpers.js';
 
 export const sentryWithReplay = {
   expected: { timers: 8, sent: 'broken', recording: true },
@@ -65,5 +65,47 @@ export const zone = {
     ];
     const app = Zone.current.fork({ name: 'app' });
     return Promise.all(starts.map((start) => new Promise((resolve) => app.run(() => start(() => resolve(Zone.current.name))))));
+  },
+};
+
+export const socketIo = {
+  expected: { doubled: 42, transport: 'websocket' },
+  async run() {
+    const { io } = await import('socket.io-client');
+    const socket = io(far(''));
+    await new Promise((resolve) => socket.io.on('open', () => socket.io.engine.once('upgrade', resolve)));
+    const result = { doubled: await socket.emitWithAck('double', 21), transport: socket.io.engine.transport.name };
+    socket.close();
+    return result;
+  },
+};
+
+export const workbox = {
+  expected: { precached: 'kept', cachedOnce: true, late: 'late' },
+  async run() {
+    const registration = await controlledBy('/workbox_worker.js');
+    const text = async (path) => (await fetch(path)).text();
+    const first = await text('/api/unique');
+    await sleep(100);
+    const result = { precached: await text('/api/echo?text=kept'), cachedOnce: first === (await text('/api/unique')), late: await text('/late') };
+    await registration.unregister();
+    return result;
+  },
+};
+
+export const mockServiceWorker = {
+  expected: ['quick', 'real', 'slow'],
+  async run() {
+    const [{ HttpResponse, delay, http }, { setupWorker }] = await Promise.all([import('msw'), import('msw/browser')]);
+    const mocks = setupWorker(
+      http.get('/slow', () => delay(400).then(() => HttpResponse.text('slow'))),
+      http.post('/quick', async ({ request }) => HttpResponse.text(await request.text())),
+    );
+    const registration = await mocks.start({ quiet: true, onUnhandledRequest: 'bypass', serviceWorker: { options: { scope: location.pathname } } });
+    const order = [];
+    const get = async (...args) => order.push(await (await fetch(...args)).text());
+    await Promise.all([get('/slow'), get('/quick', { method: 'POST', body: 'quick' }).then(() => get('/api/echo?text=real'))]);
+    await registration.unregister();
+    return order;
   },
 };
