@@ -120,6 +120,11 @@ Entries EntriesOf(const Message& message) {
   std::vector<const Field*> fields;
   message.GetReflection()->ListFields(message, &fields);
   Entries entries;
+  // A target reads best with what it names first.
+  if (message.GetDescriptor() == v1::Target::descriptor()) {
+    std::ranges::stable_partition(
+        fields, [](const Field* field) { return field->name() != "offset" && field->name() != "force"; });
+  }
   for (const Field* field : fields) {
     if (field->name() == "target" || field->name() == "settings") {
       std::ranges::move(EntriesOf(message.GetReflection()->GetMessage(message, field)), std::back_inserter(entries));

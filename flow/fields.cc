@@ -197,7 +197,7 @@ absl::Status FieldReader::ReadTarget(const Node& node, v1::Target& target) {
   if (node.is_map() && node.Find("x") == nullptr) {
     for (const Node& entry : node.children) {
       ASSIGN_OR_RETURN(const bool known, ReadTargetEntry(entry, target));
-      if (!known) return entry.Unknown("key", entry.key, {"at", "selector", "text", "offset", "force"});
+      if (!known) return entry.Unknown("key", entry.key, {std::begin(kTargetKeys), std::end(kTargetKeys)});
     }
     return absl::OkStatus();
   }
@@ -217,10 +217,10 @@ absl::StatusOr<bool> FieldReader::ReadTargetEntry(const Node& entry, v1::Target&
   const google::protobuf::Descriptor& type = *v1::Target::descriptor();
   const Field* field =
       entry.Is("at") || entry.Is("coordinate") ? type.FindFieldByName("point") : FindField(type, entry);
-  if (field == nullptr) return false;
-  if (field->containing_oneof() != nullptr && target.kind_case() != v1::Target::KIND_NOT_SET) {
+  if (field == nullptr || field->name() == "durable") return false;
+  if (field->real_containing_oneof() != nullptr && target.kind_case() != v1::Target::KIND_NOT_SET) {
     return entry.Error(
-        absl::StrCat(entry.key, ": a target is one point, one selector or one text, and this is a second"));
+        absl::StrCat(entry.key, ": a target is one point, selector, text, role, test_id or ref, and this is a second"));
   }
   RETURN_IF_ERROR(Read(entry, *field, target));
   return true;

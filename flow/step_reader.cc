@@ -73,6 +73,19 @@ class ArgumentReader {
     return absl::OkStatus();
   }
 
+  // `name` and `exact` are keys of a step and of a target. They are the target's in the map that has its role or text.
+  absl::Status TakeTargetEntries(const Node& map, std::vector<const Node*>& entries) {
+    if (type_.FindFieldByName("target") == nullptr) return absl::OkStatus();
+    const auto has = [&](const char* key) { return std::ranges::count(entries, map.Find(key)) > 0; };
+    const bool has_text = has("text") && (!action_.has_fill() || has("value") || has("env"));
+    for (const char* key : {"name", "exact"}) {
+      if (!has(key) || !(has("role") || (has_text && map.Find(key)->Is("exact")))) continue;
+      RETURN_IF_ERROR(fields_.ReadTargetEntry(*map.Find(key), *Target()).status());
+      std::erase(entries, map.Find(key));
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status ReadEntries(const std::vector<const Node*>& entries) {
     absl::flat_hash_set<std::string> keys;
     for (const Node* entry : entries) {
@@ -150,7 +163,7 @@ class ArgumentReader {
     std::vector<std::string> keys = KeysOf(type_);
     if (action_.has_fill()) std::ranges::replace(keys, std::string("text"), "value");
     if (action_.has_fill() || action_.has_type()) keys.emplace_back("env");
-    if (std::erase(keys, "target") > 0) keys.insert(keys.begin(), {"at", "selector", "text", "offset", "force"});
+    if (std::erase(keys, "target") > 0) keys.insert(keys.begin(), std::begin(kTargetKeys), std::end(kTargetKeys));
     if (std::erase(keys, "settings") > 0) {
       std::ranges::copy(KeysOf(*v1::Settings::descriptor()), std::back_inserter(keys));
     }
@@ -210,6 +223,7 @@ absl::StatusOr<FlowStep> ReadStep(const Node& node, FieldReader& fields) {
   } else if (name_is_key && !head.is_null()) {
     RETURN_IF_ERROR(reader.ReadShortForm(head));
   }
+  for (const Node* map : {&head, &node}) RETURN_IF_ERROR(reader.TakeTargetEntries(*map, entries));
   RETURN_IF_ERROR(reader.ReadEntries(entries));
 
   // An absent value would mean an empty one, and most often a # has turned it into a comment.

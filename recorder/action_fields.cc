@@ -1,5 +1,7 @@
 #include "recorder/action_fields.h"
 
+#include <utility>
+
 namespace retake {
 namespace {
 
@@ -13,6 +15,16 @@ std::vector<const FieldDescriptor*> SetArguments(const v1::Action& action) {
   std::vector<const FieldDescriptor*> fields;
   if (const auto* arguments = ArgumentsOf(action)) arguments->GetReflection()->ListFields(*arguments, &fields);
   return fields;
+}
+
+bool UseDurable(v1::Target& target, bool only_for_refs) {
+  if (target.has_durable() && (target.has_ref() || !only_for_refs)) {
+    v1::Target durable = target.durable();
+    if (target.has_offset() && !target.has_point()) *durable.mutable_offset() = target.offset();
+    durable.set_force(target.force());
+    target = std::move(durable);
+  }
+  return (!target.has_within() || UseDurable(*target.mutable_within(), only_for_refs)) && !target.has_ref();
 }
 
 }  // namespace
@@ -38,6 +50,22 @@ std::vector<const v1::Target*> TargetsOf(const v1::Action& action) {
     targets.push_back(dynamic_cast<const v1::Target*>(&arguments.GetReflection()->GetMessage(arguments, field)));
   }
   return targets;
+}
+
+std::vector<v1::Target*> MutableTargetsOf(v1::Action& action) {
+  std::vector<v1::Target*> targets;
+  for (const FieldDescriptor* field : SetArguments(action)) {
+    if (field->message_type() != v1::Target::descriptor()) continue;
+    google::protobuf::Message& arguments = *v1::Action::GetReflection()->MutableMessage(&action, KindOf(action));
+    targets.push_back(dynamic_cast<v1::Target*>(arguments.GetReflection()->MutableMessage(&arguments, field)));
+  }
+  return targets;
+}
+
+bool UseDurableTargets(v1::Action& action, bool only_for_refs) {
+  bool has_no_ref = true;
+  for (v1::Target* target : MutableTargetsOf(action)) has_no_ref = UseDurable(*target, only_for_refs) && has_no_ref;
+  return has_no_ref;
 }
 
 int64_t WaitOf(const v1::Action& action) {

@@ -21,6 +21,10 @@ const google::protobuf::Message* ArgumentsOf(const v1::Action& action);
 
 // Each Target among those arguments that is set.
 std::vector<const v1::Target*> TargetsOf(const v1::Action& action);
+std::vector<v1::Target*> MutableTargetsOf(v1::Action& action);
+
+// Puts each target's `durable` in its place: every one, or `only_for_refs`. Returns false if a ref has none.
+bool UseDurableTargets(v1::Action& action, bool only_for_refs);
 
 // The page time that an action is asked to take: the sum of its arguments whose names end in "_ms".
 int64_t WaitOf(const v1::Action& action);

@@ -62,7 +62,18 @@ std::string Quote(absl::string_view text) { return absl::StrCat("\"", absl::Utf8
 
 std::string Describe(const v1::Target& target) {
   if (target.has_point()) return absl::StrCat(target.point().x(), ",", target.point().y());
-  return target.has_text() ? Quote(target.text()) : Shorten(target.selector(), 120);
+  if (target.has_ref())
+    return absl::StrCat(target.has_durable() ? Describe(target.durable()) + " " : "", "[ref=", target.ref(), "]");
+  std::string words = target.has_text() ? Quote(target.text()) : Shorten(target.selector() + target.role(), 120);
+  if (target.has_test_id()) words = "test_id " + Quote(target.test_id());
+  if (!target.name().empty()) absl::StrAppend(&words, " ", Quote(target.name()));
+  if (target.has_nth()) absl::StrAppend(&words, " (number ", target.nth(), ")");
+  return target.has_within() ? absl::StrCat(words, " within ", Describe(target.within())) : words;
+}
+
+std::string Describe(const v1::Download& download) {
+  return absl::StrCat(Quote(download.name()), ", ",
+                      download.problem().empty() ? FormatBytes(download.size()) : "not kept: " + download.problem());
 }
 
 std::string Describe(const v1::LogEntry& entry) { return absl::StrCat(LogPrefix(entry), entry.text()); }

@@ -20,7 +20,8 @@ ALLOWED = {
     "harness/site": "",
     "harness/proxy": "",
     "harness/chromium": "recorder harness/cdp harness/proxy",
-    "harness/page": "recorder harness/cdp harness/page/js/isolated harness/page/js/runtime harness/page/js/storage",
+    "harness/page": "recorder harness/cdp harness/page/js/isolated harness/page/js/runtime harness/page/js/storage "
+                    "harness/page/js/evaluate",
     "harness/network": "recorder harness/page harness/proxy",
     "harness/driver": "image recorder harness/chromium harness/network harness/page",
     "harness/actions": "recorder harness/chromium harness/driver harness/network harness/page",

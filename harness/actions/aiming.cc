@@ -4,6 +4,8 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "recorder/action_fields.h"
+
 namespace retake {
 namespace {
 
@@ -95,7 +97,30 @@ absl::Status PointAtElement(Driver& driver, const v1::Target& target, Need need,
   return may_hit_another ? NoteHit(driver, aim.point, step) : absl::OkStatus();
 }
 
+absl::Status NoteDurable(Driver& driver, v1::Target& target, bool may_name_any) {
+  target.clear_durable();
+  if (target.has_within() && !target.has_ref()) RETURN_IF_ERROR(NoteDurable(driver, *target.mutable_within(), false));
+  if (!target.has_ref() && !(may_name_any && (target.has_point() || target.has_selector()))) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Dom::Subject subject, driver.dom.Pick(target));
+  if (target.has_selector()) {
+    ASSIGN_OR_RETURN(const Json is_generated, driver.dom.Call(subject, "isFoundByGeneratedId", {target.selector()}));
+    if (!is_generated.boolean()) return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(*target.mutable_durable(), driver.dom.DurableTarget(subject, target.has_point()));
+  return absl::OkStatus();
+}
+
 }  // namespace
+
+absl::Status NoteDurableTargets(Driver& driver, v1::Action& action) {
+  for (v1::Target* target : MutableTargetsOf(action)) {
+    // Elsewhere a point is a place, not an element.
+    const bool means_element = !target->has_point() || action.has_click() || action.has_hover();
+    // The action itself says what is wrong with a target.
+    NoteDurable(driver, *target, means_element && driver.outliner.IsWanted(action)).IgnoreError();
+  }
+  return driver.context.cdp.failure();
+}
 
 absl::StatusOr<Dom::Subject> AwaitElement(Driver& driver, const v1::Target& target, bool may_be_hidden) {
   absl::StatusOr<Dom::Subject> subject;
@@ -137,7 +162,7 @@ absl::StatusOr<v1::Point> Locate(Driver& driver, const v1::Target& target) {
 }
 
 absl::Status PointAt(Driver& driver, const v1::Target& target, Need need, v1::Step& step) {
-  if (target.has_selector() || target.has_text())
+  if (!target.has_point() && target.kind_case() != v1::Target::KIND_NOT_SET)
     return Persist(driver, [&] { return PointAtElement(driver, target, need, step); });
   const v1::Size& viewport = driver.context.settings.viewport();
   const v1::Point point =

@@ -3,7 +3,7 @@
 // From a target to the element and the point that an action uses.
 //
 // An element is waited for, in page time. If it never comes, the status is NOT_FOUND, and if it stays disabled or
-// covered, FAILED_PRECONDITION. A point is never waited for.
+// covered or is one of several, FAILED_PRECONDITION. A point is never waited for.
 
 #include "harness/driver/driver.h"
 
@@ -36,5 +36,9 @@ absl::StatusOr<v1::Point> Locate(Driver& driver, const v1::Target& target);
 // Moves the pointer to a target. With none, it stays, or goes to the viewport's centre if it has never moved.
 // Notes in `step` what a click there would hit.
 absl::Status PointAt(Driver& driver, const v1::Target& target, Need need, v1::Step& step);
+
+// Gives a `durable` to each target of an action that is about to run and that would not outlast the run: a ref, and in
+// a step that has an outline, a point on a control or a selector with a generated id.
+absl::Status NoteDurableTargets(Driver& driver, v1::Action& action);
 
 }  // namespace retake

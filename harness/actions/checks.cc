@@ -15,6 +15,36 @@ namespace {
 
 constexpr uint32_t kMaxViewportSide = 8192;
 constexpr size_t kMaxUrlSize = size_t{2} << 20;
+constexpr int kMaxTargetDepth = 8;
+// Those of ARIA 1.3, and the four more that an outline may show.
+constexpr absl::string_view kRoles =
+    " alert alertdialog application article banner blockquote button caption cell checkbox code columnheader combobox"
+    " comment complementary contentinfo definition deletion dialog document emphasis feed figure form generic grid"
+    " gridcell group heading image img insertion link list listbox listitem log main mark marquee math menu menubar"
+    " menuitem menuitemcheckbox menuitemradio meter navigation note option paragraph progressbar radio radiogroup"
+    " region row rowgroup rowheader scrollbar search searchbox sectionfooter sectionheader separator slider spinbutton"
+    " status strong subscript suggestion superscript switch tab table tablist tabpanel term textbox time timer toolbar"
+    " tooltip tree treegrid treeitem audio canvas iframe video ";
+
+bool IsRole(const std::string& word) {
+  return (!absl::StrContains(word, ' ') && absl::StrContains(kRoles, absl::StrCat(" ", word, " "))) ||
+         word.starts_with("doc-") || word.starts_with("graphics-");
+}
+
+bool IsRef(const std::string& word) {
+  return word.size() > 1 && word[0] == 'e' && std::ranges::all_of(word.substr(1), absl::ascii_isdigit);
+}
+
+absl::Status CheckElementTarget(const v1::Target& target) {
+  const std::string words = target.selector() + target.text() + target.role() + target.test_id() + target.ref();
+  RETURN_IF_ERROR(CheckSize(words.size() + target.name().size(), kMaxTextSize, "the target"));
+  RETURN_IF_ERROR(Require(!absl::StripAsciiWhitespace(words).empty(), "a target", kNeedsTarget));
+  const std::string quoted = absl::StrCat("\"", Printable(Shorten(words, 60)), "\"");
+  RETURN_IF_ERROR(Require(!target.has_role() || IsRole(words), quoted,
+                          " is not an ARIA role, such as button, link, textbox or row"));
+  RETURN_IF_ERROR(Require(!target.has_ref() || IsRef(words), quoted, " is not a ref of an outline, such as e5"));
+  return Require(!target.has_nth() || target.nth() > 0, "nth counts from 1");
+}
 
 }  // namespace
 
@@ -34,10 +64,19 @@ absl::Status CheckPoint(const v1::Point& point, const v1::Size& viewport) {
 
 absl::Status CheckTarget(const v1::Target& target, const v1::Size& viewport) {
   RETURN_IF_ERROR(Require(IsFinite(target.offset()), "an offset must be a finite number"));
-  if (target.has_point()) return CheckPoint(target.point(), viewport);
-  const std::string& words = target.has_text() ? target.text() : target.selector();
-  RETURN_IF_ERROR(CheckSize(words.size(), kMaxTextSize, "the target"));
-  return Require(!absl::StripAsciiWhitespace(words).empty(), "a target needs a point, a selector or a text");
+  int depth = 0;
+  for (const v1::Target* part = &target; part != nullptr; part = part->has_within() ? &part->within() : nullptr) {
+    RETURN_IF_ERROR(Require(++depth <= kMaxTargetDepth, "within may be nested at most ", kMaxTargetDepth, " deep"));
+    RETURN_IF_ERROR(Require(part->name().empty() || part->has_role(), "a target's name goes with a role"));
+    if (!part->has_point()) {
+      RETURN_IF_ERROR(CheckElementTarget(*part));
+      continue;
+    }
+    RETURN_IF_ERROR(Require(depth == 1 && !part->has_within() && !part->has_nth() && !part->exact(),
+                            "within, nth and exact do not go with a point"));
+    RETURN_IF_ERROR(CheckPoint(part->point(), viewport));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status CheckViewport(const v1::Size& size) {

@@ -13,6 +13,8 @@ namespace retake {
 
 inline constexpr size_t kMaxTextSize = size_t{1} << 20;
 inline constexpr uint32_t kMaxWaitMs = 24 * 60 * 60 * 1000;
+// Follows the name of what lacks a target.
+inline constexpr char kNeedsTarget[] = " needs a point, a selector, a text, a role, a test_id or a ref";
 
 // INVALID_ARGUMENT with `message` unless `condition`.
 template <typename... Parts>

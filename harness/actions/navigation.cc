@@ -1,5 +1,6 @@
 #include <absl/strings/str_cat.h>
 
+#include "base/text.h"
 #include "harness/actions/perform.h"
 
 namespace retake {
@@ -57,6 +58,19 @@ absl::Status Perform(Driver& driver, const v1::Forward&, v1::Step&) { return Tra
 
 absl::Status Perform(Driver& driver, const v1::Reload&, v1::Step&) {
   return Load(driver, "Page.reload", {}, std::string(driver.tabs.current()->url));
+}
+
+absl::Status Perform(Driver& driver, const v1::ChooseTab& choice, v1::Step&) {
+  const std::vector<std::shared_ptr<Tab>> tabs = driver.tabs.all();
+  if (choice.number() > tabs.size()) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("there is no tab ", choice.number(), ": the browser has ", CountOf(tabs.size(), "tab")));
+  }
+  const std::shared_ptr<Tab> tab = choice.has_number() ? tabs[choice.number() - 1] : driver.tabs.current();
+  if (choice.close() && tabs.size() == 1)
+    return absl::FailedPreconditionError("the last tab cannot be closed; close ends the browser");
+  choice.close() ? driver.tabs.Close(*tab) : driver.tabs.MakeCurrent(tab);
+  return driver.clock->Flush(/*with_motion=*/false).status();
 }
 
 absl::Status Perform(Driver& driver, const v1::Close&, v1::Step& step) {

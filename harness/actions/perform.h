@@ -18,6 +18,7 @@ absl::Status Perform(Driver& driver, const v1::Back& back, v1::Step& step);
 absl::Status Perform(Driver& driver, const v1::Forward& forward, v1::Step& step);
 absl::Status Perform(Driver& driver, const v1::Reload& reload, v1::Step& step);
 absl::Status Perform(Driver& driver, const v1::Close& close, v1::Step& step);
+absl::Status Perform(Driver& driver, const v1::ChooseTab& choice, v1::Step& step);
 
 // pointing.cc
 absl::Status Perform(Driver& driver, const v1::Click& click, v1::Step& step);
@@ -39,6 +40,10 @@ absl::Status Perform(Driver& driver, const v1::ScrollUp& scroll, v1::Step& step)
 absl::Status Perform(Driver& driver, const v1::ScrollTo& scroll, v1::Step& step);
 absl::Status Perform(Driver& driver, const v1::Resize& resize, v1::Step& step);
 absl::Status Perform(Driver& driver, const v1::TakeScreenshot& screenshot, v1::Step& step);
+
+// reading.cc. An outline only awaits its target: it is read once the page has settled.
+absl::Status Perform(Driver& driver, const v1::Evaluate& evaluate, v1::Step& step);
+absl::Status Perform(Driver& driver, const v1::ReadOutline& outline, v1::Step& step);
 
 // waiting.cc
 absl::Status Perform(Driver& driver, const v1::Wait& wait, v1::Step& step);

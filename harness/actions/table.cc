@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
@@ -15,7 +16,6 @@ namespace retake {
 namespace {
 
 constexpr int kMaxDragPoints = 1000;
-constexpr char kNeedsTarget[] = " needs a point, a selector or a text";
 
 // A row, in terms of the action's own message. Without `check` any arguments do, and without `words` the action is
 // described by its target.
@@ -81,6 +81,16 @@ ActionRow MakeRow(v1::Action::KindCase kind) {
       return Row<v1::Forward>{{.help = "go forward"}};
     case v1::Action::kReload:
       return Row<v1::Reload>{{.help = "load the page again"}};
+    case v1::Action::kTab:
+      return Row<v1::ChooseTab>{
+          {.short_form = "number",
+           .tool_arguments = {{"text", "number"}, {"close", "close"}},
+           .help = "list the tabs, or switch to or close the one whose number is in text"},
+          [](auto& tab, auto&) { return Require(!tab.has_number() || tab.number() > 0, "tabs are numbered from 1"); },
+          [](auto& tab) {
+            const std::string number = tab.has_number() ? absl::StrCat(tab.number()) : "";
+            return absl::StrCat(number, !tab.close() ? "" : number.empty() ? "(close)" : " (close)");
+          }};
     case v1::Action::kClose:
       return Row<v1::Close>{{.short_form = "reason", .help = "close the browser"}};
 
@@ -209,6 +219,31 @@ ActionRow MakeRow(v1::Action::KindCase kind) {
           },
           [](auto& screenshot) { return screenshot.full_page() ? "of the full page" : Describe(screenshot.target()); }};
 
+    case v1::Action::kOutline:
+      return Row<v1::ReadOutline>{
+          {.short_form = "target",
+           .tool_arguments = {{"selector", "target"}, {"text", "search"}},
+           .help = "outline the whole page or one element; text searches it"},
+          [](auto& outline, auto&) { return CheckSize(outline.search().size(), 1024, "the search"); },
+          [](auto& outline) {
+            std::vector<std::string> words;
+            if (outline.has_target()) words.push_back("of " + Describe(outline.target()));
+            if (!outline.search().empty()) words.push_back("for " + Quote(outline.search()));
+            return absl::StrJoin(words, " ");
+          }};
+    case v1::Action::kEvaluate:
+      return Row<v1::Evaluate>{
+          {.short_form = "script",
+           .value = kRequired,
+           .tool_arguments = {{"text", "script"}, {"selector", "target"}},
+           .needed_arguments = 1,
+           .help = "run JavaScript and get its value as JSON; a function is given the element"},
+          [](auto& evaluate, auto&) {
+            RETURN_IF_ERROR(Require(!absl::StripAsciiWhitespace(evaluate.script()).empty(), "evaluate needs a script"));
+            return CheckSize(evaluate.script().size(), kMaxTextSize, "the script");
+          },
+          [](auto& evaluate) { return Quote(evaluate.script()); }};
+
     case v1::Action::kWait:
       return Row<v1::Wait>{{.short_form = "duration_ms",
                             .value = kRequired,
@@ -226,7 +261,8 @@ ActionRow MakeRow(v1::Action::KindCase kind) {
            .needed_arguments = 1,
            .help = "wait until an element is visible, or hidden"},
           [](auto& wait, auto&) {
-            return Require(wait.has_target() && !wait.target().has_point(), "wait_for needs a selector or a text");
+            return Require(wait.has_target() && !wait.target().has_point(),
+                           "wait_for needs a selector, a text, a role, a test_id or a ref");
           },
           [](auto& wait) { return absl::StrCat(Describe(wait.target()), wait.hidden() ? " to go" : ""); }};
 

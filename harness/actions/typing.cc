@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "harness/actions/aiming.h"
 #include "harness/actions/perform.h"
+#include "recorder/describe.h"
 
 namespace retake {
 namespace {
@@ -169,9 +170,12 @@ absl::Status Perform(Driver& driver, const v1::Fill& fill, v1::Step& step) {
   Typist typist(driver, fill.text(), step);
   const absl::StatusOr<Dom::Subject> subject = RevealField(driver, fill.target(), step);
   if (!subject.ok()) {
-    const std::string words = absl::AsciiStrToLower(fill.target().selector() + fill.target().text());
+    const std::string words = absl::AsciiStrToLower(Describe(fill.target()));
     const absl::StatusOr<Dom::Subject> blocked = driver.dom.Pick(fill.target());
-    if (absl::StrContains(words, "passw") || (blocked.ok() && IsSecretField(driver, *blocked))) typist.MarkAll(0);
+    // A ref says nothing of what its field was for.
+    if (absl::StrContains(words, "passw") || (fill.target().has_ref() && !blocked.ok()) ||
+        (blocked.ok() && IsSecretField(driver, *blocked)))
+      typist.MarkAll(0);
     return subject.status();
   }
   if (IsSecretField(driver, *subject) && step.action().stand_ins().empty()) typist.MarkAll(0);

@@ -24,6 +24,7 @@ absl::Status ValidateAction(const v1::Action& action, const v1::Size& viewport) 
                           "the action is empty, or is one that this version of Retake does not know"));
   RETURN_IF_ERROR(RowOf(action).check(action, viewport));
   RETURN_IF_ERROR(CheckStandIns(action));
+  RETURN_IF_ERROR(Require(v1::OutlineMode_IsValid(action.with_outline()), "unknown outline mode"));
   for (const v1::Target* target : TargetsOf(action)) RETURN_IF_ERROR(CheckTarget(*target, viewport));
   RETURN_IF_ERROR(Require(WaitOf(action) <= kMaxWaitMs, ActionName(action), " may take at most 24 hours of page time"));
   return CheckSettling(action.settling());

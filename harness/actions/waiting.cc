@@ -22,10 +22,14 @@ absl::Status Perform(Driver& driver, const v1::WaitFor& wait, v1::Step& step) {
   const int64_t limit = wait.limit_ms() > 0 ? wait.limit_ms() : kDefaultWaitForMs;
   for (const int64_t end = driver.context.page_time() + limit;;) {
     const absl::StatusOr<Dom::Subject> found = driver.dom.Pick(wait.target());
-    if (!found.ok() && !absl::IsNotFound(found.status())) return found.status();
-    if (found.ok() != wait.hidden()) return found.ok() ? NoteElement(driver, *found, step) : absl::OkStatus();
+    const bool is_absent = absl::IsNotFound(found.status());
+    // Several matches may yet become one, or none.
+    if (!found.ok() && !is_absent && !absl::IsFailedPrecondition(found.status())) return found.status();
+    if (wait.hidden() ? is_absent : found.ok())
+      return found.ok() ? NoteElement(driver, *found, step) : absl::OkStatus();
     const int64_t left = end - driver.context.page_time();
     if (left <= 0) {
+      if (!wait.hidden() && !is_absent) return found.status();
       return absl::NotFoundError(
           absl::StrCat(wait.hidden() ? Describe(wait.target()) + " is still visible" : found.status().message(),
                        " after ", limit, " ms"));

@@ -5,9 +5,11 @@
 #include "harness/chromium/browser.h"
 #include "harness/driver/settler.h"
 #include "harness/page/dialogs.h"
+#include "harness/page/downloads.h"
 #include "harness/page/emulation.h"
 #include "harness/page/frames.h"
 #include "harness/page/mouse.h"
+#include "harness/page/outliner.h"
 #include "harness/page/storage.h"
 
 namespace retake {
@@ -47,7 +49,9 @@ struct Driver {
   Emulation emulation;
   Storage storage;
   Dialogs dialogs;
+  Downloads downloads;
   Dom dom;
+  Outliner outliner;
   Input input;
   Keyboard keyboard;
   Mouse mouse;

@@ -1,21 +1,12 @@
 #include "harness/page/dialogs.h"
 
-#include <absl/strings/match.h>
+#include <algorithm>
+
 #include <absl/strings/str_cat.h>
-#include <absl/strings/strip.h>
+
+#include "harness/page/downloads.h"
 
 namespace retake {
-namespace {
-
-// A blob that the page gave no name is named after the random part of its URL.
-std::string FileNameOf(const Json& download) {
-  const absl::string_view url = download["url"].view();
-  absl::string_view name = download["suggestedFilename"].view();
-  const bool is_random = absl::StartsWith(url, "blob:") && absl::ConsumePrefix(&name, url.substr(url.rfind('/') + 1));
-  return absl::StrCat(is_random ? "download" : "", name);
-}
-
-}  // namespace
 
 Dialogs::Dialogs(PageContext& context, Tabs& tabs, Runtime& runtime) : context_(context) {
   cdp::Connection& cdp = context_.cdp;
@@ -23,7 +14,6 @@ Dialogs::Dialogs(PageContext& context, Tabs& tabs, Runtime& runtime) : context_(
     if (target.is_worker()) return;
     cdp.Post(target.session, "Page.setInterceptFileChooserDialog", {{"enabled", true}});
     if (target.kind != Target::kTab || target.tab->number > 1) return;
-    cdp.Post("", "Browser.setDownloadBehavior", tabs.InContext({{"behavior", "deny"}, {"eventsEnabled", true}}));
     // Chrome grants this without asking, and the headless shell refuses it. It covers only writes after a gesture.
     cdp.Post("", "Browser.setPermission",
              tabs.InContext({{"permission", JsonObject{{"name", "clipboard-write"}}}, {"setting", "granted"}}));
@@ -53,17 +43,22 @@ Dialogs::Dialogs(PageContext& context, Tabs& tabs, Runtime& runtime) : context_(
 void Dialogs::Answer(const cdp::SessionId& session, const Json& dialog) {
   const v1::DialogPolicy& policy = context_.dialogs;
   const absl::string_view type = dialog["type"].view();
+  const std::string message = context_.journal.Clean(dialog["message"].view(), 400);
+  const bool is_question = type == "confirm" || type == "prompt";
+  const bool dismiss =
+      policy.dismiss() || (is_question && policy.only_listed() && std::ranges::count(policy.questions(), message) == 0);
   const std::string reply = policy.has_prompt_text() ? policy.prompt_text() : dialog["defaultPrompt"].text();
-  context_.cdp.Post(session, "Page.handleJavaScriptDialog", {{"accept", !policy.dismiss()}, {"promptText", reply}});
+  context_.cdp.Post(session, "Page.handleJavaScriptDialog", {{"accept", !dismiss}, {"promptText", reply}});
 
   std::string text(type);
-  if (!dialog["message"].view().empty()) {
-    absl::StrAppend(&text, " \"", context_.journal.Clean(dialog["message"].view(), 400), "\"");
+  if (!message.empty()) absl::StrAppend(&text, " \"", message, "\"");
+  absl::StrAppend(&text, dismiss ? ": dismissed" : ": accepted");
+  if (type == "prompt" && !dismiss) absl::StrAppend(&text, " with \"", reply, "\"");
+  if (v1::Event* event = context_.journal.Note(v1::EVENT_KIND_DIALOG, text)) {
+    if (is_question) event->set_question(message);
+    event->set_dismissed(dismiss);
   }
-  absl::StrAppend(&text, policy.dismiss() ? ": dismissed" : ": accepted");
-  if (type == "prompt" && !policy.dismiss()) absl::StrAppend(&text, " with \"", reply, "\"");
-  context_.journal.Note(v1::EVENT_KIND_DIALOG, text);
-  if (type == "beforeunload" && policy.dismiss()) context_.expected.Meet(dialog["frameId"].view());
+  if (type == "beforeunload" && dismiss) context_.expected.Meet(dialog["frameId"].view());
 }
 
 }  // namespace retake

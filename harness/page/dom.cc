@@ -6,7 +6,6 @@
 #include <absl/strings/str_cat.h>
 
 #include "base/text.h"
-#include "recorder/describe.h"
 
 namespace retake {
 namespace {
@@ -80,30 +79,6 @@ absl::Status Dom::CheckSelector(const std::string& selector) {
   if (!absl::IsFailedPrecondition(checked)) return absl::OkStatus();
   return absl::InvalidArgumentError(
       absl::StrCat("\"", Shorten(selector, 120), "\" is not a valid CSS or XPath selector"));
-}
-
-absl::StatusOr<Dom::Subject> Dom::Pick(const v1::Target& target, bool may_be_hidden) {
-  if (target.has_point()) return PickAt(target.point());
-  const JsonObject wanted{
-      {target.has_text() ? "text" : "selector", target.has_text() ? target.text() : target.selector()}};
-  std::optional<Subject> best;
-  int64_t best_rank = 0;
-  for (const Frame& frame : std::vector(tabs_.current()->frames)) {
-    const Json match = Call({frame}, "pick", {wanted, may_be_hidden}).value_or(Json());
-    const int64_t rank = match["rank"].integer();
-    if (!match.exists() || (best && best_rank < rank) || !PlaceFrame(frame).ok()) continue;
-    const auto count = static_cast<uint32_t>(match["count"].integer());
-    if (best && best_rank == rank) {
-      best->other_matches += count;
-    } else {
-      best = {frame, count - 1};
-      best_rank = rank;
-    }
-  }
-  RETURN_IF_ERROR(context_.cdp.failure());
-  if (best) return *best;
-  return absl::NotFoundError(
-      absl::StrCat("no visible element ", target.has_text() ? "shows " : "matches ", Describe(target)));
 }
 
 absl::StatusOr<Dom::Subject> Dom::PickAt(const v1::Point& point) {
@@ -210,6 +185,11 @@ Dom::Placed Dom::ToPlaced(const Json& seen, const PlacedFrame& frame) const {
 
 absl::StatusOr<Json> Dom::Call(const Subject& subject, absl::string_view function, const JsonArray& arguments) {
   return runtime_.Evaluate(subject.frame.isolated, CallExpression(absl::StrCat("dom.", function), arguments));
+}
+
+absl::StatusOr<Json> Dom::CallOnOwner(const Frame& frame, absl::string_view function) {
+  ASSIGN_OR_RETURN(const auto owner, OwnerOf(frame));
+  return CallOnNode(owner.first.isolated, owner.second, function);
 }
 
 absl::StatusOr<bool> Dom::TakeDragStart() {

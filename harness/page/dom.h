@@ -50,8 +50,13 @@ class Dom {
   // INVALID_ARGUMENT if the browser cannot parse the selector.
   absl::Status CheckSelector(const std::string& selector);
 
-  // The best match for a selector or a text, or NOT_FOUND.
+  // The best match for a target, or NOT_FOUND. If a role or a test id has several, FAILED_PRECONDITION lists them.
   absl::StatusOr<Subject> Pick(const v1::Target& target, bool may_be_hidden = false);
+  // How many visible elements match a target that is no point.
+  absl::StatusOr<uint32_t> Count(const v1::Target& target);
+  // A target that matches the subject alone, and is likely to do so after an edit to the page. A subject that
+  // `was_pointed_at` stands for the control that holds it. NOT_FOUND if there is no such target.
+  absl::StatusOr<v1::Target> DurableTarget(const Subject& subject, bool was_pointed_at);
   absl::StatusOr<Subject> PickAt(const v1::Point& point);
   absl::StatusOr<Subject> PickNode(const std::string& frame_id, int64_t backend_node);
   absl::StatusOr<Subject> PickPage();
@@ -71,6 +76,9 @@ class Dom {
   // Calls a function of dom.js in the subject's frame. What it throws becomes FAILED_PRECONDITION.
   absl::StatusOr<Json> Call(const Subject& subject, absl::string_view function, const JsonArray& arguments = {});
 
+  // Calls a function of dom.js with the element that holds a frame, in the frame's parent.
+  absl::StatusOr<Json> CallOnOwner(const Frame& frame, absl::string_view function);
+
   // Whether an HTML drag has begun since the last call.
   absl::StatusOr<bool> TakeDragStart();
 
@@ -78,6 +86,19 @@ class Dom {
   void RestoreSelects();
 
  private:
+  // What a target matches in one frame, which keeps the elements until its next search.
+  struct Matches {
+    Frame frame;
+    uint32_t count = 0;
+    // How many a person can see besides the frame's subject.
+    uint32_t others = 0;
+  };
+
+  // The frames that have the best matches, the top one first. `wanted` is as in dom.js.
+  absl::StatusOr<std::vector<Matches>> Match(const v1::Target& target, const char* wanted);
+  // Sets each frame's scopes to what `within` matches.
+  absl::Status Narrow(const v1::Target& within);
+  absl::Status Ambiguity(const v1::Target& target, const std::vector<Matches>& found);
   absl::StatusOr<Json> CallOnNode(const World& world, int64_t backend_node, absl::string_view function,
                                   const JsonArray& arguments = {});
   Placed ToPlaced(const Json& seen, const PlacedFrame& frame) const;

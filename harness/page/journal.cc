@@ -66,7 +66,7 @@ void Journal::KeepOrDrop(v1::LogEntry entry) {
   if (!collected_.too_many_errors()) collected_.add_dropped_errors(std::move(error));
 }
 
-void Journal::Note(v1::EventKind kind, absl::string_view text, absl::string_view url) {
+v1::Event* Journal::Note(v1::EventKind kind, absl::string_view text, absl::string_view url) {
   // Whoever judges a run must hear of these, however much else happened.
   const bool is_judged =
       kind <= v1::EVENT_KIND_DOWNLOAD || kind == v1::EVENT_KIND_TAPE_MISS || kind == v1::EVENT_KIND_TAPE_WRITE;
@@ -74,12 +74,13 @@ void Journal::Note(v1::EventKind kind, absl::string_view text, absl::string_view
                                   : collected_.events_size() < kMaxEvents;
   if (!has_room) {
     ++dropped_events_;
-    return;
+    return nullptr;
   }
   v1::Event& event = *collected_.add_events();
   event.set_kind(kind);
   event.set_text(Clean(text, kMaxEventText));
   event.set_url(Clean(url, kMaxUrl));
+  return &event;
 }
 
 void Journal::NoteShownBriefly(absl::string_view quote, const v1::Rect& box) {

@@ -19,7 +19,8 @@ class Journal {
   explicit Journal(const Secrets& secrets) : secrets_(secrets) {}
 
   void Log(v1::LogEntry entry);
-  void Note(v1::EventKind kind, absl::string_view text, absl::string_view url = "");
+  // Returns the event, for its other fields, or null if a flood has left no room for it.
+  v1::Event* Note(v1::EventKind kind, absl::string_view text, absl::string_view url = "");
   void NoteShownBriefly(absl::string_view quote, const v1::Rect& box);
   void Add(v1::RequestSummary request);
 

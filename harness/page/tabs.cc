@@ -72,8 +72,17 @@ void Tabs::AbandonNavigation(const std::string& frame_id) {
   context_.expected.Meet(frame_id);
   const auto tab = std::ranges::find(tabs_, frame_id, &Tab::id);
   if (tab == tabs_.end() || (*tab)->number == 1 || (*tab)->commits > 0) return;
-  context_.expected.Add((*tab)->session, "an empty tab to close");
-  context_.cdp.Post("", "Target.closeTarget", {{"targetId", frame_id}});
+  Close(**tab);
+}
+
+void Tabs::MakeCurrent(const std::shared_ptr<Tab>& tab) {
+  std::erase(by_use_, tab);
+  by_use_.push_back(tab);
+}
+
+void Tabs::Close(const Tab& tab) {
+  context_.expected.Add(tab.session, "a tab to close");
+  context_.cdp.Post("", "Target.closeTarget", {{"targetId", tab.id}});
 }
 
 void Tabs::ReportChanges() {
@@ -99,6 +108,7 @@ void Tabs::Attach(const cdp::SessionId& parent, const Json& event) {
     const std::string id = info["targetId"].text();
     target.tab = tabs_.emplace_back(
         std::make_shared<Tab>(Tab{.number = ++tab_count_, .id = id, .session = session, .frames = {{.id = id}}}));
+    MakeCurrent(target.tab);
     if (tab_count_ > 1) changes_.emplace_back(v1::EVENT_KIND_TAB_OPENED, target.tab);
     if (!requested_.empty()) {
       if (!absl::StartsWith(requested_.front(), "about:") && !requested_.front().empty()) context_.expected.Add(id);
@@ -122,6 +132,7 @@ void Tabs::Detach(const cdp::SessionId& session) {
   for (const Frame& frame : tab->frames) context_.expected.Meet(frame.id);
   std::erase_if(targets_, [&](const auto& entry) { return entry.second.tab == tab; });
   std::erase(tabs_, tab);
+  std::erase(by_use_, tab);
   changes_.emplace_back(v1::EVENT_KIND_TAB_CLOSED, tab);
 }
 

@@ -62,7 +62,8 @@ struct Target {
   std::shared_ptr<Tab> tab;
 };
 
-// Follows a launch's tabs, their frames and their workers. The newest tab is the current one.
+// Follows a launch's tabs, their frames and their workers. A tab that opens becomes the current one, and when that
+// closes, the one that was current before it does.
 class Tabs {
  public:
   explicit Tabs(PageContext& context);
@@ -74,9 +75,15 @@ class Tabs {
   absl::Status Adopt(std::string browser_context);
 
   // After the last tab has closed, which fails the connection, this is still that tab.
-  std::shared_ptr<Tab> current() const { return tabs_.back(); }
+  std::shared_ptr<Tab> current() const { return by_use_.back(); }
+  // In the order of their opening.
   const std::vector<std::shared_ptr<Tab>>& all() const { return tabs_; }
   const std::map<cdp::SessionId, Target>& targets() const { return targets_; }
+
+  // `tab` must be open.
+  void MakeCurrent(const std::shared_ptr<Tab>& tab);
+  // Asks the browser to close a tab, which the clock then waits for.
+  void Close(const Tab& tab);
 
   // A command's parameters, with the launch's browser context among them.
   JsonObject InContext(JsonObject params) const;
@@ -102,6 +109,8 @@ class Tabs {
   std::string browser_context_;
   std::vector<std::function<void(const Target&)>> preparers_;
   std::vector<std::shared_ptr<Tab>> tabs_;
+  // The same tabs, the current one last.
+  std::vector<std::shared_ptr<Tab>> by_use_;
   std::map<cdp::SessionId, Target> targets_;
   int tab_count_ = 0;
   // The URLs of the tabs that the page has asked for and that have yet to appear.

@@ -71,7 +71,9 @@ absl::Status Session::State::Admit(v1::Action& action) {
   if (!action.has_launch()) {
     driver->BeginStep(action);
     for (const v1::Target* target : TargetsOf(action)) {
-      if (target->has_selector()) RETURN_IF_ERROR(driver->dom.CheckSelector(target->selector()));
+      for (; target->kind_case() != v1::Target::KIND_NOT_SET; target = &target->within()) {
+        if (target->has_selector()) RETURN_IF_ERROR(driver->dom.CheckSelector(target->selector()));
+      }
     }
   }
   return EnterSecrets(action, options.given_secrets, secrets);
@@ -150,6 +152,7 @@ absl::StatusOr<v1::Step> Session::State::Run(const v1::Action& action, v1::Pause
     RunStep(action, *driver, step);
   }
   const auto page_clock_ms = static_cast<double>(driver->context.page_time() - first_page_time);
+  for (const Downloads::File& file : driver->downloads.TakeNew()) log.StoreDownload(file.summary, file.content, step);
   if (action.has_close() || !driver->context.cdp.failure().ok()) SetDriver(nullptr);
   secrets.EndStep();
 

@@ -51,6 +51,16 @@ void StepLog::StorePicture(v1::Step& step) {
   NoteWrite(id.status());
 }
 
+void StepLog::StoreDownload(v1::Download download, absl::string_view content, v1::Step& step) {
+  if (download.problem().empty()) {
+    const absl::StatusOr<std::string> id = Store(content, /*compress=*/true);
+    download.set_blob_id(id.value_or(""));
+    if (!id.ok()) download.set_problem("it could not be written");
+    NoteWrite(id.status());
+  }
+  *step.add_downloads() = std::move(download);
+}
+
 void StepLog::End(v1::Step& step) {
   std::string picture;
   if (step.has_screenshot()) picture.swap(*step.mutable_screenshot()->mutable_data());

@@ -27,6 +27,8 @@ class StepLog {
   void NoteWrite(const absl::Status& status);
   // Stores the step's picture, and sets its blob_id.
   void StorePicture(v1::Step& step);
+  // Stores a downloaded file, unless it has a problem, and adds it to the step.
+  void StoreDownload(v1::Download download, absl::string_view content, v1::Step& step);
   // Gives the step its text, and stores it.
   void End(v1::Step& step);
 

@@ -1,5 +1,6 @@
 #include "harness/session/step_runner.h"
 
+#include "harness/actions/aiming.h"
 #include "harness/actions/table.h"
 #include "harness/driver/capture.h"
 
@@ -17,18 +18,32 @@ v1::ErrorKind ErrorKindOf(const absl::Status& status, bool fatal) {
   return absl::IsUnavailable(status) ? v1::ERROR_KIND_NAVIGATION : v1::ERROR_KIND_ACTION;
 }
 
+void ListTabs(Driver& driver, v1::Step& step) {
+  for (const std::shared_ptr<Tab>& tab : std::vector(driver.tabs.all())) {
+    const Json title = driver.dom.Call({tab->frames.front()}, "title").value_or(Json());
+    v1::OpenTab& listed = *step.add_tabs();
+    listed.set_url(driver.context.journal.Clean(tab->url, kMaxStepUrl));
+    listed.set_title(driver.context.journal.Clean(title.view(), 100));
+    listed.set_current(tab == driver.tabs.current());
+  }
+}
+
 }  // namespace
 
 void RunStep(const v1::Action& action, Driver& driver, v1::Step& step) {
   PageContext& context = driver.context;
   context.timer.Enter(action.has_launch() || action.has_navigate() ? StepTimer::kPage : StepTimer::kInput);
   absl::Status status = ReleasePage(driver);
+  if (status.ok()) status = NoteDurableTargets(driver, *step.mutable_action());
   if (status.ok()) status = RowOf(action).perform(driver, action, step);
   driver.input.EndAction();
   context.timer.Enter(StepTimer::kPage);
   status.Update(driver.settler.Settle());
   status.Update(driver.brief_texts.Report());
+  status.Update(driver.downloads.Collect());
   context.timer.Enter(StepTimer::kCapture);
+  if (status.ok() || !action.has_outline()) status.Update(driver.outliner.Report(action, step));
+  if (action.has_tab() || driver.tabs.all().size() > 1) ListTabs(driver, step);
   if (status.ok()) status = Capture(driver, action.screenshot(), step);
   // A failure comes with its evidence.
   if (!status.ok()) Capture(driver, {}, step).IgnoreError();

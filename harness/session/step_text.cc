@@ -15,6 +15,7 @@ namespace retake {
 namespace {
 
 constexpr size_t kMaxLine = 1000;
+constexpr size_t kMaxResult = 16'000;
 constexpr size_t kStackLines = 3;
 constexpr int kEventLines = 12;
 // The bytes of log lines that are shown from the start, of later errors, and from the end.
@@ -27,7 +28,7 @@ constexpr size_t kLineCost = 25;
 std::string LogLine(const v1::LogEntry& entry) {
   std::string line = Shorten(Describe(entry), kMaxLine);
   if (!entry.answer().empty()) absl::StrAppend(&line, "\n    ", entry.answer());
-  if (entry.source() != v1::LOG_SOURCE_PAGE_ERROR) return line;
+  if (entry.source() != v1::LOG_SOURCE_PAGE_ERROR && entry.stack().empty()) return line;
   std::vector<std::string> stack = absl::StrSplit(entry.stack(), '\n', absl::SkipEmpty());
   if (stack.empty() && entry.line() > 0)
     stack.push_back(absl::StrCat("at ", entry.url(), ":", entry.line(), ":", entry.column()));
@@ -67,6 +68,24 @@ void AddLogs(const v1::Step& step, std::vector<std::string>& lines) {
   if (dropped > 0) lines.push_back(absl::StrCat("(", CountOf(dropped, "more log line"), " dropped)"));
 }
 
+void AddTabs(const v1::Step& step, std::vector<std::string>& lines) {
+  if (!step.tabs().empty()) lines.emplace_back("Tabs:");
+  int number = 0;
+  for (const v1::OpenTab& tab : step.tabs()) {
+    lines.push_back(absl::StrCat("  ", ++number, ". ", tab.title().empty() ? "" : Quote(tab.title()) + " ",
+                                 Shorten(tab.url(), 200), tab.current() ? " (current)" : ""));
+  }
+}
+
+// With its last newline.
+std::string OutlinePart(const v1::Step& step) {
+  if (!step.has_outline()) return "";
+  if (step.has_outline_changes())
+    return step.outline_changes().empty() ? "Outline: no change\n" : "Outline changes:\n" + step.outline_changes();
+  if (!step.outline().empty()) return "Outline:\n" + step.outline();
+  return step.action().outline().search().empty() ? "Outline: empty\n" : "Outline: no line matches\n";
+}
+
 }  // namespace
 
 void NoteNotRecorded(const absl::Status& failure, v1::Step& step) {
@@ -95,19 +114,23 @@ std::string StepText(const v1::Step& step) {
     if (const uint32_t others = element.other_matches(); others > 0)
       absl::StrAppend(&lines.back(), " (", CountOf(others, "other element"), " also matched)");
   }
+  if (!step.result().empty()) lines.push_back(absl::StrCat("Result: ", Shorten(step.result(), kMaxResult)));
   if (!step.url().empty()) lines.push_back(absl::StrCat("URL: ", Shorten(step.url(), kMaxLine)));
   if (!step.title().empty()) lines.push_back(absl::StrCat("Title: ", step.title()));
   if (step.has_pointer()) lines.push_back(absl::StrCat("Pointer: ", step.pointer().x(), ",", step.pointer().y()));
+  AddTabs(step, lines);
 
   const int events = std::min(step.events_size(), kEventLines);
   for (int index = 0; index < events; ++index) lines.push_back(Describe(step.events(index)));
   if (const size_t dropped = step.events_size() - events + step.dropped_events(); dropped > 0) {
     lines.push_back(absl::StrCat("(", CountOf(dropped, "more event"), " dropped)"));
   }
+  for (int index = 0; index < std::min(step.downloads_size(), kEventLines); ++index)
+    lines.push_back("Downloaded: " + Describe(step.downloads(index)));
   lines.emplace_back("Console logs:");
   if (step.logs().empty()) lines.emplace_back("(No new logs)");
   AddLogs(step, lines);
-  return absl::StrJoin(lines, "\n") + "\n";
+  return absl::StrCat(absl::StrJoin(lines, "\n"), "\n", OutlinePart(step));
 }
 
 }  // namespace retake

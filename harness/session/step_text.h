@@ -7,7 +7,8 @@
 
 namespace retake {
 
-// A step's result, worded for a model: a few kilobytes at most, and with no wall-clock figure.
+// A step's result, worded for a model: a few kilobytes at most besides its outline or its script's value, and with
+// no wall-clock figure.
 std::string StepText(const v1::Step& step);
 
 // Tells a step, in an event and in its text, that a write to its transcript failed.

@@ -128,7 +128,7 @@ export function pageBox() {
 }
 
 /** @param {CSSStyleDeclaration} style */
-function holdsFixed(style) {
+export function holdsFixed(style) {
   return (
     HOLDING_PROPERTIES.some((name) => style.getPropertyValue(name) !== 'none') ||
     /transform|translate|rotate|scale|perspective|filter/.test(style.willChange) ||
@@ -138,7 +138,7 @@ function holdsFixed(style) {
 }
 
 /** @param {Element} element */
-function isScroller(element) {
+export function isScroller(element) {
   if (!(element instanceof HTMLElement) || element === document.documentElement || element === pageScroller()) return false;
   // The viewport takes the body's overflow, unless the root has its own.
   if (element === document.body && getComputedStyle(document.documentElement).overflow === 'visible') return false;

@@ -2,17 +2,30 @@
 // A call that picks an element keeps it as the subject of the calls that follow.
 import { contentBox, frameMatrix, pageBox, pageScroller } from './boxes.js';
 import { lookAtTexts, takeBriefTexts } from './brief_texts.js';
-import { describeElement, isInteractive, selectorFor } from './describe.js';
-import { ancestry, checkSelector, elementAt, findAll, findByText, isVisible } from './find.js';
+import { describeElement, isGeneratedId, isInteractive, selectorFor } from './describe.js';
+import { PLAIN_CONTROLS, durableTargets } from './durable.js';
+import { ancestry, checkSelector, elementAt, findAll, isVisible, parentOf } from './find.js';
 import { controlOf, fillControl, setFiles, valueInPlaceOf } from './forms.js';
 import { coverAt, isDisabled, isHiddenByDesign } from './obstacles.js';
+import { beginOutline, endOutline, placeInOutline } from './outline.js';
+import { contentText, plainFacts } from './plain_roles.js';
 import { restoreSelect } from './popups.js';
 import { Pose } from './pose.js';
+import { askAbout, factsOf, learnRoles } from './roles.js';
 import { bestScroller } from './scroll.js';
 import { isSecretField, prepareForKey } from './secret_fields.js';
+import { findTarget, isInScope, roleCandidates, showsAnything } from './targets.js';
+
+/** @typedef {import('./targets.js').Target} Target */
 
 /** @type {Element} */
 let subject;
+/** What the last target matched. @type {Element[]} */
+let matches = [];
+/** What the `within` of a target matched. @type {import('./targets.js').Scopes} */
+let scopes;
+/** The element for which a durable target is sought. @type {Element | undefined} */
+let sought;
 /** @type {Event | undefined} */
 let lastDragStart;
 let drawn = false;
@@ -67,23 +80,76 @@ const dom = {
   findAll,
   selectorFor,
   checkSelector,
+  isGeneratedId,
+  plainFacts,
+  learnRoles,
+
+  /** @type {(target: Target, isNarrowed: boolean) => Element[]} */
+  askAboutTarget: (target, isNarrowed) => askAbout(roleCandidates(target, isNarrowed ? scopes : undefined)),
 
   /**
-   * Picks what a target names, and says how well it matches, where 0 is best, and how many match so well.
-   * @param {{selector?: string, text?: string}} target
-   * @param {boolean} mayBeHidden
+   * Finds what a target names, and picks the best match. Says how well they match, where 0 is best, how many there
+   * are, and how many others a person can see. Null if there is none.
+   * @param {Target} target
+   * @param {boolean} isNarrowed It looks only inside the scopes.
+   * @param {'visible' | 'hidden' | 'scope'} wanted With 'hidden', what cannot be seen will do if nothing else matches.
    */
-  pick({ selector, text }, mayBeHidden) {
-    const { elements, rank } = selector === undefined ? findByText(text ?? '') : { elements: findAll(selector), rank: 0 };
-    const visible = elements.filter(isVisible);
+  match(target, isNarrowed, wanted) {
+    const { elements, rank } = findTarget(target, isNarrowed ? scopes : undefined, factsOf);
+    const visible = elements.filter(wanted === 'scope' ? showsAnything : isVisible);
+    matches = wanted === 'hidden' && (target.nth || visible.length === 0) ? elements : visible;
+    if (matches.length === 0) return null;
     // Among equal words, a person means the control that they can reach, not a heading or what a dialog covers.
-    const controls = selector === undefined ? visible.filter(isInteractive) : [];
-    const found = controls.find(isReachable) ?? controls[0] ?? visible[0] ?? (mayBeHidden ? elements[0] : undefined);
-    if (!found) return null;
-    subject = found;
-    const others = visible.filter((other) => other !== found && other.checkVisibility({ opacityProperty: true }));
-    return { rank, count: 1 + others.length };
+    const controls = target.text === undefined ? [] : visible.filter(isInteractive);
+    subject = controls.find(isReachable) ?? controls[0] ?? matches[0];
+    const others = visible.filter((other) => other !== subject && other.checkVisibility({ opacityProperty: true }));
+    return { rank, count: matches.length, others: others.length };
   },
+
+  /** @param {number} index */
+  keepMatch: (index) => void ([subject] = matches = [matches[index]]),
+
+  /**
+   * Sets the scopes from the matches.
+   * @param {'matches' | 'all' | 'none'} which
+   */
+  narrow: (which) => void (scopes = which === 'all' ? undefined : new Set(which === 'matches' ? matches : [])),
+  /** @param {Element} element */
+  isInScope: (element) => isInScope(element, scopes),
+
+  /**
+   * The first matches, each with the text that tells it from the others.
+   * @param {number} most
+   */
+  listMatches: (most) =>
+    matches.slice(0, most).map((element) => {
+      const text = contentText(element);
+      const holder = ancestry(parentOf(element)).find((one) => contentText(one) !== text);
+      const isItsOwn = holder && matches.every((other) => other === element || !ancestry(other).includes(holder));
+      return { selector: selectorFor(element), text: factsOf(element)?.name || text, around: isItsOwn ? contentText(holder) : '' };
+    }),
+
+  askAboutSubject: () => askAbout(ancestry(subject)),
+  /**
+   * The targets that might name the subject for good. See durable.js.
+   * @param {boolean} wasPointedAt It stands for the control that it is a part of, unless the very point may matter.
+   */
+  durableTargets(wasPointedAt) {
+    sought = wasPointedAt ? ancestry(subject).find((holder) => PLAIN_CONTROLS.test(factsOf(holder)?.role ?? '')) : subject;
+    return sought ? durableTargets(sought, factsOf) : [];
+  },
+  /** Its place among the matches, from 1, or 0. A text's match may be a part of it. */
+  placeOfSought: () => 1 + matches.findIndex((match) => match === sought || (sought && !sought.matches('html, body') &&
+    ancestry(match).includes(sought) && match.textContent === sought.textContent)),
+  isFoundByGeneratedId: (/** @type {string} */ selector) =>
+    ancestry(subject).some(({ id }) => isGeneratedId(`${id}`) && (selector.includes(id) || selector.includes(CSS.escape(id)))),
+
+  /** @type {(isOfSubject: boolean, view: Parameters<typeof beginOutline>[1]) => Element[]} */
+  beginOutline: (isOfSubject, view) => beginOutline(isOfSubject ? subject : null, view),
+  endOutline,
+  placeInOutline,
+
+  subjects: () => [subject],
 
   /** @param {Element} element */
   pickElement: (element) => void (subject = element),
@@ -163,6 +229,7 @@ const dom = {
   takeBriefTexts,
 
   title: () => document.title,
+  viewport: () => ({ x: 0, y: 0, width: innerWidth, height: innerHeight }),
   pageBox,
 
   pose: /** @type {Pose | undefined} */ (undefined),

@@ -19,6 +19,16 @@ export function parentOf(element) {
 }
 
 /**
+ * The nodes that are drawn in an element: those of its open shadow root, or those that a slot was given.
+ * @param {Element} element
+ * @returns {Node[]}
+ */
+export function drawnChildren(element) {
+  const slotted = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  return slotted.length > 0 ? slotted : [...(element.shadowRoot ?? element).childNodes];
+}
+
+/**
  * An element and all that holds it, innermost first.
  * @param {Element | null} element
  */
@@ -107,7 +117,7 @@ const WITHIN_WORD = new RegExp(String.raw`(?<=${LETTER})${LETTER}|(?<=\p{N})[.,]
  * @param {string} text
  * @param {string} words
  */
-function hasWholeWords(text, words) {
+export function hasWholeWords(text, words) {
   const isEdge = (/** @type {number} */ at) => ((WITHIN_WORD.lastIndex = at), !WITHIN_WORD.test(text));
   for (let at = text.indexOf(words); at >= 0; at = text.indexOf(words, at + 1)) {
     if (isEdge(at) && isEdge(at + words.length)) return true;
@@ -131,9 +141,11 @@ function spacedText(node) {
 /**
  * The innermost visible elements that show `text`, and how well they match: 0 is best.
  * @param {string} text
+ * @param {(element: Element) => boolean} isAllowed
+ * @param {boolean} exact Only a whole text or label in the same case matches.
  * @returns {{elements: Element[], rank: number}}
  */
-export function findByText(text) {
+export function findByText(text, isAllowed, exact) {
   const wanted = squeeze(text);
   const lower = wanted.toLowerCase();
   const letters = lower.replace(/\s/g, '');
@@ -141,22 +153,30 @@ export function findByText(text) {
   const candidates = [...allElements()]
     .filter((element) => element.matches('input, [aria-label], [placeholder], [alt], [title]') ||
         element.textContent?.toLowerCase().replace(/\s/g, '').includes(letters))
-    .filter(isVisible)
+    .filter((element) => isAllowed(element) && isVisible(element))
     .map((element) => ({ element, shown: visibleText(element), labels: labelsOf(element) }));
 
   /** @type {((candidate: {element: Element, shown: string, labels: string[]}) => boolean)[]} */
   const tests = [
     ({ shown }) => shown === wanted,
-    ({ shown, labels }) => [shown, ...labels].some((words) => words.toLowerCase() === lower),
+    ({ shown, labels }) => [shown, ...labels].some((words) => (exact ? words === wanted : words.toLowerCase() === lower)),
     ({ element, shown, labels }) => [shown, ...labels].some((words) => hasWholeWords(words.toLowerCase(), lower)) ||
       (shown.toLowerCase().includes(lower) && hasWholeWords(squeeze(spacedText(element)).toLowerCase(), lower)),
   ];
-  for (const [rank, test] of tests.entries()) {
+  for (const [rank, test] of tests.slice(0, exact ? 2 : undefined).entries()) {
     const matches = candidates.filter(test).map(({ element }) => element);
-    const holders = new Set(matches.flatMap((element) => ancestry(parentOf(element))));
-    if (matches.length > 0) return { elements: matches.filter((element) => !holders.has(element)), rank };
+    if (matches.length > 0) return { elements: innermost(matches), rank };
   }
   return { elements: [], rank: tests.length };
+}
+
+/**
+ * Those of some elements that hold none of the others.
+ * @param {Element[]} elements
+ */
+export function innermost(elements) {
+  const holders = new Set(elements.flatMap((element) => ancestry(parentOf(element))));
+  return elements.filter((element) => !holders.has(element));
 }
 
 /**

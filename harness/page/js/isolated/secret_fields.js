@@ -33,6 +33,14 @@ export function isSecretField(field) {
   return secretFields.has(field);
 }
 
+/**
+ * Whether a field's value must not be told: it is one for secrets, or shows dots.
+ * @param {Element} field
+ */
+export function hidesValue(field) {
+  return isSecretField(field) || getComputedStyle(field).getPropertyValue(DOTS) !== 'none';
+}
+
 /** @param {HTMLInputElement | HTMLTextAreaElement} field */
 function mask(field) {
   maskedFields.add(field);
