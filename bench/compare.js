@@ -3,6 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { cpus, tmpdir } from 'node:os';
 import path from 'node:path';
 
+import { modules, orders, takeover } from './peers/applications.js';
 import { busy } from './peers/busy.js';
 import { images } from './peers/images.js';
 import { memory } from './peers/memory.js';
@@ -18,7 +19,7 @@ import { check } from './peers/suite.js';
  */
 
 /** @type {Record<string, Comparison>} */
-const COMPARISONS = { steps, launch, check, memory, replays, images, busy, scaling };
+const COMPARISONS = { orders, modules, steps, launch, takeover, check, memory, replays, images, busy, scaling };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(COMPARISONS);
 if (!names.every((name) => Object.hasOwn(COMPARISONS, name))) {

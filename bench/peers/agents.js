@@ -19,12 +19,12 @@ export async function openPlaywright(url) {
   return { click: (x, y) => page.mouse.click(x, y).then(() => page.screenshot()), close: () => browser.close() };
 }
 
-/** @type {Opener} */
-export async function openPlaywrightMcp(url, folder) {
+/** @type {(url: string, folder: string, flags?: string[]) => Promise<OpenPage>} */
+export async function openPlaywrightMcp(url, folder, flags = []) {
   const args = [inBench('node_modules/@playwright/mcp/cli.js'), '--headless', '--isolated', '--no-sandbox'];
   args.push('--caps=vision', `--executable-path=${BROWSER}`, `--viewport-size=${VIEWPORT.width}x${VIEWPORT.height}`);
   const client = new Client({ name: 'retake-bench', version: '1' });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: folder }));
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [...args, ...flags], cwd: folder }));
   /** @type {(name: string, input: Record<string, unknown>) => Promise<any[]>} */
   const call = async (name, input) => {
     const { content, isError } = /** @type {any} */ (await client.callTool({ name, arguments: input }));
@@ -41,6 +41,9 @@ export async function openPlaywrightMcp(url, folder) {
     close: () => client.close(),
   };
 }
+
+/** @type {Opener} */
+export const openHastyPlaywrightMcp = (url, folder) => openPlaywrightMcp(url, folder, ['--timeout-settle=0']);
 
 /** @type {Opener} */
 export async function openAgentBrowser(url, folder) {

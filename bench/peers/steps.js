@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-import { openAgentBrowser, openPlaywright, openPlaywrightMcp } from './agents.js';
+import { openAgentBrowser, openHastyPlaywrightMcp, openPlaywright, openPlaywrightMcp } from './agents.js';
 import { launchChromium, VIEWPORT } from './chromium.js';
 import { startService } from './service.js';
 import { elapsedMs, race, versus } from './timing.js';
@@ -51,6 +51,7 @@ export async function steps({ site, folder }) {
   for (const [work, url, name, open] of /** @type {const} */ ([
     ['click, page animating for ever', `${table}?animated`, peer, openPlaywright],
     ['click', table, 'Playwright MCP', openPlaywrightMcp],
+    ['click', table, 'Playwright MCP with --timeout-settle=0', openHastyPlaywrightMcp],
     ['click', table, 'agent-browser', openAgentBrowser],
   ])) {
     const pages = [await service.launch(url), await open(url, folder)];

@@ -7,14 +7,15 @@ export async function elapsedMs(work) {
 
 /**
  * The median of each contestant's times. They take turns, so that a change in the machine's load meets them all.
- * A tenth as many turns come first, as a warm-up.
+ * A tenth as many turns come first, as a warm-up, unless there is only one.
  * @template {string} Name
- * @param {number} turns
+ * @param {number} usualTurns RETAKE_BENCH_TURNS replaces it.
  * @param {Record<Name, () => Promise<number>>} contestants Each returns the milliseconds that count.
  */
-export async function race(turns, contestants) {
+export async function race(usualTurns, contestants) {
+  const turns = Number(process.env.RETAKE_BENCH_TURNS) || usualTurns;
   const entries = Object.entries(contestants).map(([name, run]) => ({ name, run, times: new Array() }));
-  for (let turn = -Math.ceil(turns / 10); turn < turns; turn++) {
+  for (let turn = turns === 1 ? 0 : -Math.ceil(turns / 10); turn < turns; turn++) {
     for (const { run, times } of entries) times.push(await run());
   }
   const medians = entries.map(({ name, times }) => [name, times.slice(-turns).sort((a, b) => a - b)[turns >> 1]]);

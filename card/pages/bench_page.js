@@ -8,20 +8,33 @@ const HISTOGRAM_BINS = 60;
 
 const benchSheet = styleSheet(`
 .plot { padding: 14px 16px; }
-.plot h2 { font-size: 14px; font-weight: 600; }
-.plot header { flex-wrap: wrap; gap: 4px 14px; margin-bottom: 10px; }
+.plot h2 { margin-bottom: 10px; font-size: 14px; font-weight: 600; }
 .plot table { width: 100%; table-layout: fixed; border-collapse: collapse; }
 .plot th, .plot td { padding: 5px 8px; font-weight: 400; text-align: right; }
-.plot thead th { width: 68px; white-space: nowrap; color: var(--muted); }
-.plot tr + tr { border-top: 1px solid var(--border); }
-.plot tr > :first-child { width: 24%; padding-left: 0; text-align: left; }
+.plot thead th { width: 76px; white-space: nowrap; color: var(--muted); }
+.plot tbody tr { border-top: 1px solid var(--border); }
+.plot tr > :first-child { width: 24%; padding-left: 0; text-align: left; overflow-wrap: anywhere; }
 .plot tr > :last-child { width: auto; padding-left: 20px; text-align: left; }
-.plot td { font-variant-numeric: tabular-nums; }
+.plot td, .number { font-variant-numeric: tabular-nums; }
+.number { display: inline-block; min-width: 26px; color: var(--muted); }
 .bars { display: flex; align-items: end; height: 20px; }
 .bars i { height: 100%; background: var(--part, var(--accent)); }
 .bins { gap: 1px; box-shadow: 0 1px var(--border); }
 .bins i { flex: 1; }
-.swatch { width: 10px; height: 10px; border-radius: 3px; background: var(--part); }
+.swatch { display: inline-block; width: 9px; height: 9px; margin-right: 4px; border-radius: 3px; background: var(--part); }
+.label { display: none; }
+
+/* Each row becomes a block, whose figures carry their own labels. */
+@media (width < 1080px) {
+  .plot { padding: 12px; }
+  .plot thead { display: none; }
+  .plot table, .plot tbody, .label { display: block; }
+  .plot tr { display: grid; grid-template-columns: repeat(auto-fill, minmax(68px, 1fr)); gap: 4px 6px; padding: 8px 0; }
+  .plot th, .plot td { padding: 0; text-align: left; }
+  .plot tr > :is(:first-child, :last-child) { grid-column: 1 / -1; width: auto; padding: 0; }
+  .plot tbody th { font-weight: 600; }
+  .label { color: var(--muted); font-size: 12px; white-space: nowrap; }
+}
 `);
 
 /** @param {number | undefined} ms */
@@ -31,17 +44,26 @@ const tenths = (ms) => (ms ?? 0).toFixed(1);
 const meanLatency = ({ mean }) => LATENCY_PARTS.reduce((sum, part) => sum + (mean[`${part}_ms`] ?? 0), 0);
 
 /**
- * @param {Node[]} heading
- * @param {string[]} columns The last is the plot's.
- * @param {[string, ...(Node | string)[]][]} rows
+ * A table with a row for each step.
+ * @param {string} title
+ * @param {ActionLatency[]} actions
+ * @param {string[]} columns The last is the plot's. One that names a part of the latency gets its colour.
+ * @param {(action: ActionLatency) => (Node | string)[]} cellsOf
  */
-function plotPanel(heading, columns, rows) {
-  const head = h('tr', {}, ...['Action', ...columns].map((name) => h('th', { scope: 'col' }, name)));
-  const body = rows.map(([name, ...cells]) =>
-    h('tr', {}, h('th', { scope: 'row', class: 'clip', title: name }, name), ...cells.map((cell) => h('td', {}, cell))),
+function plotPanel(title, actions, columns, cellsOf) {
+  /** @param {string} name */
+  const label = (name) => [LATENCY_PARTS.some((part) => part === name) && h('i', { class: `swatch ${name}` }), name];
+  const head = h('tr', {}, ...['Step', ...columns].map((name) => h('th', { scope: 'col' }, ...label(name))));
+  const body = actions.map((action, index) =>
+    h(
+      'tr',
+      {},
+      h('th', { scope: 'row' }, h('span', { class: 'number' }, `${index + 1}`), action.action),
+      ...cellsOf(action).map((cell, at) => h('td', {}, h('span', { class: 'label' }, ...label(columns[at])), cell)),
+    ),
   );
   const table = h('table', {}, h('thead', {}, head), h('tbody', {}, ...body));
-  return h('section', { class: 'plot panel' }, h('header', { class: 'row' }, ...heading), table);
+  return h('section', { class: 'plot panel' }, h('h2', {}, title), table);
 }
 
 /**
@@ -78,14 +100,14 @@ function spreadPanel(actions) {
   const earlier = ({ baseline }) =>
     h('span', { class: baseline?.slower ? 'badge bad' : 'muted' }, baseline ? tenths(baseline.p50_ms) : 'new');
   return plotPanel(
-    [h('h2', {}, 'Latency in milliseconds')],
+    'Latency in milliseconds',
+    actions,
     [...(compared ? ['p50 was'] : []), 'p50', 'p95', 'p99', `Rounds, from 0 to ${tenths(longest)} ms`],
-    actions.map((action) => [
-      action.action,
+    (action) => [
       ...(compared ? [earlier(action)] : []),
       ...[action.p50_ms, action.p95_ms, action.p99_ms].map(tenths),
       histogram(action.samples_ms, longest),
-    ]),
+    ],
   );
 }
 
@@ -98,12 +120,11 @@ function splitPanel(actions) {
       const ms = mean[`${part}_ms`];
       return plotBar({ width: percent(ms, longest) }, { class: part, title: `${part}: ${tenths(ms)} ms` });
     });
-  const legend = LATENCY_PARTS.map((part) => h('span', { class: 'row' }, h('i', { class: `swatch ${part}` }), part));
-  return plotPanel(
-    [h('h2', { class: 'grow' }, 'Where the time goes'), ...legend],
-    ['Mean', 'Parts'],
-    actions.map((one) => [one.action, tenths(meanLatency(one)), h('div', { class: 'bars' }, ...stack(one))]),
-  );
+  return plotPanel('Where the time goes, in mean milliseconds', actions, ['total', ...LATENCY_PARTS, ''], (action) => [
+    tenths(meanLatency(action)),
+    ...LATENCY_PARTS.map((part) => tenths(action.mean[`${part}_ms`])),
+    h('div', { class: 'bars' }, ...stack(action)),
+  ]);
 }
 
 /**
