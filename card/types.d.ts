@@ -164,4 +164,5 @@ export interface PageData {
   approvals: Approvals;
   fingerprint?: string;
   benchmark: Benchmark;
+  pictures_beside?: boolean;
 }

@@ -6,6 +6,7 @@
 #include "check/approvals.h"
 #include "check/explain/map.h"
 #include "check/folder_lock.h"
+#include "check/golden_picture.h"
 #include "check/golden_state.h"
 #include "check/manifest.h"
 #include "check/match.h"
@@ -45,8 +46,10 @@ struct Request {
 // Gathers the changes to the goldens, whose locks must be held for as long as it lives.
 class Approval {
  public:
-  Approval(const std::filesystem::path& results_folder, const std::stop_token& stop)
-      : results_folder_(results_folder), stop_(stop) {}
+  // `packed` is what PackGoldens made of the pictures.
+  Approval(const std::filesystem::path& results_folder, const std::map<std::string, std::string>& packed,
+           const std::stop_token& stop)
+      : results_folder_(results_folder), packed_(packed), stop_(stop) {}
 
   absl::Status Add(const Request& request) {
     const v1::RunResult& result = *request.result;
@@ -127,7 +130,8 @@ class Approval {
     }
     ASSIGN_OR_RETURN(const std::string elements, ReadFile(results_folder_ / step.elements_path(), kMaxBlobSize));
     RETURN_IF_ERROR(WithContext(ParseElementMap(elements).status(), (results_folder_ / step.elements_path()).string()));
-    RETURN_IF_ERROR(Write(GoldenFolder(run.path), golden.picture(), png));
+    const auto packed = packed_.find(step.step().screenshot().blob_id());
+    RETURN_IF_ERROR(Write(GoldenFolder(run.path), golden.picture(), packed == packed_.end() ? png : packed->second));
     RETURN_IF_ERROR(Write(GoldenFolder(run.path), golden.elements(), elements));
     Replace(*set.mutable_goldens(), std::move(golden), &v1::Golden::picture);
     return absl::OkStatus();
@@ -157,6 +161,7 @@ class Approval {
   }
 
   const std::filesystem::path& results_folder_;
+  const std::map<std::string, std::string>& packed_;
   const std::stop_token& stop_;
   // By their folders: the manifests as they will be, and the files that they listed before.
   std::map<std::filesystem::path, v1::GoldenManifest> manifests_;
@@ -219,8 +224,13 @@ absl::StatusOr<v1::GoldenChanges> ChangeGoldens(const std::vector<Request>& requ
   std::vector<std::filesystem::path> folders;
   folders.reserve(requests.size());
   for (const Request& request : requests) folders.push_back(GoldenFolder(request.run.path));
+  std::set<std::filesystem::path> pictures;
+  for (const Request& request : requests) {
+    for (const v1::StepResult* step : request.steps) pictures.insert(results_folder / step->actual_path());
+  }
+  const std::map<std::string, std::string> packed = PackGoldens(pictures, stop);
   ASSIGN_OR_RETURN(const std::vector<Descriptor> locks, LockGoldens(folders, stop));
-  Approval approval(results_folder, stop);
+  Approval approval(results_folder, packed, stop);
   for (const Request& request : requests) RETURN_IF_ERROR(AsRefusal(approval.Add(request), *request.result));
   return approval.Commit();
 }

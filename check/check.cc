@@ -30,6 +30,7 @@ absl::Status RecoverGoldens(const std::vector<SuiteRun>& suite, const std::stop_
 
 std::vector<v1::RunResult> CheckInParallel(const std::vector<SuiteRun>& suite, const CheckOptions& options) {
   FlowPlanner planner(options.session, options.base_url);
+  Machine machine;
   std::vector<v1::RunResult> results(suite.size());
   std::atomic<size_t> next = 0;
   std::mutex mutex;  // Guards `done` and the calls of on_run.
@@ -39,7 +40,7 @@ std::vector<v1::RunResult> CheckInParallel(const std::vector<SuiteRun>& suite, c
     for (size_t i = next++; i < suite.size(); i = next++) {
       // Before the run, so that an approval during it makes these results the older. CheckRun reports a failure.
       const GoldenState seen = suite[i].fault.ok() ? ReadGoldenState(suite[i]).value_or(GoldenState()) : GoldenState();
-      results[i] = CheckRun(suite[i], options, planner, &pool);
+      results[i] = CheckRun(suite[i], options, planner, machine, &pool);
       NoteGoldenState(seen, *results[i].mutable_flow());
       const std::lock_guard lock(mutex);
       if (options.on_run) options.on_run(results[i], ++done, suite.size());

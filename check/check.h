@@ -30,6 +30,8 @@ struct CheckOptions {
   bool exact = false;
   // Uses the real servers in place of the tapes that are kept with the goldens, and records those again.
   bool live = false;
+  // Skips each run for which all that decided its last pass is as it was.
+  bool changed = false;
   // Ends the check early. The runs that had not finished are errors in its results.
   std::stop_token stop;
   // Called as each run ends, for one at a time.

@@ -14,6 +14,7 @@
 #include "check/environment.h"
 #include "check/explain/map.h"
 #include "check/judge.h"
+#include "check/last_pass.h"
 #include "check/manifest.h"
 #include "check/results_folder.h"
 #include "check/summary.h"
@@ -73,7 +74,7 @@ class RunChecker {
   RunChecker(const SuiteRun& run, const CheckOptions& options)
       : run_(run), options_(options), golden_folder_(GoldenFolder(run.path)), files_(run.stem) {}
 
-  absl::Status Check(FlowPlanner& planner, BrowserPool* pool, v1::RunResult& result) {
+  absl::Status Check(FlowPlanner& planner, Machine& machine, BrowserPool* pool, v1::RunResult& result) {
     RETURN_IF_ERROR(run_.fault);
     if (options_.stop.stop_requested()) return absl::CancelledError("the check was interrupted");
     ASSIGN_OR_RETURN(const v1::GoldenManifest manifest, ReadManifest(golden_folder_));
@@ -88,6 +89,10 @@ class RunChecker {
     RETURN_IF_ERROR(ClaimRunFiles(options_.out, files_));
     const absl::Cleanup remove_if_empty = [this] { rmdir((options_.out / files_.folder).c_str()); };
     if (plays_tape) RETURN_IF_ERROR(PlayTape(goldens_.tape(), *run_.flow, plan_));
+
+    const LastPass last_pass(run_, plan_, options_, machine);
+    if (options_.changed && last_pass.Holds(result)) return absl::OkStatus();
+    last_pass.Forget();
 
     Attempt attempt = JudgeRun(run_, plan_, GoldenReference(), /*keep_all=*/options_.repeat > 1);
     for (int number = 2; number <= options_.repeat && attempt.result.error().empty(); ++number) {
@@ -110,6 +115,7 @@ class RunChecker {
       result.add_warnings(absl::StrCat(run_.name(), ": ", CountOf(mended, "known error"),
                                        " did not occur; approve it, so that a return fails the check"));
     }
+    if (result.outcome() == v1::OUTCOME_PASSED && !records_tape_) last_pass.Note(attempt.tokens, result);
     return KeepFiles(attempt, result);
   }
 
@@ -227,10 +233,11 @@ class RunChecker {
 
 }  // namespace
 
-v1::RunResult CheckRun(const SuiteRun& run, const CheckOptions& options, FlowPlanner& planner, BrowserPool* pool) {
+v1::RunResult CheckRun(const SuiteRun& run, const CheckOptions& options, FlowPlanner& planner, Machine& machine,
+                       BrowserPool* pool) {
   const absl::Time start = absl::Now();
   v1::RunResult result;
-  if (const absl::Status status = RunChecker(run, options).Check(planner, pool, result); !status.ok()) {
+  if (const absl::Status status = RunChecker(run, options).Check(planner, machine, pool, result); !status.ok()) {
     result.set_outcome(v1::OUTCOME_ERROR);
     if (result.error().empty()) result.set_error(std::string(status.message()));
   }

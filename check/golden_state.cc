@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "check/golden_picture.h"
 #include "check/manifest.h"
 #include "check/summary.h"
 #include "check/tape.h"
@@ -24,9 +25,10 @@ std::string PartOf(const GoldenState& state, const std::string& name) {
   return part == state.end() ? "" : part->second;
 }
 
+// For a file that is no recompressed picture, this is the hash of its bytes.
 std::string DigestOfFile(const std::filesystem::path& path) {
   const absl::StatusOr<std::string> content = ReadFile(path, 4 * kMaxBlobSize);
-  return content.ok() ? BlobId(*content) : "unreadable";
+  return content.ok() ? PictureIdOf(*content) : "unreadable";
 }
 
 std::string DigestOfEvents(const v1::GoldenEvents* events) {

@@ -30,6 +30,8 @@ void AddCase(pugi::xml_node suite, const v1::RunResult& run) {
   SetAttribute(test, "classname", "retake");
   SetAttribute(test, "file", run.flow().path());
   SetAttribute(test, "time", Seconds(run.duration_ms()));
+  if (run.outcome() == v1::OUTCOME_SKIPPED)
+    SetAttribute(test.append_child("skipped"), "message", "nothing has changed since it passed");
   if (!Failed(run.outcome())) {
     if (!run.warnings().empty())
       test.append_child("system-out").text() = XmlText(absl::StrJoin(run.warnings(), "\n")).c_str();
@@ -45,6 +47,7 @@ void AddCase(pugi::xml_node suite, const v1::RunResult& run) {
 
 std::string JunitXml(const v1::Results& results) {
   const auto errors = std::ranges::count(results.runs(), v1::OUTCOME_ERROR, &v1::RunResult::outcome);
+  const auto skipped = std::ranges::count(results.runs(), v1::OUTCOME_SKIPPED, &v1::RunResult::outcome);
   const auto failed = std::ranges::count_if(results.runs(), Failed, &v1::RunResult::outcome);
   pugi::xml_document document;
   pugi::xml_node suites = document.append_child("testsuites");
@@ -54,6 +57,7 @@ std::string JunitXml(const v1::Results& results) {
     node.append_attribute("tests") = results.runs_size();
     node.append_attribute("failures") = failed - errors;
     node.append_attribute("errors") = errors;
+    if (skipped > 0) node.append_attribute("skipped") = skipped;
     SetAttribute(node, "time", Seconds(results.duration_ms()));
   }
   for (const v1::RunResult& run : results.runs()) AddCase(suite, run);

@@ -8,8 +8,10 @@
 #include "check/explain/explain.h"
 #include "check/explain/map.h"
 #include "check/explain/masks.h"
+#include "check/golden_picture.h"
 #include "check/summary.h"
 #include "compare/wording.h"
+#include "recorder/format.h"
 #include "replay/picture_verdict.h"
 
 namespace retake {
@@ -22,8 +24,9 @@ absl::StatusOr<std::optional<Evidence>> PictureJudge::Judge(const v1::Step& step
   const absl::StatusOr<MappedPicture> expected = reference_.find(result.golden(), rules);
   if (!absl::IsNotFound(expected.status())) RETURN_IF_ERROR(expected.status());
   const std::string& png = step.screenshot().data();
+  const bool is_equal = expected.ok() && (expected->png == png || PictureIdOf(expected->png) == BlobId(png));
   // The usual case costs neither a decoding nor a look at the page.
-  if (expected.ok() && expected->png == png && !keep_all) return std::nullopt;
+  if (is_equal && !keep_all) return std::nullopt;
 
   // The pictures alone can give a verdict, so it does without a map that cannot be had.
   const v1::ElementMap none;
@@ -35,7 +38,7 @@ absl::StatusOr<std::optional<Evidence>> PictureJudge::Judge(const v1::Step& step
   Evidence evidence{.actual = {.png = png, .elements = SerializeElementMap(map)}};
   if (!expected.ok()) {
     AddDifference(result, v1::OUTCOME_NEW, v1::ASPECT_PIXELS, "no golden yet");
-  } else if (expected->png != png) {
+  } else if (!is_equal) {
     RETURN_IF_ERROR(Compare(*expected, map, step, rules, result, evidence));
   }
   if (keep_all || !expected.ok() || !evidence.difference_png.empty()) return evidence;

@@ -69,6 +69,8 @@ std::string OutcomeWord(const v1::RunResult& run) {
       return run.flow().flaky() ? "flaky" : "different";
     case v1::OUTCOME_NEW:
       return "new";
+    case v1::OUTCOME_SKIPPED:
+      return "skipped";
     default:
       return "error";
   }
@@ -119,7 +121,7 @@ std::string Tally(const v1::Results& results) {
   std::map<std::string, size_t> counts;
   for (const v1::RunResult& run : results.runs()) ++counts[OutcomeWord(run)];
   std::vector<std::string> parts;
-  for (const std::string word : {"passed", "different", "flaky", "new", "error"}) {
+  for (const std::string word : {"passed", "skipped", "different", "flaky", "new", "error"}) {
     if (counts[word] == 0) continue;
     parts.push_back(word == "error" ? CountOf(counts[word], word) : absl::StrCat(counts[word], " ", word));
   }

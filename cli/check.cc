@@ -10,6 +10,8 @@
 #include "check/summary.h"
 #include "cli/browser_arguments.h"
 #include "cli/check_report.h"
+#include "cli/check_watch.h"
+#include "cli/host_arguments.h"
 #include "cli/interruption.h"
 
 namespace retake::cli {
@@ -25,6 +27,7 @@ void PrintProgress(const v1::RunResult& run, size_t done, size_t total) {
   const int width = static_cast<int>(absl::StrCat(total).size());
   PrintLine(absl::StrFormat("[%*d/%d] %-9s %s (%.1f s)", width, done, total, OutcomeWord(run), run.name(),
                             run.duration_ms() / 1000));
+  if (!run.flow().always_runs().empty()) PrintLine("  It is never skipped, since " + run.flow().always_runs());
 }
 
 class CheckFlows : public Command {
@@ -41,6 +44,9 @@ class CheckFlows : public Command {
             {"--shard", &shard_, "Run part I of N; auto takes I from Slurm or Kubernetes", "I/N"},
             {"--exact", &options_.exact, "Count every pixel even where noise is allowed, as on the real clock"},
             {"--live", &options_.live, "Use the real servers instead of the goldens' tapes, and record those again"},
+            {"--changed", &options_.changed, "Skip each flow for which nothing has changed since it passed"},
+            {"--watch", &watch_, "Check what has changed, and again whenever a file is saved"},
+            hosts_.argument(),
             {"--json", &json_, "Print results.json"},
         })};
   }
@@ -56,9 +62,11 @@ class CheckFlows : public Command {
     if (in_subfolder) options_.out /= absl::StrCat("shard-", options_.shard->index());
     options_.session = browser_.Options();
     options_.session.network.allow_local_schemes = true;
+    ASSIGN_OR_RETURN(options_.session.network.allowed_hosts, hosts_.Globs());
     if (!json_) options_.on_run = PrintProgress;
     const Interruption interruption;
     options_.stop = interruption.token();
+    if (watch_) return CheckOnEachSave(options_, json_);
     ASSIGN_OR_RETURN(const v1::Results results, Check(options_));
     // An earlier check must not be approved in place of this one.
     if (in_subfolder) RemoveResults(kDefaultResultsFolder);
@@ -67,8 +75,10 @@ class CheckFlows : public Command {
 
  private:
   BrowserArguments browser_;
+  HostArguments hosts_;
   CheckOptions options_{.jobs = UsableCores()};
   std::string shard_;
+  bool watch_ = false;
   bool json_ = false;
 };
 

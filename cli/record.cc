@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/browser_arguments.h"
 #include "cli/command.h"
+#include "cli/host_arguments.h"
 #include "flow/reader.h"
 #include "flow/runner.h"
 #include "harness/actions/table.h"
@@ -23,6 +24,7 @@ class Record : public Command {
             browser_.After({{.names = "FLOW", .value = &flow_, .help = "The flow", .required = true},
                             {"-o,--output", &output_, "The transcript to write", "FILE", /*required=*/true},
                             {"--base-url", &base_url_, "Run against this site instead of the flow's own", "URL"},
+                            hosts_.argument(),
                             {"--json", &json_, "Print the steps as JSON"}})};
   }
 
@@ -32,7 +34,9 @@ class Record : public Command {
       if (std::error_code ignored; !std::filesystem::equivalent(input, output_, ignored)) continue;
       return absl::InvalidArgumentError(output_.string() + ": the flow needs this file; record into another");
     }
-    FlowPlanner planner(browser_.Options(), base_url_);
+    SessionOptions options = browser_.Options();
+    ASSIGN_OR_RETURN(options.network.allowed_hosts, hosts_.Globs());
+    FlowPlanner planner(options, base_url_);
     ASSIGN_OR_RETURN(FlowPlan plan, planner.Plan(flow));
     plan.session.transcript = output_;
     plan.session.network.allow_local_schemes = true;
@@ -79,6 +83,7 @@ class Record : public Command {
   }
 
   BrowserArguments browser_;
+  HostArguments hosts_;
   std::filesystem::path flow_;
   std::filesystem::path output_;
   std::string base_url_;

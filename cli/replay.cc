@@ -9,6 +9,7 @@
 #include "base/protobuf.h"
 #include "base/text.h"
 #include "cli/browser_arguments.h"
+#include "cli/host_arguments.h"
 #include "cli/secret_arguments.h"
 #include "harness/actions/table.h"
 #include "recorder/describe.h"
@@ -65,6 +66,7 @@ class ReplayCommand : public Command {
              {"--base-url", &options_.base_url, "Move the first page's origin to this one", "URL"},
              {"--serve", &network.served_folder, "Take the live URLs of a served folder from this one", "DIR"},
              secrets_.argument(),
+             hosts_.argument(),
              {"--ignore-write", &network.ignored_writes, "Let the writes that match differ from the tape's", "GLOB"},
              {"--exact", &options_.exact, "Count every pixel even where noise is allowed, as on the real clock"},
              {"--stop", &options_.stop_at_difference, "Stop at the first step that differs"},
@@ -77,6 +79,7 @@ class ReplayCommand : public Command {
     session.browser = browser_.Options().browser;
     session.clock = browser_.Options().clock;
     ASSIGN_OR_RETURN(session.given_secrets, secrets_.Values());
+    ASSIGN_OR_RETURN(session.network.allowed_hosts, hosts_.Globs());
     // A results folder needs the new run's transcript, to know its tokens.
     ASSIGN_OR_RETURN(const TemporaryFolder scratch, TemporaryFolder::Create("retake-replay"));
     session.transcript = output_.empty() && !folder_.empty() ? scratch.path() / "run.retake" : output_;
@@ -131,6 +134,7 @@ class ReplayCommand : public Command {
   }
 
   BrowserArguments browser_;
+  HostArguments hosts_;
   SecretArguments secrets_;
   ReplayOptions options_;
   std::filesystem::path file_;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/browser_arguments.h"
+#include "cli/host_arguments.h"
 #include "service/sessions/registry.h"
 
 namespace retake::cli {
@@ -12,7 +13,7 @@ namespace retake::cli {
 // The arguments of the commands that run sessions for clients.
 class ServiceArguments {
  public:
-  // Returns `arguments` with --allow-local-schemes, --allow-host, --idle-timeout and the browser's after them.
+  // Returns `arguments` with the options for access, the folder's size, idle sessions and the browser after them.
   std::vector<Argument> After(std::vector<Argument> arguments);
 
   absl::StatusOr<RegistryOptions> Options(const std::filesystem::path& folder) const;
@@ -20,7 +21,8 @@ class ServiceArguments {
  private:
   BrowserArguments browser_;
   bool allow_local_schemes_ = false;
-  std::vector<std::string> allowed_hosts_;
+  HostArguments hosts_;
+  std::string max_folder_size_;
   double idle_seconds_ = 600;
 };
 

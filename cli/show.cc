@@ -72,7 +72,7 @@ class Show : public Command {
       v1::Approvals approvals = ReadApprovals(*folder, ResultsFingerprint(results));
       approvals.clear_obstacle();
       for (v1::RunApproval& run : *approvals.mutable_runs()) run.clear_obstacle();
-      return RenderReport(std::move(results), *folder, /*can_approve=*/false, approvals);
+      return RenderReport(std::move(results), *folder, /*can_approve=*/false, approvals, ReportPictures::kInside);
     }
     ASSIGN_OR_RETURN(const auto recording, OpenForSharing(file_));
     if (const std::string caveat = recording->Caveat(); !caveat.empty()) Warn(caveat);
@@ -91,7 +91,14 @@ class Show : public Command {
       ASSIGN_OR_RETURN(std::string page, Render());
       return http::HtmlResponse(std::move(page));
     });
-    if (const std::optional<fs::path> folder = ResultsFolder()) http::AddApprovalRoute(*server, *folder);
+    if (const std::optional<fs::path> folder = ResultsFolder()) {
+      http::AddApprovalRoute(*server, *folder);
+      server->Route("GET", absl::StrCat(kServedPictures, "*"),
+                    [folder](const http::Request& request) -> absl::StatusOr<http::Response> {
+                      ASSIGN_OR_RETURN(std::string png, ReadReportPicture(*folder, request.rest));
+                      return http::Response{"image/png", std::move(png)};
+                    });
+    }
     server->Start();
 
     const std::string url = absl::StrCat(server->url(), "/?token=", token);

@@ -99,6 +99,7 @@ absl::string_view JwtSignature(absl::string_view text) {
 class TokenSearch {
  public:
   void Expect(const v1::TokenMark& mark) {
+    if (mark.size() == 0) return;
     marked_sizes_.insert(mark.size());
     marked_hashes_.insert(mark.hash());
   }
@@ -203,11 +204,14 @@ bool IsCredentialHeader(absl::string_view name) {
 std::vector<v1::TokenMark> MarkTokens(absl::string_view header, absl::string_view value) {
   std::vector<v1::TokenMark> marks;
   // A password could be guessed from its mark.
-  if (absl::StartsWithIgnoreCase(value, "basic ")) return marks;
-  for (const std::string& token : TokensInHeader(header, value)) {
-    marks.emplace_back().set_size(token.size());
-    marks.back().set_hash(XXH3_64bits(token.data(), token.size()));
+  if (!absl::StartsWithIgnoreCase(value, "basic ")) {
+    for (const std::string& token : TokensInHeader(header, value)) {
+      marks.emplace_back().set_size(token.size());
+      marks.back().set_hash(XXH3_64bits(token.data(), token.size()));
+    }
   }
+  const bool names_user = absl::EqualsIgnoreCase(header, "cookie") || absl::EqualsIgnoreCase(header, "authorization");
+  if (marks.empty() && names_user && !value.empty()) marks.emplace_back();
   return marks;
 }
 

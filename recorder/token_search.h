@@ -13,6 +13,7 @@
 namespace retake {
 
 // The marks of the tokens in a header that the tape leaves out, be it a request's or a Set-Cookie.
+// A Cookie or an Authorization that has none gets one empty mark, so the tape tells that the request carried it.
 std::vector<v1::TokenMark> MarkTokens(absl::string_view header, absl::string_view value);
 
 // Whether a header's name says that it carries a credential.

@@ -1,6 +1,7 @@
 #include "recorder/transcript_writer.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,6 +22,7 @@ absl::StatusOr<std::unique_ptr<TranscriptWriter>> TranscriptWriter::Create(const
   if (file.get() < 0 || fstat(file.get(), &info) != 0) return ErrnoStatus(path.string());
   if (S_ISREG(info.st_mode) && fchmod(file.get(), 0600) != 0) return ErrnoStatus(path.string());
 
+  flock(file.get(), LOCK_SH | LOCK_NB);  // A service that trims its folder passes over a locked file.
   header.set_format_version(kFormatVersion);
   header.set_retake_version(RETAKE_VERSION);
   if (!header.has_created_at()) *header.mutable_created_at() = ToTimestamp(absl::Now());
@@ -61,7 +63,9 @@ absl::Status TranscriptWriter::Finish(absl::string_view reason) {
   v1::Record record;
   *record.mutable_end()->mutable_ended_at() = ToTimestamp(absl::Now());
   record.mutable_end()->set_reason(std::string(reason));
-  return Append(record);
+  absl::Status status = Append(record);
+  flock(file_.get(), LOCK_UN);
+  return status;
 }
 
 }  // namespace retake

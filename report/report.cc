@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
@@ -19,14 +20,30 @@ namespace {
 namespace fs = std::filesystem;
 
 // A results folder may come from a stranger, so neither ".." nor a link may lead out of it.
-absl::StatusOr<std::string> ReadInside(const fs::path& folder, const fs::path& name) {
+absl::StatusOr<fs::path> FindInside(const fs::path& folder, const fs::path& name) {
   std::error_code error;
   const fs::path root = fs::canonical(folder.empty() ? "." : folder, error);
-  const fs::path file = error ? "" : fs::canonical(root / name, error);
+  fs::path file = error ? "" : fs::canonical(root / name, error);
   if (error || std::ranges::mismatch(root, file).in1 != root.end() || !fs::is_regular_file(file, error)) {
     return absl::NotFoundError(absl::StrCat(name.string(), " is not a file inside ", folder.string()));
   }
+  return file;
+}
+
+absl::StatusOr<std::string> ReadInside(const fs::path& folder, const fs::path& name) {
+  ASSIGN_OR_RETURN(const fs::path file, FindInside(folder, name));
   return ReadFile(file, kMaxBlobSize);
+}
+
+// Whether the pictures, each counted once, are small enough to go into the page.
+bool FitInside(const std::vector<std::string*>& paths, const fs::path& folder) {
+  absl::flat_hash_set<std::string> ids;
+  size_t size = 0;
+  for (const std::string* path : paths) {
+    const std::string content = ReadInside(folder, *path).value_or("");
+    if (ids.insert(BlobId(content)).second && (size += content.size()) > kMaxPicturesInside) return false;
+  }
+  return true;
 }
 
 // Adds the folder's pictures to the page, and returns their ids by step as JSON.
@@ -60,28 +77,42 @@ std::string ResultsFingerprint(const v1::Results& results) {
   return BlobId(bytes).substr(0, 16);
 }
 
-std::string RenderReport(v1::Results results, const fs::path& folder, bool can_approve,
-                         const v1::Approvals& approvals) {
+std::string RenderReport(v1::Results results, const fs::path& folder, bool can_approve, const v1::Approvals& approvals,
+                         ReportPictures pictures) {
   Page page("report");
   if (can_approve) page.AddData("fingerprint", JsonString(ResultsFingerprint(results)));
   page.AddData("approvals", JsonLine(approvals));
   results.clear_shard();
-  const auto replace_with_id = [&](std::string& path) {
-    if (path.empty()) return;
-    const absl::StatusOr<std::string> content = ReadInside(folder, path);
-    path = content.ok() ? page.AddPicture(*content) : "missing";
-  };
+  std::vector<std::string*> paths;
   for (v1::RunResult& run : *results.mutable_runs()) {
     if (run.has_flow()) run.mutable_flow()->clear_goldens_seen();
     for (v1::StepResult& step : *run.mutable_steps()) {
       TrimForCard(*step.mutable_step());
-      replace_with_id(*step.mutable_expected_path());
-      replace_with_id(*step.mutable_actual_path());
-      replace_with_id(*step.mutable_difference_path());
+      for (std::string* path :
+           {step.mutable_expected_path(), step.mutable_actual_path(), step.mutable_difference_path()}) {
+        if (!path->empty()) paths.push_back(path);
+      }
     }
   }
+  const bool inside = pictures == ReportPictures::kInside || FitInside(paths, folder);
+  for (std::string* path : paths) {
+    if (inside) {
+      const absl::StatusOr<std::string> content = ReadInside(folder, *path);
+      *path = content.ok() ? page.AddPicture(*content) : "missing";
+    } else {
+      *path =
+          FindInside(folder, *path).ok() ? absl::StrCat(".", can_approve ? kServedPictures : "/", *path) : "missing";
+    }
+  }
+  if (!inside) page.AddData("pictures_beside", "true");
   page.AddData("results", JsonLine(results));
   return std::move(page).Render();
+}
+
+absl::StatusOr<std::string> ReadReportPicture(const fs::path& folder, const fs::path& name) {
+  ASSIGN_OR_RETURN(const fs::path file, FindInside(folder, name));
+  if (file.extension() != ".png") return absl::NotFoundError(name.string() + " is not a picture");
+  return ReadFile(file, kMaxBlobSize);
 }
 
 absl::Status WriteReport(const v1::Results& results, const fs::path& folder) {

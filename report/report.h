@@ -16,11 +16,25 @@ inline constexpr char kReportFileName[] = "report.html";
 // Equal for equal results. A report that can approve carries that of its own.
 std::string ResultsFingerprint(const v1::Results& results);
 
-// The report of a check or a replay. It holds the pictures that the steps name, read from `folder`. A picture that
-// is missing, or whose path leads out of the folder, is shown as missing. With `can_approve` it has buttons that
-// post to /api/approve, and it asks /api/approvals what is approved. Otherwise it shows `approvals`.
+// Where a report's pictures are.
+enum class ReportPictures : uint8_t {
+  kInside,
+  // Inside while they are few. Past kMaxPicturesInside, the page names their files, relative to itself.
+  kBesideIfMany,
+};
+
+inline constexpr size_t kMaxPicturesInside = size_t{10} << 20;
+// A report that can approve has a server, which gives those files under this path.
+inline constexpr char kServedPictures[] = "/pictures/";
+
+// The report of a check or a replay, with the pictures that the steps name in `folder`. A picture that is missing, or
+// whose path leads out of the folder, is shown as missing. With `can_approve` it has buttons that post to
+// /api/approve, and it asks /api/approvals what is approved. Otherwise it shows `approvals`.
 std::string RenderReport(v1::Results results, const std::filesystem::path& folder, bool can_approve = false,
-                         const v1::Approvals& approvals = {});
+                         const v1::Approvals& approvals = {}, ReportPictures pictures = ReportPictures::kBesideIfMany);
+
+// A picture that lies beside a report. NOT_FOUND for any other file, and for a name that leads out of the folder.
+absl::StatusOr<std::string> ReadReportPicture(const std::filesystem::path& folder, const std::filesystem::path& name);
 
 // Writes RenderReport's page as report.html in `folder`.
 absl::Status WriteReport(const v1::Results& results, const std::filesystem::path& folder);

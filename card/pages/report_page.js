@@ -16,7 +16,7 @@ const OPEN_AT_FIRST = 5;
  * The results of a check or a replay: the runs that share their causes, the other failures, and then the rest.
  * @param {PageData} data
  */
-export function reportPage({ results, approvals, fingerprint }) {
+export function reportPage({ results, approvals, fingerprint, pictures_beside: beside }) {
   /** @param {RunResult} run */
   const rank = (run) => WORST_FIRST.indexOf(run.outcome ?? '');
   const runs = (results.runs ?? []).toSorted((a, b) => rank(a) - rank(b));
@@ -36,6 +36,7 @@ export function reportPage({ results, approvals, fingerprint }) {
   const items = [...groups, ...single].map(({ element }) => element);
   fill(main, items);
   if (runs.length === 0) main.append(nothing);
+  if (beside && !fingerprint) main.prepend(notice('info', 'The pictures lie beside this file, so keep its folder whole.'));
   const toOpen = runs.length === 1 ? single : single.filter(({ run }) => hasFailedVerdict(run));
   for (const review of toOpen.slice(0, OPEN_AT_FIRST)) review.open();
   if (toOpen.length === 0) groups[0]?.open();

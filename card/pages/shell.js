@@ -20,10 +20,11 @@ export function serverUrl(path) {
 }
 
 /**
- * The URL of a picture that the page holds. See Page::AddPicture.
+ * The URL of a picture that the page holds, as by Page::AddPicture, or of one whose id is its path beside the page.
  * @param {string} id
  */
 export function embeddedPicture(id) {
+  if (id.startsWith('./')) return serverUrl(id.split('/').map(encodeURIComponent).join('/'));
   const base64 = document.getElementById(id)?.textContent;
   return base64 ? `data:image/png;base64,${base64}` : '';
 }

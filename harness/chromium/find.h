@@ -22,7 +22,7 @@ absl::StatusOr<InstalledBrowser> ChooseBrowser(const std::string& executable);
 
 // Ends a message about a missing headless shell.
 inline constexpr char kInstallAdvice[] =
-    "install it with `sudo apt-get install chromium-headless-shell` or `npx playwright install "
-    "chromium-headless-shell`";
+    "install a headless shell with `npx playwright install --with-deps chromium-headless-shell`, or on Debian with "
+    "`sudo apt-get install chromium-headless-shell`";
 
 }  // namespace retake

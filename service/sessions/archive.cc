@@ -41,17 +41,13 @@ v1::TranscriptSummary Summarize(const Registry& registry, const std::string& nam
 
 absl::StatusOr<v1::ListTranscriptsResponse> ListTranscripts(const Registry& registry,
                                                             const v1::ListTranscriptsRequest& request) {
-  ASSIGN_OR_RETURN(const std::vector<std::string> names, registry.folder().List());
-  const int page_size =
-      static_cast<int>(request.page_size() == 0 ? kDefaultPageSize : std::min(request.page_size(), kMaxPageSize));
+  const uint32_t size = request.page_size() == 0 ? kDefaultPageSize : std::min(request.page_size(), kMaxPageSize);
+  ASSIGN_OR_RETURN(const Listings::Page listed,
+                   registry.listings().Next(registry.folder(), request.page_token(), size));
   v1::ListTranscriptsResponse page;
-  for (const std::string& name : names) {
-    if (!request.page_token().empty() && name >= request.page_token()) continue;
-    if (page.transcripts_size() == page_size) {
-      page.set_next_page_token(page.transcripts().rbegin()->name());
-      break;
-    }
-    *page.add_transcripts() = Summarize(registry, name);
+  page.set_next_page_token(listed.next_token);
+  for (const std::string& name : listed.names) {
+    if (registry.folder().Find(name).ok()) *page.add_transcripts() = Summarize(registry, name);
   }
   return page;
 }

@@ -14,6 +14,7 @@ namespace {
 // How long, and for how many, a session that has ended still answers retries.
 constexpr absl::Duration kEndedSessionLife = absl::Minutes(10);
 constexpr size_t kMaxEndedSessions = 1000;
+constexpr int64_t kSecondsBetweenTrims = 5;
 
 constexpr char kStopReason[] = "the service stopped";
 
@@ -25,6 +26,7 @@ Registry::Registry(RegistryOptions options)
 absl::StatusOr<std::unique_ptr<Registry>> Registry::Create(RegistryOptions options) {
   std::unique_ptr<Registry> registry(new Registry(std::move(options)));
   RETURN_IF_ERROR(registry->folder_.Prepare());
+  registry->TrimFolder({}, /*has_ended=*/true);
   registry->pool_.Warm(registry->options_.session.browser);
   return registry;
 }
@@ -61,7 +63,15 @@ std::shared_ptr<HostedSession> Registry::Adopt(Reservation reservation, std::uni
 
 void Registry::Release(Reservation reservation) const {
   reservation.slot.reset();
+  TrimFolder(reservation.options.transcript, /*has_ended=*/true);
   options_.on_end(reservation.options.transcript);
+}
+
+void Registry::TrimFolder(const std::filesystem::path& transcript, bool has_ended) const {
+  const int64_t now = absl::ToUnixSeconds(absl::Now());
+  if (options_.max_folder_bytes == 0 || (!has_ended && now < next_trim_seconds_)) return;
+  next_trim_seconds_ = now + kSecondsBetweenTrims;
+  folder_.Trim(options_.max_folder_bytes, transcript);
 }
 
 std::shared_ptr<HostedSession> Registry::Host(Reservation reservation, std::unique_ptr<Session> session,
@@ -71,17 +81,21 @@ std::shared_ptr<HostedSession> Registry::Host(Reservation reservation, std::uniq
   const std::filesystem::path& transcript = reservation.options.transcript;
   const auto on_step = [this, transcript](const v1::Step& step) {
     metrics_.CountStep(step);
+    TrimFolder(transcript, /*has_ended=*/false);
     options_.on_progress(transcript);
   };
-  auto hosted = std::make_shared<HostedSession>(
-      HostedSession::Setup{.id = reservation.id,
-                           .transcript = transcript,
-                           .capacity = &capacity_,
-                           .slot = std::move(reservation.slot),
-                           .idle_timeout = options_.idle_timeout,
-                           .on_step = on_step,
-                           .on_end = [this, transcript] { options_.on_end(transcript); }},
-      std::move(session), std::move(viewport));
+  auto hosted = std::make_shared<HostedSession>(HostedSession::Setup{.id = reservation.id,
+                                                                     .transcript = transcript,
+                                                                     .capacity = &capacity_,
+                                                                     .slot = std::move(reservation.slot),
+                                                                     .idle_timeout = options_.idle_timeout,
+                                                                     .on_step = on_step,
+                                                                     .on_end =
+                                                                         [this, transcript] {
+                                                                           TrimFolder(transcript, /*has_ended=*/true);
+                                                                           options_.on_end(transcript);
+                                                                         }},
+                                                std::move(session), std::move(viewport));
   if (stopped_) hosted->End(kStopReason);
   return sessions_[reservation.id] = std::move(hosted);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -11,6 +12,7 @@
 
 #include "harness/session/browser_pool.h"
 #include "service/sessions/hosted_session.h"
+#include "service/sessions/listings.h"
 #include "service/sessions/metrics.h"
 #include "service/sessions/transcript_folder.h"
 
@@ -20,6 +22,8 @@ struct RegistryOptions {
   // What every session gets, but for its pool and its transcript.
   SessionOptions session;
   std::filesystem::path folder;
+  // Past this size the oldest transcripts are deleted, as by TranscriptFolder::Trim. Zero: never.
+  uint64_t max_folder_bytes = 0;
   int max_sessions = 16;
   absl::Duration idle_timeout = absl::Minutes(10);
   // Called on a session's thread with its transcript: when a step has begun or ended there, and when it is finished.
@@ -57,6 +61,7 @@ class Registry {
   void Stop();
 
   const TranscriptFolder& folder() const { return folder_; }
+  Listings& listings() const { return listings_; }
   Capacity& capacity() { return capacity_; }
   Metrics& metrics() { return metrics_; }
 
@@ -65,10 +70,14 @@ class Registry {
 
   std::shared_ptr<HostedSession> Host(Reservation reservation, std::unique_ptr<Session> session, v1::Size viewport)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Holds the folder to its size, and spares `transcript`. For a session that goes on, it does so only now and then.
+  void TrimFolder(const std::filesystem::path& transcript, bool has_ended) const;
   void ForgetOldSessions() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const RegistryOptions options_;
   const TranscriptFolder folder_;
+  mutable std::atomic<int64_t> next_trim_seconds_ = 0;
+  mutable Listings listings_;
   Capacity capacity_;
   Metrics metrics_;
   BrowserPool pool_;

@@ -1,10 +1,14 @@
 #include "service/sessions/transcript_folder.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 #include <absl/random/random.h>
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/time/clock.h>
@@ -17,6 +21,12 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr char kExtension[] = ".retake";
+
+// Whether it has the form that NewSessionId and PathFor give it.
+bool IsSessionsName(absl::string_view name) {
+  const auto fits = [](char c, char form) { return form == '#' ? absl::ascii_isxdigit(c) : c == form; };
+  return std::ranges::equal(name, absl::string_view("########-######-###-################.retake"), fits);
+}
 
 }  // namespace
 
@@ -63,6 +73,25 @@ absl::StatusOr<std::vector<std::string>> TranscriptFolder::List() const {
   RETURN_IF_ERROR(absl::ErrnoToStatus(error.value(), path_.string()));
   std::ranges::sort(names, std::greater());
   return names;
+}
+
+void TranscriptFolder::Trim(uint64_t max_bytes, const fs::path& spared) const {
+  std::vector<std::pair<std::string, uint64_t>> sizes;
+  uint64_t total = 0;
+  for (const std::string& name : List().value_or(std::vector<std::string>())) {
+    std::error_code vanished;
+    const uint64_t size = fs::file_size(path_ / name, vanished);
+    if (!vanished) total += sizes.emplace_back(name, size).second;
+  }
+  for (; total > max_bytes && !sizes.empty(); sizes.pop_back()) {
+    const auto& [name, size] = sizes.back();
+    // An empty file is about to be locked.
+    if (size == 0 || !IsSessionsName(name) || name == spared.filename()) continue;
+    const fs::path path = path_ / name;
+    const Descriptor file(open(path.c_str(), O_RDWR | O_CLOEXEC));
+    if (file.get() >= 0 && flock(file.get(), LOCK_EX | LOCK_NB) != 0) continue;
+    if (unlink(path.c_str()) == 0 || errno == ENOENT) total -= size;
+  }
 }
 
 }  // namespace retake

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -30,6 +31,10 @@ class TranscriptFolder {
 
   // The transcripts' file names, from the last to the first.
   absl::StatusOr<std::vector<std::string>> List() const;
+
+  // Deletes the oldest sessions' transcripts until all the transcripts take at most `max_bytes`. It keeps `spared`,
+  // those that any process is writing, and those that have a name of somebody's choosing.
+  void Trim(uint64_t max_bytes, const std::filesystem::path& spared) const;
 
   const std::filesystem::path& path() const { return path_; }
 

@@ -146,3 +146,26 @@ def test_a_report_takes_no_file_from_outside_its_folder(retake, browse, fixtures
     retake("show", "out", "-o", "report.html")
     assert base64.b64encode(b"private words") not in (tmp_path / "report.html").read_bytes()
     browse("/report.html", sees("The picture is missing"))
+
+
+def test_many_pictures_lie_beside_the_report(retake, record, start, tmp_path):
+    (tmp_path / "noise.html").write_text("""<body style="margin: 0"><canvas width=1500 height=1300></canvas><script>
+      const context = document.querySelector('canvas').getContext('2d'), pixels = new ImageData(1500, 1300);
+      const draw = () => context.putImageData((pixels.data.forEach((_, i) => {
+        pixels.data[i] = i % 4 == 3 ? 255 : (state = Math.imul(state, 1664525) + 1013904223) >>> 24 }), pixels), 0, 0);
+      let state = 1; draw(); onclick = draw</script>""")
+    (tmp_path / "noise.yaml").write_text("serve: .\nviewport: 1500x1300\nsteps:\n- launch: /noise.html\n- click: 5,5\n")
+    retake("check", "noise.yaml", "--out", "out #1", status=1)
+    report = tmp_path / "out #1/report.html"
+    assert report.stat().st_size < 500_000
+    shutil.copy(tmp_path / "out #1/noise.steps/001.actual.png", tmp_path / "outside.png")
+    served = start("show", "out #1")["url"]
+    for number, url in enumerate([report.as_uri(), served]):
+        shown = record(f"look{number}", [{"launch": url}, has('img[src*="noise.steps/001.actual.png"]')])
+        assert [entry for step in shown for entry in step.get("logs", [])] == []
+    assert fetch(served.replace("/?", "/pictures/noise.steps/002.actual.png?")).data.startswith(b"\x89PNG")
+    for refused in ["/pictures/noise.retake?", "/pictures/../outside.png?"]:
+        assert fetch(served.replace("/?", refused)).status in (400, 404)
+    assert fetch(served.split("?")[0] + "pictures/noise.steps/002.actual.png").status == 401
+    retake("show", "out #1", "-o", "whole.html")
+    assert (tmp_path / "whole.html").stat().st_size > 10_000_000

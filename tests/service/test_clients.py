@@ -1,5 +1,6 @@
 """What callers in other languages install or copy."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -101,7 +102,9 @@ def test_the_node_example(root, service, site, tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("grpcurl"), reason="grpcurl is not on PATH, and Debian 12 has no package of it")
-def test_the_grpcurl_example(root, service, site):
+def test_the_grpcurl_example_and_a_health_check(root, service, site):
+    health = subprocess.check_output(["grpcurl", "-plaintext", service.address, "grpc.health.v1.Health/Check"])
+    assert json.loads(health) == {"status": "SERVING"}
     said = subprocess.check_output([root / "clients/grpcurl/example.sh", service.address, site.url], text=True)
     assert "click 1" in said and '"blobId"' in said.replace("blob_id", "blobId") and '"data"' not in said
 
