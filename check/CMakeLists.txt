@@ -2,4 +2,4 @@ add_subdirectory(explain)
 
 retake_module(check .
   PUBLIC retake_flow
-  PRIVATE retake_compare retake_image retake_replay retake_explain retake_report pugixml::pugixml PkgConfig::curl)
+  PRIVATE retake_compare retake_image retake_replay retake_explain retake_report pugixml::pugixml CURL::libcurl)

@@ -2,18 +2,18 @@
 
 #include <curl/curl.h>
 
-#include <map>
 #include <memory>
 #include <string>
 #include <utility>
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
-#include <absl/strings/str_cat.h>
 
 #include "base/cancel.h"
 #include "harness/network/url.h"
 #include "recorder/format.h"
+#include <list>
+#include <optional>
+#include "harness/proxy/upstream.h"
+#include "harness/proxy/routes.h"
 
 namespace retake {
 namespace {
@@ -21,54 +21,40 @@ namespace {
 // As many as a browser opens to a host.
 constexpr size_t kRequestsAtOnce = 6;
 
-// One request, which is a part of `multi` for as long as it lives.
+// One request, which takes the way to its server that a session's would.
 class Transfer {
  public:
-  Transfer(CURLM* multi, size_t place, Message message, const RefetchOptions& options)
-      : multi_(multi), place_(place), message_(std::move(message)) {
+  Transfer(CURLM* multi, const Routes& routes, size_t place, Message message, const RefetchOptions& options)
+      : place_(place),
+        message_(std::move(message)),
+        upstream_(multi, routes, std::string(OriginOf(message_.exchange.url())),
+                  message_.exchange.url().substr(OriginOf(message_.exchange.url()).size()),
+                  {.live = true, .ignore_certificate_errors = options.ignore_certificate_errors}) {
     const v1::Exchange& exchange = message_.exchange;
-    for (const v1::HttpHeader& header : exchange.request_headers()) {
-      const std::string line = absl::StrCat(header.name(), header.value().empty() ? ";" : ": ", header.value());
-      headers_ = curl_slist_append(headers_, line.c_str());
-    }
-    curl_easy_setopt(easy_, CURLOPT_URL, exchange.url().c_str());
-    curl_easy_setopt(easy_, CURLOPT_PROTOCOLS_STR, "http,https");
-    curl_easy_setopt(easy_, CURLOPT_CUSTOMREQUEST, exchange.method().c_str());
-    curl_easy_setopt(easy_, CURLOPT_NOBODY, exchange.method() == "HEAD" ? 1L : 0L);
-    curl_easy_setopt(easy_, CURLOPT_HTTPHEADER, headers_);
-    curl_easy_setopt(easy_, CURLOPT_ACCEPT_ENCODING, "");
-    curl_easy_setopt(easy_, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(easy_, CURLOPT_TIMEOUT_MS, absl::ToInt64Milliseconds(options.timeout));
-    curl_easy_setopt(easy_, CURLOPT_SSL_VERIFYPEER, options.ignore_certificate_errors ? 0L : 1L);
-    curl_easy_setopt(easy_, CURLOPT_SSL_VERIFYHOST, options.ignore_certificate_errors ? 0L : 2L);
-    curl_easy_setopt(easy_, CURLOPT_WRITEFUNCTION, &Transfer::Append);
-    curl_easy_setopt(easy_, CURLOPT_WRITEDATA, &message_.response_body);
-    // A browser takes no proxy to the machine itself.
-    const std::string host = HostOf(exchange.url());
-    if (absl::EndsWith("." + host, ".localhost") || host.starts_with("127.") || host == "::1") {
-      curl_easy_setopt(easy_, CURLOPT_NOPROXY, "*");
-    }
-    curl_multi_add_handle(multi_, easy_);
+    Headers headers = exchange.request_headers();
+    AddHeader(headers, "Accept-Encoding", "gzip, deflate, br");
+    upstream_.SetHeaders(headers);
+    CURL* handle = upstream_.handle();
+    curl_easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(handle, CURLOPT_CUSTOMREQUEST, exchange.method().c_str());
+    curl_easy_setopt(handle, CURLOPT_NOBODY, exchange.method() == "HEAD" ? 1L : 0L);
+    curl_easy_setopt(handle, CURLOPT_ACCEPT_ENCODING, "");
+    curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, absl::ToInt64Milliseconds(options.timeout));
+    curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, &Transfer::Append);
+    curl_easy_setopt(handle, CURLOPT_WRITEDATA, &message_.response_body);
+    upstream_.Start();
   }
 
-  Transfer(const Transfer&) = delete;
-  Transfer& operator=(const Transfer&) = delete;
-
-  ~Transfer() {
-    curl_multi_remove_handle(multi_, easy_);
-    curl_easy_cleanup(easy_);
-    curl_slist_free_all(headers_);
-  }
-
-  CURL* easy() const { return easy_; }
   size_t place() const { return place_; }
+  const std::optional<CURLcode>& result() const { return upstream_.result(); }
 
-  // Once it is done.
+  // Once it has a result.
   const Message& Answered() {
     long status = 0;
-    curl_easy_getinfo(easy_, CURLINFO_RESPONSE_CODE, &status);
+    curl_easy_getinfo(upstream_.handle(), CURLINFO_RESPONSE_CODE, &status);
     message_.exchange.set_status(status);
-    for (curl_header* header = nullptr; (header = curl_easy_nextheader(easy_, CURLH_HEADER, -1, header)) != nullptr;) {
+    for (curl_header* header = nullptr;
+         (header = curl_easy_nextheader(upstream_.handle(), CURLH_HEADER, -1, header)) != nullptr;) {
       AddHeader(*message_.exchange.mutable_response_headers(), header->name, header->value);
     }
     return message_;
@@ -80,11 +66,9 @@ class Transfer {
     return text.append(bytes, count).size() > kMaxBlobSize ? 0 : count;
   }
 
-  CURLM* const multi_;
   const size_t place_;
   Message message_;
-  CURL* const easy_ = curl_easy_init();
-  curl_slist* headers_ = nullptr;
+  Upstream upstream_;
 };
 
 }  // namespace
@@ -95,12 +79,11 @@ bool Refetch(std::vector<Message> messages, const RefetchOptions& options,
   static const bool ready = curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
   if (!ready) return false;
   const std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi(curl_multi_init(), curl_multi_cleanup);
-  std::map<CURL*, std::unique_ptr<Transfer>> running;
+  const Routes routes(options.browser_flags);
+  std::list<Transfer> running;
   for (size_t next = 0; next < messages.size() || !running.empty();) {
     for (; next < messages.size() && running.size() < kRequestsAtOnce; ++next) {
-      auto transfer = std::make_unique<Transfer>(multi.get(), next, std::move(messages[next]), options);
-      CURL* easy = transfer->easy();
-      running[easy] = std::move(transfer);
+      running.emplace_back(multi.get(), routes, next, std::move(messages[next]), options);
     }
     int count = 0;
     const int patience = static_cast<int>(absl::ToInt64Milliseconds(kCancelCheckInterval));
@@ -108,11 +91,13 @@ bool Refetch(std::vector<Message> messages, const RefetchOptions& options,
         curl_multi_perform(multi.get(), &count) != CURLM_OK) {
       return false;
     }
-    while (const CURLMsg* done = curl_multi_info_read(multi.get(), &count)) {
-      const auto entry = running.find(done->easy_handle);
-      if (done->data.result != CURLE_OK || !accept(entry->second->place(), entry->second->Answered())) return false;
-      running.erase(entry);
+    Upstream::CollectResults(multi.get());
+    for (Transfer& transfer : running) {
+      if (transfer.result() && (*transfer.result() != CURLE_OK || !accept(transfer.place(), transfer.Answered()))) {
+        return false;
+      }
     }
+    running.remove_if([](const Transfer& transfer) { return transfer.result().has_value(); });
   }
   return true;
 }

@@ -7,6 +7,7 @@
 #include <absl/time/time.h>
 
 #include "harness/network/http.h"
+#include <string>
 
 namespace retake {
 
@@ -14,6 +15,8 @@ struct RefetchOptions {
   // For each request.
   absl::Duration timeout;
   bool ignore_certificate_errors = false;
+  // They may name a proxy, or map hosts.
+  std::vector<std::string> browser_flags;
   std::stop_token stop;
 };
 

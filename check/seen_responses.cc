@@ -16,6 +16,7 @@
 #include "harness/network/http.h"
 #include "harness/network/url.h"
 #include "recorder/format.h"
+#include "harness/proxy/routes.h"
 
 namespace retake {
 namespace {
@@ -73,7 +74,7 @@ const char* ObstacleToRefetch(const v1::Exchange& exchange, const FlowPlan& plan
       std::ranges::any_of(plan.actions, has_headers)) {
     return "it sends a cookie, a credential or its own headers to a live server";
   }
-  if (!plan.session.browser.flags.empty()) return "a browser flag may change what a live server answers";
+  if (Routes::NeedChromium(plan.session.browser.flags)) return "only the browser can reach its servers";
   return nullptr;
 }
 
@@ -154,7 +155,8 @@ bool ResponsesAreUnchanged(const v1::Pass& pass, const Flow& flow, const FlowPla
   return Refetch(std::move(requests),
                  {.timeout = kRefetchTimeout,
                   .ignore_certificate_errors = std::ranges::all_of(plan.actions, trusts_all),
-                  .stop = plan.stop},
+                  .browser_flags = plan.session.browser.flags,
+.stop = plan.stop},
                  [&](size_t place, const Message& now) { return is_unchanged(*live[place], now); });
 }
 

@@ -32,8 +32,8 @@ ALLOWED = {
     "report": "recorder card card/pages",
     "replay": "compare recorder harness/actions harness/network harness/session flow",
     "check/explain": "compare harness/network harness/session check/explain/js",
-    "check": "image/recompress.h compare recorder harness/actions harness/chromium harness/network harness/session "
-             "flow report replay check/explain",
+    "check": "image/recompress.h compare recorder harness/actions harness/chromium harness/network harness/proxy "
+             "harness/session flow report replay check/explain",
     "service/sessions": "image recorder harness/actions harness/session replay",
     "service/grpc": "compare harness/actions harness/session service/sessions",
     "service/http": "recorder report check",

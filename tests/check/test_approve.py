@@ -135,9 +135,12 @@ def test_a_write_that_fails_damages_no_golden(approved, program):
     approved.edit("site/index.html", "'Bought'", "'Bought many things '.repeat(9)")
     approved.edit("site/index.html", "#0d6efd", "#fd6e0d")
     approved.check(status=1)
+    shutil.copytree(approved.folder / "cart", approved.folder / ".before")
+    approved.retake("approve")
     # There is room for the first picture, and not for the second.
-    room = len(approved.files("retake-results/cart.steps")["002.actual.png"]) - 1
-    assert len(approved.files("retake-results/cart.steps")["001.actual.png"]) < room
+    room = len(approved.files()["bought.png"]) - 1
+    assert len(approved.files()["home-page.png"]) < room
+    shutil.copytree(approved.folder / ".before", approved.folder / "cart", dirs_exist_ok=True)
 
     done = subprocess.run([program, "approve"], cwd=approved.folder, capture_output=True, text=True,
                           preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
@@ -335,3 +338,16 @@ def test_neither_a_premature_picture_nor_a_run_that_stopped_is_approved(project,
         results["runs"][0]["steps"][0]["step"]["error"] = {"kind": "ERROR_KIND_ACTION", "message": "not possible"}
     assert "step 1 ended in an error" in retake("approve", "--step", "1", status=2).stderr
     assert project.files() == {}
+
+
+def test_a_golden_is_recompressed_and_an_edit_of_it_is_seen(project, retake):
+    project.accept()
+    golden, taken = project.files()["bought.png"], project.files("retake-results/cart.steps")["002.actual.png"]
+    assert len(golden) < 0.7 * len(taken)
+    retake("diff", "--exact", "cart/bought.png", "retake-results/cart.steps/002.actual.png")
+    assert all("comparison" not in step for step in json.loads(project.check("--json"))["runs"][0]["steps"])
+
+    # As an editor would that keeps the chunks that it does not know.
+    other = project.files()["home-page.png"]
+    (project.folder / "cart/bought.png").write_bytes(other[:other.index(b"rtKE")] + golden[golden.index(b"rtKE"):])
+    assert "step 2 (bought)" in project.check(status=1)
