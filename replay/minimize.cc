@@ -102,6 +102,7 @@ class Minimizer {
     for (size_t count = 1; count <= subset.size(); ++count) {
       const v1::Action& action = steps_[subset[count - 1]].action;
       session.RepeatPause(recording_->steps()[subset[count - 1]].pause());
+      if (transcript.empty()) session.SkipPicture();
       const absl::StatusOr<v1::Step> step = session.Act(action);
       // Without the steps before it, an action may be refused, or fail as it did not. That is not the run's failure.
       if (!step.ok()) return action.has_launch() ? absl::StatusOr<std::optional<size_t>>(step.status()) : std::nullopt;

@@ -151,6 +151,12 @@ absl::StatusOr<Replayed> Replay(const std::shared_ptr<const Recording>& recordin
     // An earlier step, which has been judged, lost the browser.
     if (!session.is_open() && !action.has_launch() && run.first_difference() != 0) continue;
     session.RepeatPause(recorded.pause());
+    // Warnings say why it may not repeat.
+    const bool repeats = index > 0 && rules.same_requests && run.warnings().empty() && run.first_difference() == 0 &&
+                         recorded.not_held().empty() &&
+                         recording->header().settings().settling().version() == kSettlingVersion;
+    if (options.hurries && repeats && index + 1 < count && recorded.has_screenshot())
+      session.SkipPicture(recorded.screenshot());
     absl::StatusOr<v1::Step> step = session.Act(action);
     if (options.stop.stop_requested()) return absl::CancelledError("the replay was cancelled");
     RETURN_IF_ERROR(WithContext(step.status(), absl::StrCat("step ", recorded.index())));

@@ -32,6 +32,8 @@ struct ReplayOptions {
   bool stop_at_difference = false;
   // Replays no further than this step, which the recording must have.
   std::optional<uint32_t> last_step;
+  // Before the last step, where the replay is sure to repeat the recording, takes the recorded pictures for its own.
+  bool hurries = false;
   // Ends the replay, which then returns CANCELLED.
   std::stop_token stop;
   // Whether `on_step` gets a picture of each difference.

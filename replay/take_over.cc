@@ -48,6 +48,7 @@ absl::StatusOr<TakenOver> TakeOverAt(const std::shared_ptr<const Recording>& rec
   const bool leaves_tape = !options.live && !options.offline;
   ReplayOptions replay{.session = std::move(options.session), .live = options.live, .stop = options.stop};
   ASSIGN_OR_RETURN(replay.last_step, StepToTakeOver(recording->steps(), options.step));
+  replay.hurries = true;
   replay.session.network.may_go_live = leaves_tape;
 
   TakenOver taken;

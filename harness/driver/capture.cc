@@ -39,6 +39,7 @@ absl::Status Capture(Driver& driver, const v1::TakeScreenshot& wanted, v1::Step&
     RETURN_IF_ERROR(TakeWholePicture(driver, std::nullopt, screenshot));
   } else {
     RETURN_IF_ERROR(Freeze(driver));
+    if (step.has_screenshot()) return driver.clock->SkipCapture();
     ASSIGN_OR_RETURN(*screenshot.mutable_data(), driver.clock->Capture());
   }
 

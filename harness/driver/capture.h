@@ -5,6 +5,7 @@
 namespace retake {
 
 // Gives a step its picture and its title. `wanted` says of what the picture is. Errors are as those of Perform.
+// A step that has a picture already keeps it, unless one of an element or of the full page is wanted.
 absl::Status Capture(Driver& driver, const v1::TakeScreenshot& wanted, v1::Step& step);
 
 // With Settings.still_pictures the page stays as its picture shows it, for those who read it after the step. This lets

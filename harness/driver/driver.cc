@@ -38,9 +38,7 @@ Driver::Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, So
       brief_texts(context, tabs, runtime, dom),
       settler(context, tabs, runtime, *clock, gate, streams, brief_texts) {
   // While a tab waits for its document, the browser holds back all that is sent to the page.
-  context.cdp.ExcuseSilenceWhile([this] {
-    return std::ranges::any_of(requests.open(), [](const auto& entry) { return entry.second->tab != nullptr; });
-  });
+  context.cdp.ExcuseSilenceWhile([this] { return requests.AwaitsTabsDocument(); });
 }
 
 absl::Status Driver::Open(bool replaying) {

@@ -27,12 +27,44 @@ absl::StatusOr<bool> Gate::Pass(bool in_pause) {
   bool delivered = false;
   const int64_t page_time = context_.page_time() + (context_.is_virtual() ? 0 : 1);
   while (const std::shared_ptr<Request> request = Next(page_time, /*recurring_too=*/true)) {
+    if (request->is_import() && context_.is_virtual()) {
+      ASSIGN_OR_RETURN(const bool together, DeliverImports(*request, page_time, in_pause));
+      delivered = delivered || together;
+      if (!HasTurn(*request, page_time)) continue;
+    }
     ASSIGN_OR_RETURN(const bool answered, TakeTurn(request, in_pause));
     if (answered) RETURN_IF_ERROR(Deliver(request));
     delivered = delivered || answered;
   }
   ASSIGN_OR_RETURN(const bool late, DeliverLateAnswers());
   return (requests_.TakeDeliveries() > 0 && !context_.is_virtual()) || delivered || late;
+}
+
+// The last is left to go alone. So their script runs after any other that these complete.
+absl::StatusOr<bool> Gate::DeliverImports(const Request& first, int64_t page_time, bool in_pause) {
+  std::vector<std::shared_ptr<Request>> imports;
+  for (const auto& [id, request] : requests_.open()) {
+    if (request->is_import() && std::get<2>(request->order) == std::get<2>(first.order) && HasTurn(*request, page_time))
+      imports.push_back(request);
+  }
+  std::ranges::sort(imports, {}, &Request::order);
+  imports.pop_back();
+  bool delivered = false;
+  for (const std::shared_ptr<Request>& request : imports) {
+    if (!HasTurn(*request, page_time)) continue;
+    ASSIGN_OR_RETURN(const bool answered, TakeTurn(request, in_pause));
+    if (answered && IsReady(*request)) requests_.Deliver(request);
+    delivered = delivered || answered;
+  }
+  if (!delivered) return false;
+  active_ = true;
+  RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());
+  return true;
+}
+
+bool Gate::IsReady(const Request& request) const {
+  if (request.delivery != Request::kInTurn || request.has_ended()) return false;
+  return request.hop ? request.hop->state == Hop::kAnswered : requests_.worker_answers().IsReady(request);
 }
 
 absl::StatusOr<bool> Gate::TakeTurn(const std::shared_ptr<Request>& request, bool in_pause) {
@@ -58,9 +90,7 @@ absl::StatusOr<bool> Gate::TakeTurn(const std::shared_ptr<Request>& request, boo
 
 absl::Status Gate::Deliver(const std::shared_ptr<Request>& request) {
   active_ = active_ || !IsRecurring(*request);
-  const bool is_ready =
-      request->hop ? request->hop->state == Hop::kAnswered : requests_.worker_answers().IsReady(*request);
-  if (request->delivery != Request::kInTurn || !is_ready || request->has_ended()) return absl::OkStatus();
+  if (!IsReady(*request)) return absl::OkStatus();
   const bool is_streamed = request->hop && request->hop->is_streamed();
   requests_.Deliver(request);
   RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());

@@ -57,6 +57,10 @@ class Gate {
   bool HasTurn(const Request& request, int64_t page_time) const;
   // Opens a request at its turn, and waits for its answer. Says whether that is to be delivered now.
   absl::StatusOr<bool> TakeTurn(const std::shared_ptr<Request>& request, bool in_pause);
+  bool IsReady(const Request& request) const;
+  // Delivers together the static imports that have their turn, of the same script as `first`. Says whether there were
+  // any.
+  absl::StatusOr<bool> DeliverImports(const Request& first, int64_t page_time, bool in_pause);
   absl::Status Deliver(const std::shared_ptr<Request>& request);
   // Says whether there were any.
   absl::StatusOr<bool> DeliverLateAnswers();

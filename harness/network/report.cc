@@ -18,6 +18,14 @@ bool IsAnimatedSvgImage(const Message& message) {
           absl::StrContains(message.response_body, "@keyframes"));
 }
 
+// The compositor starts such an image when it first displays it. Each format names its animation near its start.
+bool MayBeAnimatedImage(const Message& message) {
+  const absl::string_view start = absl::string_view(message.response_body).substr(0, 256);
+  return absl::StartsWith(start, "GIF8") ||
+         (absl::StrContains(HeaderValue(message.exchange.response_headers(), "content-type"), "image/") &&
+          (absl::StrContains(start, "acTL") || absl::StrContains(start, "ANIM") || absl::StrContains(start, "avis")));
+}
+
 }  // namespace
 
 void ReportHop(PageContext& context, const Sources& sources, const Hop& hop) {
@@ -39,6 +47,8 @@ void ReportHop(PageContext& context, const Sources& sources, const Hop& hop) {
     journal.NoteNotHeld("a stream on Chromium's own connection");
   if (context.is_virtual() && IsAnimatedSvgImage(hop.message))
     journal.NoteNotHeld("the edges in an animated SVG image");
+
+  context.launch_needs_display = context.launch_needs_display || MayBeAnimatedImage(hop.message);
 
   v1::RequestSummary summary;
   summary.set_number(exchange.number());

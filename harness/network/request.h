@@ -88,6 +88,7 @@ struct Request {
   };
 
   bool has_ended() const { return state == kEnded; }
+  bool is_import() const { return !std::get<3>(order).empty(); }
   bool is_announced() const { return !announcer.empty(); }
 
   std::string id;
@@ -112,8 +113,9 @@ struct Request {
   // What the page had of a secret that was being typed when it sent the request.
   std::optional<Secrets::Replacement> typed_secret;
   // Lower goes first. By worker, since they run side by side; then by urgency, since the browser holds some requests
-  // back until more urgent ones have been answered; then by announcement.
-  std::tuple<std::string, int, int64_t> order;
+  // back until more urgent ones have been answered; then by announcement. The static imports below one script all
+  // have that script's announcement, and go by their URLs.
+  std::tuple<std::string, int, int64_t, std::string> order;
   // Set if it asks for a tab's document.
   std::shared_ptr<Tab> tab;
   // It is a style or a script without which the page is not itself, so a step waits for it up to its deadline.

@@ -97,6 +97,7 @@ Requests::Requests(PageContext& context, Tabs& tabs, Runtime& runtime, Sources& 
   // The browser does not always say that the requests of a document which is gone have ended.
   cdp.On("Page.frameNavigated", [this](auto& session, const Json& event) {
     const Json frame = event["frame"];
+    if (!frame["parentId"].exists() && tabs_.all().size() == 1) script_roots_.clear();
     EndIf([&](const Request& request) {
       const bool inside =
           frame["parentId"].exists() ? request.frame_id == frame["id"].view() : request.announcer == session;
@@ -125,7 +126,8 @@ void Requests::Announce(const cdp::SessionId& session, const Json& event) {
   const std::string scheme = SchemeOf(sent["url"].view());
   // The browser forgets the type of an EventSource at a redirect.
   const auto earlier = event["redirectResponse"].exists() ? open_.find(event["requestId"].text()) : open_.end();
-  const std::string type = earlier != open_.end() && !earlier->second->type.empty() ? earlier->second->type : event["type"].text();
+  const std::string type =
+      earlier != open_.end() && !earlier->second->type.empty() ? earlier->second->type : event["type"].text();
   const bool blocks = type == "XHR" && about_to_block_.erase(session) > 0;
   const bool uploads = type == "XHR" && about_to_upload_.erase(session) > 0;
   const bool is_worker_script = event["loaderId"].view().empty() && type == "Script";
@@ -154,7 +156,8 @@ void Requests::Announce(const cdp::SessionId& session, const Json& event) {
   request->signature = SignatureOf(event);
   request->repeat_key = absl::StrCat(request->signature, " ", MeaningfulQuery(sent["url"].view()));
   request->sent_at = context_.page_time();
-  request->order = {target->is_worker() ? target->name : "", UrgencyOf(event), ++announcements_};
+  request->order = {target->is_worker() ? target->name : "", UrgencyOf(event), ++announcements_, ""};
+  if (type == "Script") PlaceScript(*request, event["initiator"]);
 
   if (type == "Document") documents_[request->id] = request->frame_id;
   if (type == "Document" && target->tab && request->frame_id == target->tab->id) {
@@ -181,9 +184,26 @@ void Requests::Announce(const cdp::SessionId& session, const Json& event) {
   Progress(request);
 }
 
+// Modules run in the order of their imports, whichever comes first. So those of one script may arrive together, though
+// the order in which they ask for further ones then varies.
+void Requests::PlaceScript(Request& request, const Json& initiator) {
+  const bool is_imported = initiator["type"].view() == "script" && !initiator["stack"].exists();
+  const auto importer = script_roots_.find(std::pair(request.loader_id, initiator["url"].text()));
+  if (is_imported && importer != script_roots_.end())
+    request.order = {std::get<0>(request.order), 1, importer->second, request.url};
+  script_roots_[{request.loader_id, request.url}] = std::get<2>(request.order);
+}
+
 bool Requests::IsWorkers(const Request& request) const {
   const Target* sender = tabs_.Find(request.announcer);
   return sender != nullptr && sender->kind == Target::kServiceWorker;
+}
+
+bool Requests::AwaitsTabsDocument() const {
+  return std::ranges::any_of(documents_, [&](const auto& document) {
+    const auto found = open_.find(document.first);
+    return found != open_.end() && found->second->tab != nullptr;
+  });
 }
 
 void Requests::HurryWorker(const cdp::SessionId& worker) {

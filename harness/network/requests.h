@@ -31,6 +31,7 @@ class Requests {
   bool ReleaseHolds(bool step_is_over);
 
   const WorkerAnswers& worker_answers() const { return worker_answers_; }
+  bool AwaitsTabsDocument() const;
   // Whether a service worker has sent it.
   bool IsWorkers(const Request& request) const;
   Answers& answers() { return answers_; }
@@ -53,6 +54,7 @@ class Requests {
   void Progress(const std::shared_ptr<Request>& request);
   void LimitDocument(const std::shared_ptr<Request>& request);
   void GiveUpDocument(const std::shared_ptr<Request>& request);
+  void PlaceScript(Request& request, const Json& initiator);
   void HurryWorker(const cdp::SessionId& worker);
   void ExpectMedia(const Request& request);
   void Conclude(const std::shared_ptr<Request>& request);
@@ -70,6 +72,8 @@ class Requests {
   // By request, the frames whose documents are on their way.
   std::map<std::string, std::string> documents_;
   int64_t announcements_ = 0;
+  // By document and URL, the announcement of the script that a script is, or that imports it.
+  absl::flat_hash_map<std::pair<std::string, std::string>, int64_t> script_roots_;
   // The sessions whose next XMLHttpRequest is a synchronous one.
   std::set<cdp::SessionId> about_to_block_;
   // The same, for one whose upload the page listens to.

@@ -43,6 +43,10 @@ class Clock {
 
   virtual absl::Status Draw() = 0;
 
+  // Has the compositor show the page as it stands, and each frame until the next picture. Call it before input that the
+  // compositor handles.
+  virtual absl::Status Display() { return absl::OkStatus(); }
+
   // Waits for a command that the browser answers only after it has drawn. `nudge` is called after each frame.
   virtual absl::StatusOr<Json> AwaitDrawing(const cdp::Connection::Pending& pending,
                                             absl::FunctionRef<void()> nudge) = 0;
@@ -52,6 +56,9 @@ class Clock {
 
   // The viewport as PNG.
   virtual absl::StatusOr<std::string> Capture() = 0;
+
+  // Gives the page the frames that Capture would, without making a picture.
+  virtual absl::Status SkipCapture() { return absl::OkStatus(); }
 
   // Waits for what Capture left running. Call it before the page is given anything.
   virtual absl::Status FinishCapture() { return absl::OkStatus(); }

@@ -34,6 +34,9 @@ struct PageContext {
   int64_t virtual_page_time = 0;
   // The tick of the running step's latest input, or else of its start.
   int64_t acted_at = 0;
+  // A tick's frame is laid out but not displayed, unless something in the launch, or in the running step, needs that.
+  bool launch_needs_display = false;
+  bool step_needs_display = false;
   // How far the page's date has been put ahead of its time.
   int64_t date_shift_ms = 0;
 };

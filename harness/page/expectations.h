@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <set>
 #include <string>
 
@@ -22,6 +23,7 @@ class Expectations {
   void Add(absl::string_view key, absl::string_view what = "a page or a frame to load",
            absl::Duration limit = absl::Seconds(5)) {
     waits_[key] = {std::string(what), absl::Now() + limit};
+    first_limit_ = std::min(first_limit_, waits_[key].limit);
     ++added_;
   }
 
@@ -32,8 +34,11 @@ class Expectations {
 
   // Whether any is still awaited. Those past their limit are dropped, and reported in the journal.
   bool Any() {
+    if (absl::Now() < first_limit_) return !waits_.empty();
+    first_limit_ = absl::InfiniteFuture();
     std::set<std::string> expired;
     absl::erase_if(waits_, [&, now = absl::Now()](const auto& entry) {
+      if (entry.second.limit > now) first_limit_ = std::min(first_limit_, entry.second.limit);
       if (entry.second.limit > now) return false;
       if (!entry.second.what.empty()) expired.insert(entry.second.what);
       return true;
@@ -53,6 +58,8 @@ class Expectations {
 
   Journal& journal_;
   int64_t added_ = 0;
+  // No wait expires before this.
+  absl::Time first_limit_ = absl::InfiniteFuture();
   absl::flat_hash_map<std::string, Wait> waits_;
 };
 

@@ -10,10 +10,13 @@ Input::Input(PageContext& context, Tabs& tabs, Clock& clock) : context_(context)
 
 absl::Status Input::Send(const char* method, JsonObject event) {
   ASSIGN_OR_RETURN(const cdp::Connection::Pending sent, Start(method, std::move(event)));
+  // The browser answers when the page's handlers have run.
+  const auto handling = context_.timer.During(StepTimer::kPage);
   return cdp::UnlessGone(context_.cdp.Await(sent).status());
 }
 
 absl::StatusOr<cdp::Connection::Pending> Input::Start(const char* method, JsonObject event) {
+  if (event.contains("deltaY") || event.contains("touchPoints")) RETURN_IF_ERROR(clock_.Display());
   if (admitted_) {
     if (!std::exchange(ready_, false)) RETURN_IF_ERROR(CatchUp());
   } else {
@@ -25,6 +28,7 @@ absl::StatusOr<cdp::Connection::Pending> Input::Start(const char* method, JsonOb
 }
 
 absl::Status Input::CatchUp() {
+  const auto handling = context_.timer.During(StepTimer::kPage);
   return context_.is_virtual() ? clock_.Flush(/*with_motion=*/false).status() : absl::OkStatus();
 }
 

@@ -28,6 +28,7 @@ absl::Status Mouse::Move(const v1::Point& to) {
   if ((buttons_ & kLeftBit) != 0) event["button"] = "left";
   ASSIGN_OR_RETURN(const auto moved, input_.Start("Input.dispatchMouseEvent", std::move(event)));
   // On the real clock too, this saves the wait for a frame.
+  const auto handling = context_.timer.During(StepTimer::kPage);
   const auto has_moved = [&] { return moved.result->has_value(); };
   for (bool done = false; !done;) {
     RETURN_IF_ERROR(cdp::UnlessGone(context_.cdp.Await(ReleaseMoves()).status()));
@@ -72,6 +73,7 @@ absl::Status Mouse::Wheel(double delta_x, double delta_y) {
   event["deltaX"] = delta_x;
   event["deltaY"] = delta_y;
   ASSIGN_OR_RETURN(const auto turned, input_.Start("Input.dispatchMouseEvent", std::move(event)));
+  const auto handling = context_.timer.During(StepTimer::kPage);
   return cdp::UnlessGone(clock_.AwaitDrawing(turned, [&] { ReleaseMoves(); }).status());
 }
 

@@ -51,6 +51,7 @@ class VirtualClock : public Clock {
 
   absl::Status Advance(int64_t ms) override {
     context_.virtual_page_time += ms;
+    timer_is_due_ = timers_.next_timer <= ms;
     ++invalidations_;
     for (const std::shared_ptr<Tab>& tab : tabs_.all()) runtime_.AnnouncePageTime(*tab);
     service_workers_.AnnouncePageTime();
@@ -59,6 +60,11 @@ class VirtualClock : public Clock {
 
   absl::StatusOr<PendingWork> Flush(bool with_motion) override {
     Stall stall;
+    // With one frame there is no order to keep, so it need not be asked first.
+    const std::vector<Frame>& frames = tabs_.current()->frames;
+    if (std::exchange(timer_is_due_, false) && tabs_.all().size() == 1 && frames.size() == 1 &&
+        frames.front().main.context != 0 && !context_.expected.Any())
+      runtime_.Start(frames.front().main, "__retake.run()");
     for (;;) {
       RETURN_IF_ERROR(RunTasksUntilNothingIsExpected());
       if (!with_motion && invalidations_ == invalidations_at_probe_ && tabs_.all().size() == 1 &&
@@ -78,6 +84,8 @@ class VirtualClock : public Clock {
   }
 
   absl::Status Draw() override { return screen_.Draw(); }
+  absl::Status Display() override { return screen_.Display(); }
+  absl::Status SkipCapture() override { return screen_.SkipCapture(); }
   bool drew() const override { return screen_.drew(); }
   absl::StatusOr<Json> AwaitDrawing(const cdp::Connection::Pending& pending, absl::FunctionRef<void()> nudge) override {
     return screen_.AwaitDrawing(pending, nudge);
@@ -140,6 +148,7 @@ class VirtualClock : public Clock {
   int64_t invalidations_ = 1;
   int64_t invalidations_at_probe_ = 0;
   PendingWork timers_;
+  bool timer_is_due_ = false;
 };
 
 }  // namespace

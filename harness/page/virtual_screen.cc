@@ -32,6 +32,7 @@ VirtualScreen::VirtualScreen(PageContext& context, Tabs& tabs, Runtime& runtime,
   context_.cdp.On("Runtime.executionContextCreated", [this](auto&, const Json& event) {
     if (event["context"]["auxData"]["isDefault"].boolean()) aligned_tab_ = 0;
   });
+  runtime_.On("needsDisplay", [this](auto&, auto&) { context_.launch_needs_display = true; });
   runtime_.On("video", [this](const World& from, auto&) {
     if (const std::shared_ptr<Tab> tab = tabs_.TabOf(from.session)) tab->has_video = true;
   });
@@ -39,7 +40,19 @@ VirtualScreen::VirtualScreen(PageContext& context, Tabs& tabs, Runtime& runtime,
 
 absl::Status VirtualScreen::Draw() {
   const std::shared_ptr<Tab> tab = tabs_.current();
-  return tab->number == aligned_tab_ ? NoteDamage(time_.Draw(*tab, 0)) : DrawFirstFrame(*tab);
+  if (tab->number != aligned_tab_) return DrawFirstFrame(*tab);
+  if (context_.launch_needs_display || context_.step_needs_display || tab->has_video)
+    return NoteDamage(time_.Draw(*tab, 0));
+  undisplayed_ = true;
+  return cdp::UnlessGone(time_.Draw(*tab, 0, {{"noDisplayUpdates", true}}).status());
+}
+
+absl::Status VirtualScreen::Display() {
+  context_.step_needs_display = true;
+  const std::shared_ptr<Tab> tab = tabs_.current();
+  if (!undisplayed_) return absl::OkStatus();
+  const FrozenAnimations frozen(context_.cdp, *tab);
+  return DrawAside(*tab);
 }
 
 absl::StatusOr<Json> VirtualScreen::AwaitDrawing(const cdp::Connection::Pending& pending,
@@ -69,13 +82,28 @@ absl::Status VirtualScreen::AwaitVideos() {
   }
 }
 
-absl::StatusOr<std::string> VirtualScreen::Capture() {
+absl::Status VirtualScreen::PrepareCapture(Tab& tab) {
   RETURN_IF_ERROR(FinishCapture());
-  const std::shared_ptr<Tab> tab = tabs_.current();
+  context_.step_needs_display = false;
   // A video's pictures come in their own time, and may be between two frames.
-  changed_ = changed_ || tab->has_video;
+  changed_ = changed_ || tab.has_video;
+  // This frame has the damage of all that were not displayed, so only the next tells whether the page is at rest.
+  const bool catches_up = undisplayed_;
+  if (catches_up) RETURN_IF_ERROR(NoteDamage(time_.Draw(tab, kPictureOffsetUs - 200)));
   // An animation that nothing had moved so far may show in the picture's own frame.
-  if (!changed_) RETURN_IF_ERROR(NoteDamage(time_.Draw(*tab, kPictureOffsetUs - 100)));
+  if (catches_up ? !at_rest_ : !changed_) RETURN_IF_ERROR(NoteDamage(time_.Draw(tab, kPictureOffsetUs - 100)));
+  return absl::OkStatus();
+}
+
+absl::Status VirtualScreen::SkipCapture() {
+  const std::shared_ptr<Tab> tab = tabs_.current();
+  RETURN_IF_ERROR(PrepareCapture(*tab));
+  return at_rest_ ? absl::OkStatus() : NoteDamage(time_.Draw(*tab, kPictureOffsetUs));
+}
+
+absl::StatusOr<std::string> VirtualScreen::Capture() {
+  const std::shared_ptr<Tab> tab = tabs_.current();
+  RETURN_IF_ERROR(PrepareCapture(*tab));
   while (changed_) {
     const JsonObject png{{"format", "png"}, {"optimizeForSpeed", true}};
     ASSIGN_OR_RETURN(const Json frame, time_.Draw(*tab, kPictureOffsetUs, {{"screenshot", png}}));
@@ -94,6 +122,7 @@ absl::Status VirtualScreen::FinishCapture() {
 }
 
 absl::Status VirtualScreen::NoteDamage(const absl::StatusOr<Json>& frame) {
+  undisplayed_ = false;
   at_rest_ = frame.ok() && !(*frame)["hasDamage"].boolean();
   changed_ = changed_ || !at_rest_;
   return cdp::UnlessGone(frame.status());

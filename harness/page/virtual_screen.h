@@ -15,6 +15,8 @@ class VirtualScreen {
   VirtualScreen(PageContext& context, Tabs& tabs, Runtime& runtime, VirtualTime& time);
 
   absl::Status Draw();
+  absl::Status Display();
+  absl::Status SkipCapture();
   bool drew() const { return drew_; }
   absl::StatusOr<Json> AwaitDrawing(const cdp::Connection::Pending& pending, absl::FunctionRef<void()> nudge);
   absl::Status AwaitVideos();
@@ -22,6 +24,7 @@ class VirtualScreen {
   absl::Status FinishCapture();
 
  private:
+  absl::Status PrepareCapture(Tab& tab);
   absl::Status NoteDamage(const absl::StatusOr<Json>& frame);
   // Draws a frame in which the documents read their clocks. Says whether it reached the page.
   absl::StatusOr<bool> DrawSeen(const Tab& tab, absl::FunctionRef<absl::StatusOr<Json>()> draw);
@@ -38,7 +41,9 @@ class VirtualScreen {
   // The last picture, which stands until a frame has changed something.
   std::string picture_;
   bool changed_ = true;
-  // The last frame changed nothing.
+  // Frames have gone undisplayed since the last that was displayed.
+  bool undisplayed_ = false;
+  // The last displayed frame changed nothing.
   bool at_rest_ = false;
   std::optional<cdp::Connection::Pending> redraw_;
 };

@@ -50,6 +50,7 @@ class Session::State {
   v1::Environment environment;
   // The step that closed the browser.
   v1::Step closing_step;
+  std::optional<v1::Screenshot> known_picture;
   bool finished = false;
 
   // Shared with Wake and Cancel.
@@ -149,7 +150,9 @@ absl::StatusOr<v1::Step> Session::State::Run(const v1::Action& action, v1::Pause
     timer.Enter(StepTimer::kInput);
     RETURN_IF_ERROR(RowOf(action).perform(*driver, action, step));
   } else {
+    if (known_picture) *step.mutable_screenshot() = *std::exchange(known_picture, std::nullopt);
     RunStep(action, *driver, step);
+    if (step.screenshot().data().empty()) step.clear_screenshot();
   }
   const auto page_clock_ms = static_cast<double>(driver->context.page_time() - first_page_time);
   for (const Downloads::File& file : driver->downloads.TakeNew()) log.StoreDownload(file.summary, file.content, step);
@@ -224,6 +227,8 @@ void Session::Idle(absl::Time deadline) {
 void Session::RepeatPause(const v1::Pause& recorded) {
   if (state_->pause) state_->pause->Repeat(recorded).IgnoreError();  // As in Idle.
 }
+
+void Session::SkipPicture(v1::Screenshot known) { state_->known_picture = std::move(known); }
 
 void Session::Wake() {
   const absl::MutexLock lock(&state_->mutex);

@@ -48,6 +48,10 @@ class Session {
   // In a replay, call this before each action with what the recorded step has.
   void RepeatPause(const v1::Pause& recorded);
 
+  // Saves the next step the cost of a picture of its viewport. It gets `known` in place of one, or none if that is
+  // empty. The page goes through the same frames.
+  void SkipPicture(v1::Screenshot known = {});
+
   // Ends the current call to Idle, or else the next.
   void Wake();
 

@@ -1,6 +1,6 @@
 // What moves from frame to frame: requestAnimationFrame, animations and scrolling.
 import { callSite } from './activity.js';
-import { apply, inWindow, listen, scope, wrapMethod } from './core.js';
+import { apply, inWindow, listen, scope, tell, wrapMethod } from './core.js';
 import { pageTime, elapsed } from './time.js';
 
 /** Pending requestAnimationFrame callbacks. @type {Map<number, {site: string, nativeId: number}>} */
@@ -128,6 +128,10 @@ if (inWindow) {
   /** @param {any} event */
   const onInvalid = ({ target }) => awaitsValidation && invalidFields.set(target, pageTime() + VALIDATION_MESSAGE_MS);
   if (config.virtual) listen.call(scope, 'invalid', onInvalid, true);
+  // A view transition goes on only once the compositor has its picture of the old state.
+  for (const type of config.virtual ? [Document, Element] : []) {
+    wrapMethod(type.prototype, 'startViewTransition', (native, self, args) => (tell('needsDisplay'), apply(native, self, args)));
+  }
   wrapMethod(Element.prototype, 'attachShadow', (native, self, args) => {
     const root = apply(native, self, args);
     shadowRoots.add(new WeakRef(root));
