@@ -8,4 +8,5 @@ export default [
   { files: ['harness/page/js/**'], languageOptions: { globals: { config: 'readonly' } } },
   // This is a script, not a module.
   { files: ['check/explain/js/**'], languageOptions: { sourceType: 'script' } },
+  { files: ['harness/page/js/{settings,storybook}/**'], languageOptions: { sourceType: 'script' } },
 ];

@@ -99,6 +99,7 @@ export interface RunResult {
   error?: string;
   approve_command?: string;
   replay_command?: string;
+  skip_reason?: string;
   duration_ms?: number;
   flow?: { path?: string; tape_path?: string };
 }

@@ -72,6 +72,7 @@ class Approval {
     // The rest of a partly approved run keeps its old browser and fonts, which may be why it differs.
     v1::GoldenSet after = whole || found == nullptr ? proposal : before;
     *after.mutable_goldens() = before.goldens();
+    *after.mutable_outlines() = before.outlines();
     if (!whole) *after.mutable_known_errors() = before.known_errors();
     if (!whole) *after.mutable_events() = before.events();
     for (const v1::StepResult* step : request.steps) RETURN_IF_ERROR(AddStep(*step, proposal, run, after));
@@ -107,6 +108,8 @@ class Approval {
     for (const v1::Difference& difference : step.differences()) {
       if (difference.aspect() == v1::ASPECT_PIXELS) {
         new_picture = true;
+      } else if (difference.aspect() == v1::ASPECT_OUTLINE) {
+        RETURN_IF_ERROR(AddOutline(step, run, set));
       } else if (difference.aspect() == v1::ASPECT_LOGS) {
         set.mutable_known_errors()->MergeFrom(difference.unexpected());
       } else if (difference.aspect() != v1::ASPECT_EVENTS) {
@@ -135,6 +138,14 @@ class Approval {
     RETURN_IF_ERROR(Write(GoldenFolder(run.path), golden.elements(), elements));
     Replace(*set.mutable_goldens(), std::move(golden), &v1::Golden::picture);
     return absl::OkStatus();
+  }
+
+  absl::Status AddOutline(const v1::StepResult& step, const SuiteRun& run, v1::GoldenSet& set) {
+    const std::string& name = step.outline_golden();
+    if (name.empty() || std::ranges::count(run.outlines, name) == 0)
+      return absl::DataLossError(absl::StrCat("step ", step.index(), " names no outline of this flow"));
+    if (std::ranges::count(set.outlines(), name) == 0) set.add_outlines(name);
+    return Write(GoldenFolder(run.path), name, step.outline());
   }
 
   absl::Status AddTape(const v1::RunResult& result, const SuiteRun& run, v1::GoldenSet& set) {
@@ -176,6 +187,12 @@ absl::Status AsRefusal(const absl::Status& status, const v1::RunResult& result) 
   return WithContext(status, "nothing was approved: " + result.name());
 }
 
+// The variant of a story has two parts, and either one names it.
+bool IsOfVariant(const v1::RunResult& run, const std::string& word) {
+  const std::string& variant = run.flow().proposal().variant();
+  return variant == word || variant.starts_with(word + "@") || variant.ends_with("@" + word);
+}
+
 absl::StatusOr<std::vector<const v1::RunResult*>> ChooseRuns(const v1::Results& results, const FlowFiles& flows,
                                                              const Selection& selection) {
   for (const std::string& name : selection.runs) {
@@ -186,7 +203,7 @@ absl::StatusOr<std::vector<const v1::RunResult*>> ChooseRuns(const v1::Results& 
   for (const v1::RunResult& run : results.runs()) {
     const bool chosen = flows.contains(run.flow().path()) &&
                         (selection.runs.empty() || std::ranges::count(selection.runs, run.name()) > 0) &&
-                        (selection.variant.empty() || selection.variant == run.flow().proposal().variant());
+                        (selection.variant.empty() || IsOfVariant(run, selection.variant));
     if (chosen) runs.push_back(&run);
   }
   if (runs.empty() && !selection.variant.empty())
@@ -252,10 +269,12 @@ absl::StatusOr<Approved> Approve(const std::filesystem::path& results_folder, co
 
 std::string SummarizeApproval(const v1::GoldenChanges& changes) {
   if (changes.written().empty()) return "Nothing to approve";
-  const size_t pictures =
-      std::ranges::count_if(changes.written(), [](const std::string& file) { return file.ends_with(".png"); });
+  const auto count = [&](const char* ending) -> size_t {
+    return std::ranges::count_if(changes.written(), [&](const std::string& file) { return file.ends_with(ending); });
+  };
+  const std::string outlines = count(".outline") == 0 ? "" : " and " + CountOf(count(".outline"), "outline");
   const size_t errors = changes.known_errors().size();
-  return absl::StrCat("Approved ", CountOf(pictures, "picture"),
+  return absl::StrCat("Approved ", CountOf(count(".png"), "picture"), outlines,
                       errors == 0 ? "" : absl::StrCat(", and made ", CountOf(errors, "page error"), " known"));
 }
 

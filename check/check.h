@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "check/run_filter.h"
 #include "check/suite.h"
 #include "harness/session/session_options.h"
 #include "retake/v1/results.pb.h"
@@ -21,6 +22,9 @@ struct CheckOptions {
   SessionOptions session;
   // Replaces the site of every flow.
   std::string base_url;
+  GivenVariables variables;
+  // Applies before the shard is taken.
+  RunFilter filter;
   std::optional<v1::Shard> shard;
   // How many flows run at once.
   int jobs = 1;
@@ -41,7 +45,8 @@ struct CheckOptions {
 // Runs flows against their goldens, and fills the results folder. It changes no golden, except to finish an approval
 // that was killed.
 // A run that could not be done is in the results. A status means that none could, and that the folder is as it was,
-// or that the results could not be written.
+// or that the results could not be written. If only the failed runs are asked for and there is none, the results are
+// empty, and the folder is as it was.
 absl::StatusOr<v1::Results> Check(const CheckOptions& options);
 
 }  // namespace retake

@@ -52,7 +52,12 @@ Reference ReferenceTo(const Attempt& first, bool exact) {
     if (step == first.result.steps().end() || !first.evidence.contains(step->index())) return absl::NotFoundError("");
     return first.evidence.at(step->index()).actual;
   };
-  return {.find = find, .set = first.result.flow().proposal(), .exact = exact};
+  const auto find_outline = [&first](const std::string& golden) -> absl::StatusOr<std::string> {
+    const auto outline = first.outlines.find(golden);
+    if (outline == first.outlines.end()) return absl::NotFoundError("");
+    return outline->second;
+  };
+  return {.find = find, .find_outline = find_outline, .set = first.result.flow().proposal(), .exact = exact};
 }
 
 // Whether a repeat saw what the first run saw, the same failures included.
@@ -63,7 +68,8 @@ bool Repeats(const Attempt& first, const Attempt& again) {
   };
   const auto alike = [](const v1::StepResult& a, const v1::StepResult& b) {
     return a.step().error().kind() == b.step().error().kind() &&
-           std::ranges::count(b.differences(), v1::ASPECT_EVENTS, &v1::Difference::aspect) == 0;
+           std::ranges::count(b.differences(), v1::ASPECT_EVENTS, &v1::Difference::aspect) == 0 &&
+           std::ranges::count(b.differences(), v1::ASPECT_OUTLINE, &v1::Difference::aspect) == 0;
   };
   return again.evidence.empty() && errors(first) == errors(again) &&
          std::ranges::equal(first.result.steps(), again.result.steps(), alike);
@@ -76,6 +82,11 @@ class RunChecker {
 
   absl::Status Check(FlowPlanner& planner, Machine& machine, BrowserPool* pool, v1::RunResult& result) {
     RETURN_IF_ERROR(run_.fault);
+    if (!run_.flow->skip_reason.empty()) {
+      result.set_outcome(v1::OUTCOME_SKIPPED);
+      result.set_skip_reason(run_.flow->skip_reason);
+      return absl::OkStatus();
+    }
     if (options_.stop.stop_requested()) return absl::CancelledError("the check was interrupted");
     ASSIGN_OR_RETURN(const v1::GoldenManifest manifest, ReadManifest(golden_folder_));
     if (const v1::GoldenSet* set = FindSet(manifest, run_.variant)) goldens_ = *set;
@@ -129,6 +140,10 @@ class RunChecker {
     if (settings.seed().empty() && !flow.seed_is_fresh) settings.set_seed(absl::HexStringToBytes(BlobId(kCheckSeed)));
     if (settings.clock() == v1::CLOCK_UNSPECIFIED) settings.set_clock(goldens_.clock());
     settings.set_still_pictures(true);
+    for (size_t i = 0; i < flow.steps.size(); ++i) {
+      v1::Action& action = flow.steps[i].action;
+      if (!run_.outlines[i].empty() && !action.has_outline()) action.set_with_outline(v1::OUTLINE_MODE_VIEW);
+    }
     return flow;
   }
 
@@ -142,6 +157,10 @@ class RunChecker {
                 [this](const std::string& name, const PictureRules& rules) {
                   return ReadGolden(golden_folder_, FindGolden(goldens_, name), rules);
                 },
+            .find_outline = [this](const std::string& name) -> absl::StatusOr<std::string> {
+              if (std::ranges::count(goldens_.outlines(), name) == 0) return absl::NotFoundError("no golden");
+              return ReadFile(golden_folder_ / name, kMaxBlobSize);
+            },
             .set = goldens_,
             .exact = options_.exact,
             .folder = golden_folder_};
@@ -163,7 +182,7 @@ class RunChecker {
     again.result.add_warnings(absl::StrCat("flaky: run ", number, " of ", options_.repeat, " differs from run 1"));
     for (const v1::StepResult& step : first.result.steps()) {
       for (const v1::Difference& difference : step.differences()) {
-        if (difference.aspect() == v1::ASPECT_PIXELS) continue;
+        if (difference.aspect() == v1::ASPECT_PIXELS || difference.aspect() == v1::ASPECT_OUTLINE) continue;
         again.result.add_warnings(
             absl::StrCat("run 1 had at step ", step.index(), ": ",
                          difference.unexpected().empty() ? difference.summary() : difference.unexpected(0)));
@@ -244,6 +263,7 @@ v1::RunResult CheckRun(const SuiteRun& run, const CheckOptions& options, FlowPla
   result.set_error(WithoutUrlPasswords(result.error()));
   result.set_name(run.name());
   result.mutable_flow()->set_path(run.path);
+  if (run.story) *result.mutable_flow()->mutable_story() = *run.story;
   result.mutable_flow()->set_fingerprint(run.fingerprint);
   result.mutable_flow()->mutable_proposal()->set_variant(run.variant);
   result.set_duration_ms(absl::ToDoubleMilliseconds(absl::Now() - start));

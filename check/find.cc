@@ -36,10 +36,16 @@ bool IsFlowFile(const std::filesystem::path& path) {
   const absl::StatusOr<std::string> text = ReadFile(path, kMaxFlowSize);
   if (!text.ok()) return true;
   const absl::StatusOr<yaml::Node> root = yaml::Parse(*text, path);
-  if (root.ok()) return root->Find("steps") != nullptr || std::ranges::any_of(root->children, HoldsSteps);
+  if (root.ok()) {
+    if (root->Find("params") != nullptr) return false;  // It is there to be included.
+    // Other tools keep lists under this key.
+    const yaml::Node* stories = root->Find("stories");
+    return root->Find("steps") != nullptr || (stories != nullptr && stories->children.empty()) ||
+           std::ranges::any_of(root->children, HoldsSteps);
+  }
   const std::string lines = absl::StrCat("\n", absl::AsciiStrToLower(*text));
   return absl::StrContains(lines, "\nsteps") || absl::StrContains(lines, "\uFEFFsteps") ||
-         absl::StrContains(lines, "\"steps\"");
+         absl::StrContains(lines, "\"steps\"") || absl::StrContains(lines, "\nstories:");
 }
 
 // Links are followed, but never into a folder that is being searched already or that holds one.
@@ -85,7 +91,8 @@ absl::StatusOr<std::vector<std::filesystem::path>> FindFlows(const std::vector<s
       flows.push_back(path.lexically_normal());
     }
     if (flows.size() > before) continue;
-    return absl::NotFoundError(absl::StrCat(path.string(), ": no flows there (YAML files with a top-level \"steps\")"));
+    return absl::NotFoundError(
+        absl::StrCat(path.string(), ": no flows there (YAML files with a top-level \"steps\" or \"stories\")"));
   }
   std::ranges::sort(flows);
   std::set<std::filesystem::path> seen;

@@ -11,8 +11,8 @@ namespace retake {
 bool HasFlowEnding(const std::filesystem::path& path);
 
 // The flows that `paths` name, sorted, and each once. A file stands for itself, and a folder for the YAML files in it
-// and below it that have a top-level `steps` or were meant to, and the JSON files that have goldens. A path with no
-// flow is an error.
+// and below it that have a top-level `steps` or `stories` or were meant to, and the JSON files that have goldens. A
+// path with no flow is an error.
 absl::StatusOr<std::vector<std::filesystem::path>> FindFlows(const std::vector<std::filesystem::path>& paths);
 
 }  // namespace retake

@@ -14,7 +14,7 @@
 namespace retake {
 namespace {
 
-constexpr char kPicturePart[] = "the golden ";
+constexpr char kGoldenPart[] = "the golden ";
 constexpr char kErrorPart[] = "the known error ";
 constexpr char kEventsPart[] = "the events of step ";
 constexpr char kTapePart[] = "the tape";
@@ -55,11 +55,13 @@ GoldenState SeenState(const v1::RunResult& result) {
 GoldenState ProposedState(const v1::RunResult& result) {
   GoldenState state = ManifestParts(result.flow().proposal());
   for (const auto& [name, digest] : SeenState(result)) {
-    if (name.starts_with(kPicturePart) || name == kTapePart) state[name] = digest;
+    if (name.starts_with(kGoldenPart) || name == kTapePart) state[name] = digest;
   }
   for (const v1::StepResult& step : result.steps()) {
     if (std::ranges::count(step.differences(), v1::ASPECT_PIXELS, &v1::Difference::aspect) > 0)
-      state[kPicturePart + step.golden()] = step.step().screenshot().blob_id();
+      state[kGoldenPart + step.golden()] = step.step().screenshot().blob_id();
+    if (std::ranges::count(step.differences(), v1::ASPECT_OUTLINE, &v1::Difference::aspect) > 0)
+      state[kGoldenPart + step.outline_golden()] = BlobId(step.outline());
   }
   return state;
 }
@@ -73,7 +75,11 @@ absl::StatusOr<GoldenState> ReadGoldenState(const SuiteRun& run) {
   if (set == nullptr) return GoldenState();
   GoldenState state = ManifestParts(*set);
   for (const std::string& name : run.goldens) {
-    if (!name.empty() && FindGolden(*set, name) != nullptr) state[kPicturePart + name] = DigestOfFile(folder / name);
+    if (!name.empty() && FindGolden(*set, name) != nullptr) state[kGoldenPart + name] = DigestOfFile(folder / name);
+  }
+  for (const std::string& name : run.outlines) {
+    if (!name.empty() && std::ranges::count(set->outlines(), name) > 0)
+      state[kGoldenPart + name] = DigestOfFile(folder / name);
   }
   if (set->has_tape() && HasGoldenTape(*run.flow)) state[kTapePart] = DigestOfFile(folder / set->tape().file());
   return state;
@@ -114,7 +120,9 @@ bool HoldsStep(const GoldenState& now, const v1::RunResult& result, const v1::St
   return std::ranges::all_of(step.differences(), [&](const v1::Difference& difference) {
     switch (difference.aspect()) {
       case v1::ASPECT_PIXELS:
-        return PartOf(now, kPicturePart + step.golden()) == step.step().screenshot().blob_id();
+        return PartOf(now, kGoldenPart + step.golden()) == step.step().screenshot().blob_id();
+      case v1::ASPECT_OUTLINE:
+        return PartOf(now, kGoldenPart + step.outline_golden()) == BlobId(step.outline());
       case v1::ASPECT_LOGS:
         return !difference.unexpected().empty() &&
                std::ranges::all_of(difference.unexpected(),

@@ -8,6 +8,7 @@
 #include "check/explain/map.h"
 #include "check/explain/masks.h"
 #include "check/line_judge.h"
+#include "check/outline_judge.h"
 #include "check/summary.h"
 #include "check/tape.h"
 #include "recorder/format.h"
@@ -52,6 +53,7 @@ class RunJudge {
     if (position < run_.goldens.size()) {
       result.set_name(run_.flow->steps[position].name);
       result.set_golden(run_.goldens[position]);
+      result.set_outline_golden(run_.outlines[position]);
       result.set_key(run_.keys[position]);
     }
     *result.mutable_step() = WithoutPictureData(step);
@@ -62,7 +64,9 @@ class RunJudge {
       DropUnsteadyTexts(RulesOf(*run_.flow, run_.flow->steps[position]), session, *result.mutable_step());
     if (step.too_many_errors()) Fail("the page logged too many different errors to compare", place, result);
     if (result.golden().empty()) {
-      if (step.has_screenshot() && result.outcome() == v1::OUTCOME_PASSED) result.set_outcome(v1::OUTCOME_SKIPPED);
+      if (step.has_screenshot() && result.outcome() == v1::OUTCOME_PASSED && result.outline_golden().empty() &&
+          !step.action().has_expect())
+        result.set_outcome(v1::OUTCOME_SKIPPED);
     } else if (step.screenshot().premature()) {
       Fail("the page was still waiting for a style or a script, so its picture shows nothing to compare", place,
            result);
@@ -113,7 +117,8 @@ class RunJudge {
 
   // A page that does not allow the action is a difference. Anything else kept the check from doing its job.
   absl::Status JudgeError(const v1::StepError& error, size_t position, v1::StepResult& result) {
-    if (error.kind() == v1::ERROR_KIND_TARGET_NOT_FOUND || error.kind() == v1::ERROR_KIND_ACTION) {
+    if (error.kind() == v1::ERROR_KIND_TARGET_NOT_FOUND || error.kind() == v1::ERROR_KIND_ACTION ||
+        error.kind() == v1::ERROR_KIND_EXPECTATION) {
       AddDifference(result, v1::OUTCOME_DIFFERENT, v1::ASPECT_ERROR, error.message());
     } else {
       Fail(error.message(), plan_.places[position], result);
@@ -135,12 +140,25 @@ class RunJudge {
     ASSIGN_OR_RETURN(attempt_.tokens, TokenReplacer::For(*recording));
     const TokenReplacer& tokens = attempt_.tokens;
     LineJudge lines(*run_.flow, plan_.base_url, reference_.set, tokens, attempt_.result);
-    for (v1::StepResult& step : steps) lines.Judge(step);
+    for (v1::StepResult& step : steps) {
+      if (!step.outline_golden().empty() && !step.step().has_error()) RETURN_IF_ERROR(JudgeOutlineOf(step));
+      lines.Judge(step);
+    }
     const auto last =
         std::find_if(steps.rbegin(), steps.rend(), [](const auto& step) { return !step.step().action().has_close(); });
     lines.JudgeUnsentWrites(unsent_writes_, *last);
 
     tokens.ReplaceIn(attempt_.result);
+    return absl::OkStatus();
+  }
+
+  absl::Status JudgeOutlineOf(v1::StepResult& step) {
+    attempt_.result.mutable_flow()->mutable_proposal()->add_outlines(step.outline_golden());
+    const absl::StatusOr<std::string> expected = reference_.find_outline(step.outline_golden());
+    if (!absl::IsNotFound(expected.status())) RETURN_IF_ERROR(expected.status());
+    const std::string outline = WithoutAddress(attempt_.tokens.Replace(step.step().outline()), plan_.base_url);
+    attempt_.outlines[step.outline_golden()] =
+        JudgeOutline(expected.ok() ? std::optional(*expected) : std::nullopt, outline, step);
     return absl::OkStatus();
   }
 

@@ -15,6 +15,8 @@ struct Attempt {
   v1::RunResult result;
   // By the step's index, for the steps whose picture did not pass.
   std::map<uint32_t, Evidence> evidence;
+  // The text of each outline that is compared, by the name of its golden.
+  std::map<std::string, std::string> outlines;
   // For the run's tokens. The result has their stand-ins already, and the transcript and the evidence do not.
   TokenReplacer tokens;
 };

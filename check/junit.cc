@@ -31,7 +31,8 @@ void AddCase(pugi::xml_node suite, const v1::RunResult& run) {
   SetAttribute(test, "file", run.flow().path());
   SetAttribute(test, "time", Seconds(run.duration_ms()));
   if (run.outcome() == v1::OUTCOME_SKIPPED)
-    SetAttribute(test.append_child("skipped"), "message", "nothing has changed since it passed");
+    SetAttribute(test.append_child("skipped"), "message",
+                 run.skip_reason().empty() ? "nothing has changed since it passed" : run.skip_reason());
   if (!Failed(run.outcome())) {
     if (!run.warnings().empty())
       test.append_child("system-out").text() = XmlText(absl::StrJoin(run.warnings(), "\n")).c_str();

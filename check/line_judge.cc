@@ -16,14 +16,6 @@ namespace {
 
 constexpr char kRecordAgain[] = " (check with --live to record the tape again)";
 
-std::string WithoutAddress(std::string line, absl::string_view base_url) {
-  const std::string origin(OriginOf(base_url));
-  if (!origin.empty()) {
-    absl::StrReplaceAll({{origin + "/", "/"}, {"ws" + origin.substr(4) + "/", "/"}}, &line);
-  }
-  return WithoutLoopbackPorts(line);
-}
-
 bool IsOpening(const v1::Event& event) {
   return event.kind() == v1::EVENT_KIND_DIALOG || event.kind() == v1::EVENT_KIND_DOWNLOAD ||
          event.kind() == v1::EVENT_KIND_TAB_OPENED || event.kind() == v1::EVENT_KIND_TAB_CLOSED ||
@@ -31,6 +23,14 @@ bool IsOpening(const v1::Event& event) {
 }
 
 }  // namespace
+
+std::string WithoutAddress(std::string line, absl::string_view base_url) {
+  const std::string origin(OriginOf(base_url));
+  if (!origin.empty()) {
+    absl::StrReplaceAll({{origin + "/", "/"}, {"ws" + origin.substr(4) + "/", "/"}}, &line);
+  }
+  return WithoutLoopbackPorts(line);
+}
 
 LineJudge::LineJudge(const Flow& flow, const std::string& base_url, const v1::GoldenSet& expected,
                      const TokenReplacer& tokens, v1::RunResult& run)

@@ -10,6 +10,9 @@
 
 namespace retake {
 
+// A text as it would be wherever the site runs: without the origin of `base_url`, and without loopback ports.
+std::string WithoutAddress(std::string line, absl::string_view base_url);
+
 // Judges what a run's pictures do not show: its errors, its dialogs, downloads, tabs and brief texts, and its traffic
 // with a tape.
 //

@@ -15,6 +15,20 @@ namespace {
 constexpr uint32_t kManifestVersion = 1;
 constexpr size_t kMaxManifestSize = size_t{64} << 20;
 
+// Each run reads its flow's manifest, and a Storybook's may have thousands of runs, so the last one is remembered.
+absl::Status ParseManifest(const std::string& json, v1::GoldenManifest& manifest) {
+  thread_local std::string last_json;
+  thread_local v1::GoldenManifest last;
+  if (json.empty() || json != last_json) {
+    RETURN_IF_ERROR(FromJson(absl::StripPrefix(json, "\uFEFF"), manifest));
+    last_json = json;
+    last = manifest;
+  } else {
+    manifest = last;
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 std::filesystem::path GoldenFolder(const std::filesystem::path& flow) { return flow.parent_path() / flow.stem(); }
@@ -31,7 +45,7 @@ absl::StatusOr<v1::GoldenManifest> ReadManifest(const std::filesystem::path& fol
         absl::StrCat(path.string(), ": ", why, "; restore it, or delete its folder and approve again"));
   };
   if (absl::StrContains(*json, "\n<<<<<<< ")) return damaged("it has a merge conflict");
-  const absl::Status parsed = FromJson(absl::StripPrefix(*json, "\uFEFF"), manifest);
+  const absl::Status parsed = ParseManifest(*json, manifest);
   if (!parsed.ok() || manifest.format_version() == 0) return damaged("not a manifest of goldens");
   if (manifest.format_version() > kManifestVersion) {
     return absl::FailedPreconditionError(
@@ -49,6 +63,7 @@ std::string ManifestText(v1::GoldenManifest manifest) {
   for (v1::GoldenSet& set : *manifest.mutable_sets()) {
     std::ranges::sort(*set.mutable_goldens(), {}, &v1::Golden::picture);
     std::ranges::sort(*set.mutable_events(), {}, &v1::GoldenEvents::step);
+    std::ranges::sort(*set.mutable_outlines());
     const std::set<std::string> errors(set.known_errors().begin(), set.known_errors().end());
     set.mutable_known_errors()->Assign(errors.begin(), errors.end());
   }
@@ -79,6 +94,7 @@ std::set<std::string> ListedFiles(const v1::GoldenManifest& manifest) {
   std::set<std::string> names;
   for (const v1::GoldenSet& set : manifest.sets()) {
     names.insert(set.tape().file());
+    names.insert(set.outlines().begin(), set.outlines().end());
     for (const v1::Golden& golden : set.goldens()) names.insert({golden.picture(), golden.elements()});
   }
   names.erase("");

@@ -98,7 +98,7 @@ absl::StatusOr<std::map<std::string, fs::path>> MatchFlows(const v1::Results& re
 }
 
 absl::StatusOr<SuiteRun> UnchangedRun(const v1::RunResult& result, const fs::path& flow) {
-  for (SuiteRun& run : RunsOfFlow(flow)) {
+  for (SuiteRun& run : RunsOfFlow(flow, result.flow().story())) {
     RETURN_IF_ERROR(run.fault);
     if (run.fingerprint == result.flow().fingerprint() && run.variant == result.flow().proposal().variant()) {
       return std::move(run);

@@ -26,6 +26,8 @@ struct MappedPicture {
 struct Reference {
   // The picture that has a golden's file name. NOT_FOUND if there is none.
   std::function<absl::StatusOr<MappedPicture>(const std::string& golden, const PictureRules& rules)> find;
+  // The same for the text of an outline.
+  std::function<absl::StatusOr<std::string>(const std::string& golden)> find_outline;
   // What made the pictures, and their known errors and events. Empty if there are no goldens yet.
   v1::GoldenSet set;
   // Every pixel counts even where there is a reason for noise, unless the flow or the step says `exact: false`.

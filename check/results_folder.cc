@@ -120,7 +120,8 @@ void SetCommands(const std::filesystem::path& folder, v1::RunResult& run) {
     const std::string fonts = flow.fonts_folder().empty() ? "" : " --fonts " + PathWord(flow.fonts_folder());
     run.set_replay_command(absl::StrCat("retake replay ", PathWord(folder / run.transcript_path()), fonts));
   }
-  if (run.outcome() == v1::OUTCOME_PASSED || !ObstacleToApproval(run).empty()) return;
+  if (run.outcome() == v1::OUTCOME_PASSED || run.outcome() == v1::OUTCOME_SKIPPED || !ObstacleToApproval(run).empty())
+    return;
   std::string command = "retake approve " + PathWord(flow.path());
   if (!flow.proposal().variant().empty()) command += " --variant " + ShellWord(flow.proposal().variant());
   if (ShownPath(folder) != kDefaultResultsFolder) command += " --out " + PathWord(folder);

@@ -12,6 +12,9 @@
 
 #include <absl/time/clock.h>
 
+#include "check/find.h"
+#include "flow/reader.h"
+
 namespace retake {
 namespace {
 
@@ -62,15 +65,17 @@ std::filesystem::path SaveWatcher::AwaitSave() {
 std::vector<std::filesystem::path> SaveWatcher::FindRoots() const {
   std::set<std::filesystem::path> roots = {".", options_.session.browser.fonts_folder};
   roots.insert(options_.paths.begin(), options_.paths.end());
-  for (const SuiteRun& run : ReadSuite(options_.paths).value_or(std::vector<SuiteRun>())) {
+  for (const std::filesystem::path& path : FindFlows(options_.paths).value_or(std::vector<std::filesystem::path>())) {
     std::error_code ignored;
-    std::filesystem::path folder = absolute(run.path, ignored).lexically_normal().parent_path();
+    std::filesystem::path folder = absolute(path, ignored).lexically_normal().parent_path();
     roots.insert(folder);
     for (; folder.has_relative_path(); folder = folder.parent_path()) {
       roots.insert({folder / "retake.yaml", folder / "retake.yml"});
     }
-    if (!run.flow) continue;
-    roots.insert({run.flow->serve, run.flow->run_folder, run.flow->fonts, run.flow->responses, run.flow->login});
+    const absl::StatusOr<Flow> flow = ReadFlow(path, options_.variables);
+    if (!flow.ok()) continue;
+    roots.insert({flow->serve, flow->run_folder, flow->fonts, flow->responses, flow->login});
+    roots.insert(flow->included_files.begin(), flow->included_files.end());
   }
   // A flow that has just become unreadable names no folder.
   roots.insert(roots_.begin(), roots_.end());

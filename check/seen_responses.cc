@@ -15,8 +15,8 @@
 #include "harness/network/folder.h"
 #include "harness/network/http.h"
 #include "harness/network/url.h"
-#include "recorder/format.h"
 #include "harness/proxy/routes.h"
+#include "recorder/format.h"
 
 namespace retake {
 namespace {
@@ -141,7 +141,7 @@ bool ResponsesAreUnchanged(const v1::Pass& pass, const Flow& flow, const FlowPla
     RewriteTexts(message.exchange,
                  [&](absl::string_view text) { return MoveOrigin(text, kFixedSite, OriginOf(plan.base_url)); });
     if (IsFromFolder(message.exchange.url(), plan)) {
-      AnswerFromFolder(plan.session.network.served_folder, message);
+      AnswerFromFolder(plan.session.network, message);
       if (!is_unchanged(seen, message)) return false;
     } else {
       if (IsWrite(message.exchange) || IsBlocked(message.exchange.url(), plan)) return false;
@@ -156,7 +156,7 @@ bool ResponsesAreUnchanged(const v1::Pass& pass, const Flow& flow, const FlowPla
                  {.timeout = kRefetchTimeout,
                   .ignore_certificate_errors = std::ranges::all_of(plan.actions, trusts_all),
                   .browser_flags = plan.session.browser.flags,
-.stop = plan.stop},
+                  .stop = plan.stop},
                  [&](size_t place, const Message& now) { return is_unchanged(*live[place], now); });
 }
 

@@ -151,6 +151,7 @@ void NoteShardRequests(const std::vector<SuiteRun>& suite, const std::string& ba
       AddSiteCode(result, *run->flow, base_url, code);
       continue;
     }
+    if (!run->flow->fallback_page.empty()) requested[folder - folders.begin()].insert(run->flow->fallback_page);
     for (const v1::RequestSummary* request : OwnRequests(result))
       requested[folder - folders.begin()].merge(FilesFor(request->url()));
   }

@@ -50,6 +50,10 @@ v1::GoldenManifest UsedPart(const v1::GoldenManifest& manifest, const std::vecto
     if (set == nullptr) continue;
     v1::GoldenSet& kept = *used.add_sets() = *set;
     if (!HasGoldenTape(*run->flow)) kept.clear_tape();
+    kept.clear_outlines();
+    for (const std::string& name : set->outlines()) {
+      if (std::ranges::count(run->outlines, name) > 0) kept.add_outlines(name);
+    }
     kept.clear_goldens();
     const std::set<std::string> names(run->goldens.begin(), run->goldens.end());
     for (const v1::Golden& golden : set->goldens()) {
@@ -109,10 +113,11 @@ std::vector<std::filesystem::path> UnusedGoldens(const std::vector<std::filesyst
 }
 
 absl::StatusOr<std::vector<std::filesystem::path>> PruneGoldens(const std::vector<std::filesystem::path>& paths,
-                                                                bool dry_run, const std::stop_token& stop) {
+                                                                FlowPlanner& planner, bool dry_run,
+                                                                const std::stop_token& stop) {
   std::vector<SuiteRun> suite;
   for (const std::filesystem::path& path : paths) {
-    absl::StatusOr<std::vector<SuiteRun>> runs = ReadSuite({path});
+    absl::StatusOr<std::vector<SuiteRun>> runs = ReadSuite({path}, planner);
     std::error_code ignored;
     if (absl::IsNotFound(runs.status()) && std::filesystem::is_directory(path, ignored))
       continue;  // Its last flow went.

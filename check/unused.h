@@ -18,6 +18,7 @@ std::vector<std::filesystem::path> UnusedGoldens(const std::vector<std::filesyst
 // Deletes those files for the flows that `paths` name, unless this is a `dry_run`, and returns them. It waits
 // for approvals of the same goldens, which `stop` cancels.
 absl::StatusOr<std::vector<std::filesystem::path>> PruneGoldens(const std::vector<std::filesystem::path>& paths,
-                                                                bool dry_run, const std::stop_token& stop);
+                                                                FlowPlanner& planner, bool dry_run,
+                                                                const std::stop_token& stop);
 
 }  // namespace retake

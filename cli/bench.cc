@@ -100,7 +100,7 @@ class Bench : public Command {
     }
     std::unique_ptr<http::Server> site;
     if (remote && base_url_.empty() && !flow.serve.empty()) {
-      ASSIGN_OR_RETURN(site, ServeFolder(flow.serve));
+      ASSIGN_OR_RETURN(site, ServeFolder(flow));
     }
     FlowPlanner planner(browser_.Options(), site ? site->url() : base_url_);
     ASSIGN_OR_RETURN(FlowPlan plan, planner.Plan(flow));

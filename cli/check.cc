@@ -13,6 +13,7 @@
 #include "cli/check_watch.h"
 #include "cli/host_arguments.h"
 #include "cli/interruption.h"
+#include "flow/reader.h"
 
 namespace retake::cli {
 namespace {
@@ -27,6 +28,7 @@ void PrintProgress(const v1::RunResult& run, size_t done, size_t total) {
   const int width = static_cast<int>(absl::StrCat(total).size());
   PrintLine(absl::StrFormat("[%*d/%d] %-9s %s (%.1f s)", width, done, total, OutcomeWord(run), run.name(),
                             run.duration_ms() / 1000));
+  if (!run.skip_reason().empty()) PrintLine("  " + run.skip_reason());
   if (!run.flow().always_runs().empty()) PrintLine("  It is never skipped, since " + run.flow().always_runs());
 }
 
@@ -39,6 +41,11 @@ class CheckFlows : public Command {
             {.names = "PATH", .value = &options_.paths, .help = "Flows, or folders of flows", .required = true},
             {"-o,--out", &options_.out, "The folder for the results (default: retake-results)", "DIR"},
             {"--base-url", &options_.base_url, "Run against this site instead of each flow's own", "URL"},
+            {"--grep", &options_.filter.texts, "Only the flows and stories with this in their name", "TEXT"},
+            {"--tag", &options_.filter.tags, "Only those with this tag; may be repeated", "TAG"},
+            {"--exclude-tag", &options_.filter.excluded_tags, "Not those with this tag; may be repeated", "TAG"},
+            {"--failed", &options_.filter.failed, "Only those that did not pass in the last check"},
+            {"--var", &variables_, "Give a variable of the flows this value; may be repeated", "NAME=VALUE"},
             {"-j,--jobs", &options_.jobs, "How many flows run at once (default: one for each core)", "N"},
             {"--repeat", &options_.repeat, "Run each flow N times, and fail one whose runs differ", "N"},
             {"--shard", &shard_, "Run part I of N; auto takes I from Slurm or Kubernetes", "I/N"},
@@ -54,6 +61,8 @@ class CheckFlows : public Command {
   absl::StatusOr<Exit> Run() override {
     if (options_.jobs < 1) return absl::InvalidArgumentError("--jobs must be at least 1");
     if (options_.repeat < 1) return absl::InvalidArgumentError("--repeat must be at least 1");
+    if (options_.filter.failed && !shard_.empty()) return absl::InvalidArgumentError("--failed cannot go with --shard");
+    ASSIGN_OR_RETURN(options_.variables, ParseVariables(variables_));
     if (!shard_.empty()) {
       ASSIGN_OR_RETURN(options_.shard, ParseShard(shard_));
     }
@@ -68,6 +77,10 @@ class CheckFlows : public Command {
     options_.stop = interruption.token();
     if (watch_) return CheckOnEachSave(options_, json_);
     ASSIGN_OR_RETURN(const v1::Results results, Check(options_));
+    if (options_.filter.failed && results.runs().empty() && !json_) {
+      PrintLine("Nothing failed in the last check");
+      return Exit::kFine;
+    }
     // An earlier check must not be approved in place of this one.
     if (in_subfolder) RemoveResults(kDefaultResultsFolder);
     return ReportCheck(results, options_.out, json_);
@@ -77,6 +90,7 @@ class CheckFlows : public Command {
   BrowserArguments browser_;
   HostArguments hosts_;
   CheckOptions options_{.jobs = UsableCores()};
+  std::vector<std::string> variables_;
   std::string shard_;
   bool watch_ = false;
   bool json_ = false;

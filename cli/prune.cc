@@ -2,6 +2,7 @@
 
 #include "base/protobuf.h"
 #include "check/unused.h"
+#include "cli/browser_arguments.h"
 #include "cli/command.h"
 #include "cli/interruption.h"
 #include "retake/v1/goldens.pb.h"
@@ -12,17 +13,16 @@ namespace {
 class Prune : public Command {
  public:
   Usage Describe() override {
-    return {"prune",
-            "Delete the goldens that no step uses",
-            "retake prune golden --dry-run",
-            {{.names = "PATH", .value = &paths_, .help = "Flows, or folders of flows", .required = true},
-             {"--dry-run", &dry_run_, "List them, and delete nothing"},
-             {"--json", &json_, "Print them as JSON"}}};
+    return {"prune", "Delete the goldens that no step uses", "retake prune golden --dry-run",
+            browser_.After({{.names = "PATH", .value = &paths_, .help = "Flows, or folders of flows", .required = true},
+                            {"--dry-run", &dry_run_, "List them, and delete nothing"},
+                            {"--json", &json_, "Print them as JSON"}})};
   }
 
   absl::StatusOr<Exit> Run() override {
     const Interruption interruption;
-    ASSIGN_OR_RETURN(const auto files, PruneGoldens(paths_, dry_run_, interruption.token()));
+    FlowPlanner planner(browser_.Options());  // A running Storybook is asked for its stories.
+    ASSIGN_OR_RETURN(const auto files, PruneGoldens(paths_, planner, dry_run_, interruption.token()));
     v1::GoldenChanges changes;
     for (const std::filesystem::path& file : files) {
       changes.add_removed(file);
@@ -34,6 +34,7 @@ class Prune : public Command {
   }
 
  private:
+  BrowserArguments browser_;
   std::vector<std::filesystem::path> paths_;
   bool dry_run_ = false;
   bool json_ = false;

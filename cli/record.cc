@@ -20,16 +20,20 @@ namespace {
 class Record : public Command {
  public:
   Usage Describe() override {
-    return {"record", "Run a flow, and record it as a transcript", "retake record cart.yaml -o cart.retake",
-            browser_.After({{.names = "FLOW", .value = &flow_, .help = "The flow", .required = true},
-                            {"-o,--output", &output_, "The transcript to write", "FILE", /*required=*/true},
-                            {"--base-url", &base_url_, "Run against this site instead of the flow's own", "URL"},
-                            hosts_.argument(),
-                            {"--json", &json_, "Print the steps as JSON"}})};
+    return {
+        "record", "Run a flow, and record it as a transcript", "retake record cart.yaml -o cart.retake",
+        browser_.After({{.names = "FLOW", .value = &flow_, .help = "The flow", .required = true},
+                        {"-o,--output", &output_, "The transcript to write", "FILE", /*required=*/true},
+                        {"--base-url", &base_url_, "Run against this site instead of the flow's own", "URL"},
+                        hosts_.argument(),
+                        {"--var", &variables_, "Give a variable of the flow this value; may be repeated", "NAME=VALUE"},
+                        {"--json", &json_, "Print the steps as JSON"}})};
   }
 
   absl::StatusOr<Exit> Run() override {
-    ASSIGN_OR_RETURN(const Flow flow, ReadFlow(flow_));
+    ASSIGN_OR_RETURN(const GivenVariables variables, ParseVariables(variables_));
+    ASSIGN_OR_RETURN(const Flow flow, ReadFlow(flow_, variables));
+    RETURN_IF_ERROR(RefuseUnknownVariables(variables, flow.variables));
     for (const std::filesystem::path& input : {flow_, flow.responses}) {
       if (std::error_code ignored; !std::filesystem::equivalent(input, output_, ignored)) continue;
       return absl::InvalidArgumentError(output_.string() + ": the flow needs this file; record into another");
@@ -87,6 +91,7 @@ class Record : public Command {
   std::filesystem::path flow_;
   std::filesystem::path output_;
   std::string base_url_;
+  std::vector<std::string> variables_;
   bool json_ = false;
   v1::RunResult result_;
 };

@@ -11,6 +11,7 @@
 #include <absl/strings/str_replace.h>
 #include <google/protobuf/reflection.h>
 
+#include "base/json.h"
 #include "base/protobuf.h"
 #include "base/text.h"
 #include "flow/storage_state.h"
@@ -28,11 +29,46 @@ std::string UploadValue(const v1::UploadFile& file) {
   return Braces(entries);
 }
 
-// As JSON text, since a flow's values do not tell the number 1 from the text "1". Single quotes spare its own.
-std::string DatabaseValue(const google::protobuf::Struct& database) {
-  const std::string json = DatabaseJson(database);
-  if (EscapeSpecials(json) != json) return Scalar(json);
-  return absl::StrCat("'", absl::StrReplaceAll(json, {{"'", "''"}}), "'");
+// Single quotes spare those of the text.
+std::string SingleQuoted(const std::string& text) {
+  if (EscapeSpecials(text) != text) return Scalar(text);
+  return absl::StrCat("'", absl::StrReplaceAll(text, {{"'", "''"}}), "'");
+}
+
+bool IsJsonContainer(const std::string& text) {
+  return (text.starts_with('{') || text.starts_with('[')) && absl::StripAsciiWhitespace(text) == text &&
+         Json::Parse(text).ok();
+}
+
+// What ReadJson reads as this JSON.
+std::string JsonValue(const std::string& json) {
+  const std::string bare(absl::StripAsciiWhitespace(json));
+  const Json value = Json::Parse(bare).value_or(Json());
+  return IsJsonContainer(bare) ? SingleQuoted(bare) : value.is_string() ? Scalar(value.view()) : bare;
+}
+
+// Its body has the key that implies its last header, if one does.
+std::string MockValue(v1::Mock mock) {
+  if (!mock.has_body()) return Braces(EntriesOf(mock));
+  const std::string body = mock.body();
+  mock.clear_body();
+  const auto takes_type = [&](absl::string_view type) {
+    const bool is_last = !mock.headers().empty() && mock.headers().rbegin()->name() == "Content-Type" &&
+                         mock.headers().rbegin()->value() == type;
+    if (is_last) mock.mutable_headers()->RemoveLast();
+    return is_last;
+  };
+  std::pair<std::string, std::string> entry;
+  if (ValidUtf8(body) != body) {
+    entry = {"base64", Scalar(absl::Base64Escape(body))};
+  } else if (IsJsonContainer(body) && takes_type("application/json")) {
+    entry = {"json", SingleQuoted(body)};
+  } else {
+    entry = {takes_type("text/plain; charset=utf-8") ? "text" : "body", Scalar(body)};
+  }
+  Entries entries = EntriesOf(mock);
+  entries.push_back(std::move(entry));
+  return Braces(entries);
 }
 
 std::string FieldValue(const Message& message, const Field& field) {
@@ -43,7 +79,8 @@ std::string FieldValue(const Message& message, const Field& field) {
   if (field.is_repeated()) return Brackets(reflection.GetRepeatedFieldRef<Message>(message, &field), MessageValue);
   switch (field.type()) {
     case Field::TYPE_STRING:
-      return Scalar(reflection.GetString(message, &field));
+      return field.name() == "json" ? JsonValue(reflection.GetString(message, &field))
+                                    : Scalar(reflection.GetString(message, &field));
     case Field::TYPE_BYTES:
       return Scalar(absl::BytesToHexString(reflection.GetString(message, &field)));
     case Field::TYPE_BOOL:
@@ -107,7 +144,14 @@ std::string MessageValue(const Message& message) {
   if (const auto* size = dynamic_cast<const v1::Size*>(&message))
     return absl::StrCat(size->width(), "x", size->height());
   if (const auto* file = dynamic_cast<const v1::UploadFile*>(&message)) return UploadValue(*file);
-  if (const auto* database = dynamic_cast<const google::protobuf::Struct*>(&message)) return DatabaseValue(*database);
+  if (const auto* database = dynamic_cast<const google::protobuf::Struct*>(&message))
+    return SingleQuoted(DatabaseJson(*database));
+  if (const auto* mock = dynamic_cast<const v1::Mock*>(&message)) return MockValue(*mock);
+  if (const auto* place = dynamic_cast<const v1::Geolocation*>(&message)) {
+    return Braces({{"latitude", Number(place->latitude())},
+                   {"longitude", Number(place->longitude())},
+                   {"accuracy", Number(place->accuracy())}});
+  }
   if (const auto* time = dynamic_cast<const google::protobuf::Timestamp*>(&message)) {
     return absl::FormatTime("%Y-%m-%d%ET%H:%M:%E*SZ", FromTimestamp(*time), absl::UTCTimeZone());
   }

@@ -7,14 +7,19 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/strip.h>
 
 #include "base/files.h"
 #include "base/protobuf.h"
 #include "base/text.h"
+#include "flow/mock_reader.h"
 #include "flow/storage_state.h"
 #include "flow/values.h"
+#include "harness/actions/devices.h"
+#include "harness/actions/selector_advice.h"
 #include "harness/actions/validate.h"
+#include "harness/page/permissions.h"
 #include "recorder/format.h"
 
 namespace retake::yaml {
@@ -29,13 +34,46 @@ absl::StatusOr<std::string> ReadSeed(const Node& node) {
   return absl::HexStringToBytes(raw ? text : BlobId(text));
 }
 
-absl::Status ReadHeaders(const Node& map, v1::Settings& settings) {
+// A list under a name gives that header several times.
+absl::Status ReadHeaders(const Node& map, const Field& field, Message& message) {
   for (const Node& entry : map.children) {
-    v1::HttpHeader& header = *settings.add_extra_headers();
-    header.set_name(entry.key);
-    ASSIGN_OR_RETURN(*header.mutable_value(), ReadText(entry));
+    for (const Node* value : entry.is_list() ? entry.Items() : std::vector{&entry}) {
+      auto& header = dynamic_cast<v1::HttpHeader&>(*message.GetReflection()->AddMessage(&message, &field));
+      header.set_name(entry.key);
+      ASSIGN_OR_RETURN(*header.mutable_value(), ReadText(*value));
+    }
   }
   return absl::OkStatus();
+}
+
+absl::Status ReadAttributes(const Node& map, v1::Expect& expect) {
+  for (const Node& entry : map.children) {
+    v1::Attribute& attribute = *expect.add_attributes();
+    attribute.set_name(entry.key);
+    if (entry.is_null() && !entry.text.empty()) continue;
+    ASSIGN_OR_RETURN(*attribute.mutable_value(), ReadText(entry));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReadGeolocation(const Node& node, v1::Geolocation& place) {
+  Node pair = node;
+  std::erase_if(pair.children, [](const Node& entry) { return entry.Is("accuracy"); });
+  ASSIGN_OR_RETURN(const std::vector<double> degrees,
+                   ReadNumbers(pair, {"latitude", "longitude"}, "a latitude and a longitude, such as 52.52, 13.40"));
+  place.set_latitude(degrees[0]);
+  place.set_longitude(degrees[1]);
+  const Node* accuracy = node.Find("accuracy");
+  ASSIGN_OR_RETURN(const double metres, accuracy == nullptr ? 0.0 : ReadNumber(*accuracy));
+  place.set_accuracy(metres);
+  return absl::OkStatus();
+}
+
+// CSS and Playwright have words for it.
+absl::StatusOr<bool> ReadReducedMotion(const Node& node) {
+  const std::string word = Fold(node.text);
+  if (word == "reduce" || word == "nopreference") return word == "reduce";
+  return ReadBool(node);
 }
 
 absl::Status ReadInlineDatabase(const Node& node, google::protobuf::Struct& database) {
@@ -51,6 +89,8 @@ absl::Status ReadInlineDatabase(const Node& node, google::protobuf::Struct& data
 std::string KeyOf(const Field& field) {
   if (field.name() == "start_time") return "time";
   if (field.name() == "extra_headers") return "headers";
+  if (field.name() == "styles") return "style";
+  if (field.name() == "scripts") return "script";
   return std::string(absl::StripSuffix(field.name(), "_ms"));
 }
 
@@ -95,25 +135,49 @@ absl::StatusOr<int> ReadEnum(const Node& node, const google::protobuf::EnumDescr
 }
 
 absl::Status FieldReader::Read(const Node& node, const Field& field, Message& message) {
-  if (field.message_type() == v1::HttpHeader::descriptor() && node.is_map()) {
-    return ReadHeaders(node, dynamic_cast<v1::Settings&>(message));
-  }
+  if (field.message_type() == v1::HttpHeader::descriptor() && node.is_map()) return ReadHeaders(node, field, message);
+  if (field.message_type() == v1::Attribute::descriptor() && node.is_map())
+    return ReadAttributes(node, dynamic_cast<v1::Expect&>(message));
   if (!field.is_repeated()) return ReadOne(node, field, message);
-  for (const Node* item : node.Items()) RETURN_IF_ERROR(ReadOne(*item, field, message));
+  for (const Node* item : node.Items()) {
+    const bool is_alias_of_mocks = item->is_list() && field.message_type() == v1::Mock::descriptor();
+    RETURN_IF_ERROR(is_alias_of_mocks ? Read(*item, field, message) : ReadOne(*item, field, message));
+  }
   return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> FieldReader::ReadString(const Node& node, const Field& field) {
+  if (field.name() == "seed") return ReadSeed(node);
+  if (field.name() == "json") return ReadJson(node);
+  if (field.name() == "styles" || field.name() == "scripts") return ReadCode(node);
+  if (field.name() == "device") return ReadWord(node, "device", DeviceNames());
+  if (field.name() == "permissions") return ReadWord(node, "permission", PermissionNames());
+  return ReadText(node);
+}
+
+absl::StatusOr<std::string> FieldReader::ReadCode(const Node& node) {
+  const Node* path = node.children.size() == 1 ? node.Find("file") : nullptr;
+  const std::string name = absl::AsciiStrToLower(node.text);
+  const bool has_ending = name.ends_with(".css") || name.ends_with(".js") || name.ends_with(".mjs");
+  if (has_ending && name.find_first_of("(){};=\n") == std::string::npos) path = &node;
+  if (path == nullptr && !node.is_scalar()) return node.Expected("a file, or code in quotes");
+  if (path == nullptr) return node.text;
+  ASSIGN_OR_RETURN(const std::string code, Load(*path));
+  if (ValidUtf8(code) != code) return path->Error(absl::StrCat(path->text, " is not UTF-8 text"));
+  return absl::StrReplaceAll(absl::StripPrefix(code, "\uFEFF"), {{"\r\n", "\n"}});
 }
 
 absl::Status FieldReader::ReadOne(const Node& node, const Field& field, Message& message) {
   const google::protobuf::Reflection& reflection = *message.GetReflection();
   switch (field.cpp_type()) {
     case Field::CPPTYPE_STRING: {
-      ASSIGN_OR_RETURN(std::string text, field.name() == "seed" ? ReadSeed(node) : ReadText(node));
+      ASSIGN_OR_RETURN(std::string text, ReadString(node, field));
       field.is_repeated() ? reflection.AddString(&message, &field, std::move(text))
                           : reflection.SetString(&message, &field, std::move(text));
       return absl::OkStatus();
     }
     case Field::CPPTYPE_BOOL: {
-      ASSIGN_OR_RETURN(const bool value, ReadBool(node));
+      ASSIGN_OR_RETURN(const bool value, field.name() == "reduced_motion" ? ReadReducedMotion(node) : ReadBool(node));
       reflection.SetBool(&message, &field, value);
       return absl::OkStatus();
     }
@@ -145,6 +209,8 @@ absl::Status FieldReader::ReadMessage(const Node& node, Message& message) {
   if (auto* point = dynamic_cast<v1::Point*>(&message)) return ReadPoint(node, *point);
   if (auto* target = dynamic_cast<v1::Target*>(&message)) return ReadTarget(node, *target);
   if (auto* file = dynamic_cast<v1::UploadFile*>(&message)) return ReadUpload(node, *file);
+  if (auto* mock = dynamic_cast<v1::Mock*>(&message)) return ReadMock(node, *this, *mock);
+  if (auto* place = dynamic_cast<v1::Geolocation*>(&message)) return ReadGeolocation(node, *place);
   if (auto* database = dynamic_cast<google::protobuf::Struct*>(&message)) return ReadInlineDatabase(node, *database);
   if (auto* size = dynamic_cast<v1::Size*>(&message)) {
     ASSIGN_OR_RETURN(*size, ReadSize(node));
@@ -208,6 +274,7 @@ absl::Status FieldReader::ReadTarget(const Node& node, v1::Target& target) {
   if (selector) {
     target.set_selector(node.text);
   } else if (!ReadPoint(node, *target.mutable_point()).ok()) {
+    RETURN_IF_ERROR(WithContext(RefuseForeignSelector(node.text), node.Place()));
     return node.Expected("a point such as 450,300, {selector: ...} or {text: ...}");
   }
   return absl::OkStatus();

@@ -3,6 +3,7 @@
 // A flow's keys are the fields of the protocol's messages, so a new field needs no code here. A field named "x_ms" has
 // the key "x", and takes a time with its unit. An enum's value is written in lower case, without its prefix.
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,11 @@ class FieldReader {
   // Whether the entry's key is one of a target's, and if so reads it.
   absl::StatusOr<bool> ReadTargetEntry(const Node& entry, v1::Target& target);
 
+  // The content of the file that a value names.
+  absl::StatusOr<std::string> Load(const Node& path);
+
+  // Where each mock that was read is written, by its request.
+  std::map<std::string, std::string> mock_places;
   // A point written as "x,y@WxH" is scaled from that size to this one.
   v1::Size viewport;
 
@@ -47,7 +53,9 @@ class FieldReader {
   absl::Status ReadPoint(Node node, v1::Point& point) const;
   absl::Status ReadTarget(const Node& node, v1::Target& target);
   absl::Status ReadUpload(const Node& node, v1::UploadFile& file);
-  absl::StatusOr<std::string> Load(const Node& path);
+  absl::StatusOr<std::string> ReadString(const Node& node, const Field& field);
+  // A style or a script, or the name of its file.
+  absl::StatusOr<std::string> ReadCode(const Node& node);
 
   size_t loaded_ = 0;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "flow/fields.h"
@@ -7,7 +8,11 @@
 
 namespace retake::yaml {
 
-// Reads every top-level key but `steps`: the flow's own, and then what each file of defaults, nearest first, adds.
-absl::Status ReadFlowKeys(const Node& root, const std::vector<Node>& defaults, FieldReader& fields, Flow& flow);
+// Reads the top-level keys of a flow and of its files of defaults, nearest first. It passes over `steps`, `vars` and
+// the keys that choose stories.
+absl::Status ReadFlowKeys(const std::vector<const Node*>& files, FieldReader& fields, Flow& flow);
+
+// The tags in a text such as "smoke, @Slow": in lower case, and without the @ that Playwright's have.
+std::vector<std::string> SplitTags(absl::string_view text);
 
 }  // namespace retake::yaml

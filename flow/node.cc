@@ -51,8 +51,10 @@ std::vector<const Node*> Node::Items() const {
   return items;
 }
 
+std::string Node::Place() const { return absl::StrCat(file->string(), ":", line); }
+
 absl::Status Node::Error(absl::string_view message) const {
-  return absl::InvalidArgumentError(absl::StrCat(file->string(), ":", line, ": ", message));
+  return absl::InvalidArgumentError(absl::StrCat(Place(), ": ", message));
 }
 
 absl::Status Node::Expected(absl::string_view what) const {

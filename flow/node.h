@@ -22,6 +22,10 @@ struct Node {
   std::shared_ptr<const std::filesystem::path> file;
   // From 1. For an entry of a map, that of its key.
   int line = 1;
+  // A scalar that is text whatever it looks like, as one in quotes is.
+  bool quoted = false;
+  // For the value of a variable, the file that gave it, from which a path in it starts.
+  std::shared_ptr<const std::filesystem::path> given_in;
 
   bool is_null() const { return kind == Kind::kNull; }
   bool is_scalar() const { return kind == Kind::kScalar; }
@@ -35,6 +39,8 @@ struct Node {
   // A list's items. Null has none, and any other value is a list of one.
   std::vector<const Node*> Items() const;
 
+  // Such as "cart.yaml:12".
+  std::string Place() const;
   // INVALID_ARGUMENT, worded as "file:line: message".
   absl::Status Error(absl::string_view message) const;
   // Such as `flow.yaml:3: click: expected a point such as 450,300, not "450"`.
@@ -45,6 +51,12 @@ struct Node {
 
 // A name without what people vary in it: "scroll_down", "Scroll Down" and "scrollDown" fold alike.
 std::string Fold(absl::string_view name);
+
+// Of a tree in memory. Aliases, variables and includes can make it far larger than its file.
+inline constexpr size_t kMaxWeight = size_t{256} << 20;
+
+// The bytes that a tree takes, if it lies `depth` deep in another. Past kMaxWeight if that is too deep.
+size_t Weight(const Node& node, size_t depth = 0);
 
 // Parses one document of YAML or JSON. Aliases and merge keys are expanded, and a repeated key is an error.
 absl::StatusOr<Node> Parse(absl::string_view text, const std::filesystem::path& file);

@@ -22,16 +22,8 @@ namespace retake::yaml {
 namespace {
 
 constexpr size_t kMaxDepth = 32;
-// Of the tree in memory. Aliases can make it far larger than its file.
-constexpr size_t kMaxWeight = size_t{256} << 20;
 
 std::string Text(const yaml_char_t* text) { return text == nullptr ? "" : reinterpret_cast<const char*>(text); }
-
-size_t Weight(const Node& node, size_t depth) {
-  size_t weight = depth > 2 * kMaxDepth ? kMaxWeight : sizeof(Node) + node.key.size() + node.text.size();
-  for (const Node& child : node.children) weight += Weight(child, depth + 1);
-  return weight;
-}
 
 bool IsNumber(absl::string_view text) {
   double number = 0;
@@ -113,6 +105,7 @@ class TreeBuilder {
     node.text.assign(reinterpret_cast<const char*>(scalar.value), scalar.length);
     const bool null = node.text.empty() || node.text == "~" || absl::EqualsIgnoreCase(node.text, "null");
     node.kind = null && scalar.plain_implicit != 0 ? Node::Kind::kNull : Node::Kind::kScalar;
+    node.quoted = scalar.plain_implicit == 0;
     weight_ += node.text.size();
     return Add(std::move(node), Text(scalar.anchor));
   }
@@ -196,6 +189,8 @@ absl::Status SyntaxError(const yaml_parser_t& parser, absl::string_view text, co
   if (absl::StrContains(context, "flow") && parser.context_mark.line != mark.line) {
     absl::StrAppend(&message, " that begins on line ", parser.context_mark.line + 1);
   }
+  if (absl::StrContains(context, "flow") && absl::StrContains(text, "${{"))
+    message += " (inside { } or [ ], a ${{ variable }} needs quotes)";
   if (absl::StrContains(context, "next token")) message += " (indent with spaces, and quote a leading @, % or `)";
   if (const size_t at = text.find(":\u00A0"); at != absl::string_view::npos) {
     absl::StrAppend(&message, " (line ", line_at(at) + 1, " has a no-break space after its colon)");
@@ -204,6 +199,12 @@ absl::Status SyntaxError(const yaml_parser_t& parser, absl::string_view text, co
 }
 
 }  // namespace
+
+size_t Weight(const Node& node, size_t depth) {
+  size_t weight = depth > 2 * kMaxDepth ? kMaxWeight : sizeof(Node) + node.key.size() + node.text.size();
+  for (const Node& child : node.children) weight += Weight(child, depth + 1);
+  return weight;
+}
 
 absl::StatusOr<Node> Parse(absl::string_view text, const std::filesystem::path& file) {
   std::string json;

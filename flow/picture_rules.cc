@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 
 #include "flow/values.h"
+#include "harness/actions/selector_advice.h"
 
 namespace retake::yaml {
 namespace {
@@ -11,6 +12,7 @@ absl::Status ReadMask(const Node& mask, PictureRules& rules) {
   constexpr absl::string_view kWhat = "a selector, or a rectangle as x,y,width,height";
   const Node& node = mask.Find("selector") != nullptr && mask.children.size() == 1 ? mask.children[0] : mask;
   if (node.is_scalar() && !node.text.empty() && !absl::ascii_isdigit(node.text[0])) {
+    RETURN_IF_ERROR(WithContext(RefuseForeignSelector(node.text), node.Place()));
     rules.masked_selectors.push_back(node.text);
     return absl::OkStatus();
   }
@@ -24,6 +26,22 @@ absl::Status ReadMask(const Node& mask, PictureRules& rules) {
   return absl::OkStatus();
 }
 
+absl::Status ReadCompare(const Node& entry, PictureRules& rules) {
+  constexpr absl::string_view kWhat = "true, false, picture, outline or [picture, outline]";
+  if (const absl::StatusOr<bool> compare = ReadBool(entry); compare.ok()) {
+    rules.compare = *compare;
+    if (!*compare) rules.outline = false;
+    return absl::OkStatus();
+  }
+  if (entry.is_null()) return entry.Expected(kWhat);
+  rules.compare = rules.outline = false;
+  for (const Node* word : entry.Items()) {
+    if (Fold(word->text) != "picture" && Fold(word->text) != "outline") return word->Expected(kWhat);
+    (Fold(word->text) == "picture" ? rules.compare : rules.outline) = true;
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<bool> ReadPictureRule(const Node& entry, PictureRules& rules) {
@@ -33,7 +51,7 @@ absl::StatusOr<bool> ReadPictureRule(const Node& entry, PictureRules& rules) {
     for (const Node* mask : one_rectangle ? std::vector{&entry} : entry.Items())
       RETURN_IF_ERROR(ReadMask(*mask, rules));
   } else if (entry.Is("compare")) {
-    ASSIGN_OR_RETURN(rules.compare, ReadBool(entry));
+    RETURN_IF_ERROR(ReadCompare(entry, rules));
   } else if (entry.Is("exact")) {
     ASSIGN_OR_RETURN(rules.exact, ReadBool(entry));
   } else if (entry.Is("color_limit")) {

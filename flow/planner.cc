@@ -16,6 +16,7 @@
 #include "harness/network/url.h"
 #include "harness/site/dev_server.h"
 #include "recorder/recording.h"
+#include "recorder/spelling.h"
 
 namespace retake {
 namespace {
@@ -62,6 +63,21 @@ void TrustSite(const std::string& base_url, const std::optional<v1::HttpCredenti
   }
 }
 
+// Whether the last action's secret is in a mock or a script of an earlier one, which a transcript holds. A short secret
+// may be there by chance.
+bool IsRecordedBeforeEntry(const std::string& secret, const std::vector<v1::Action>& actions) {
+  constexpr size_t kUnmistakableSecret = 8;
+  if (secret.size() < kUnmistakableSecret) return false;
+  const Spelling spelling(secret);
+  const auto in_text = [&](const std::string& text) { return spelling.OccursIn(text); };
+  const auto in_mock = [&](const v1::Mock& mock) { return in_text(mock.SerializeAsString()); };
+  return std::any_of(actions.begin(), actions.end() - 1, [&](const v1::Action& action) {
+    const v1::Settings& settings = action.launch().settings();
+    return std::ranges::any_of(settings.mocks(), in_mock) || std::ranges::any_of(action.network().mocks(), in_mock) ||
+           std::ranges::any_of(settings.scripts(), in_text);
+  });
+}
+
 // Logins are run under locks, so a circle must be found before any is.
 absl::Status RefuseCircle(const Flow& flow) {
   std::vector<std::string> seen = {Identity(flow.path)};
@@ -70,7 +86,7 @@ absl::Status RefuseCircle(const Flow& flow) {
       return absl::InvalidArgumentError(absl::StrCat(flow.path.string(), ": its logins lead back to ", next.string()));
     }
     seen.push_back(Identity(next));
-    ASSIGN_OR_RETURN(const Flow login, ReadFlow(next));
+    ASSIGN_OR_RETURN(const Flow login, ReadFlow(next, flow.given_variables));
     next = login.login;
   }
   return absl::OkStatus();
@@ -82,7 +98,12 @@ class FlowPlanner::State {
  public:
   State(SessionOptions options, std::string base_url) : options_(std::move(options)), base_url_(std::move(base_url)) {}
 
+  bool replaces_sites() const { return !base_url_.empty(); }
+
   absl::StatusOr<FlowPlan> Plan(const Flow& flow, const PlanEditor& edit_login) {
+    if (flow.stories)
+      return absl::InvalidArgumentError(flow.path.string() +
+                                        ": it stands for many runs, so only `retake check` takes it");
     FlowPlan plan{.session = options_};
     if (plan.session.browser.fonts_folder.empty()) plan.session.browser.fonts_folder = flow.fonts;
     plan.session.network.ignored_writes = flow.ignored_writes;
@@ -113,6 +134,7 @@ class FlowPlanner::State {
     if (!base_url_.empty()) return absl::OkStatus();
     if (!flow.serve.empty()) {
       plan.session.network.served_folder = flow.serve;
+      plan.session.network.fallback_page = flow.fallback_page;
       plan.base_url = kServedOrigin;
     } else if (!flow.run.empty()) {
       const DevServerOptions options{.command = flow.run, .folder = flow.run_folder, .url = plan.base_url};
@@ -136,6 +158,7 @@ class FlowPlanner::State {
     RETURN_IF_ERROR(secret.status());
     v1::Action& action = plan.actions.emplace_back(ResolveAction(flow, step, plan.base_url, *secret));
     if (stand_in) *action.add_stand_ins() = stand_in->first;
+    if (!stand_in && IsRecordedBeforeEntry(*secret, plan.actions)) plan.session.known_secrets.push_back(*secret);
     if (!action.has_launch()) return absl::OkStatus();
     if (options_.clock != v1::CLOCK_UNSPECIFIED) action.mutable_launch()->mutable_settings()->set_clock(options_.clock);
     const std::string& url = action.launch().url();
@@ -151,9 +174,9 @@ class FlowPlanner::State {
     inherited.set_seed(flow.settings.seed());
     const auto& login =
         logins_.Get(absl::StrCat(edit_login != nullptr, Identity(flow.login), inherited.SerializeAsString()),
-                    [&] { return RunLogin(flow.login, inherited, edit_login); });
+                    [&] { return RunLogin(flow, inherited, edit_login); });
     RETURN_IF_ERROR(WithContext(login.status(), "the login failed"));
-    plan.session.known_secrets = login->secrets;
+    std::ranges::copy(login->secrets, std::back_inserter(plan.session.known_secrets));
     for (v1::Action& action : plan.actions) {
       if (!action.has_launch()) continue;
       v1::StorageState& storage = *action.mutable_launch()->mutable_settings()->mutable_storage_state();
@@ -162,9 +185,8 @@ class FlowPlanner::State {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<Login> RunLogin(const std::filesystem::path& path, v1::Settings settings,
-                                 const PlanEditor& edit_login) {
-    ASSIGN_OR_RETURN(Flow flow, ReadFlow(path));
+  absl::StatusOr<Login> RunLogin(const Flow& user, v1::Settings settings, const PlanEditor& edit_login) {
+    ASSIGN_OR_RETURN(Flow flow, ReadFlow(user.login, user.given_variables));
     if (flow.time_is_now) settings.clear_start_time();
     if (flow.seed_is_fresh) settings.clear_seed();
     settings.MergeFrom(flow.settings);
@@ -196,6 +218,8 @@ FlowPlanner::FlowPlanner(SessionOptions options, std::string base_url)
     : state_(std::make_unique<State>(std::move(options), std::move(base_url))) {}
 
 FlowPlanner::~FlowPlanner() = default;
+
+bool FlowPlanner::replaces_sites() const { return state_->replaces_sites(); }
 
 absl::StatusOr<FlowPlan> FlowPlanner::Plan(const Flow& flow, const PlanEditor& edit_login) {
   return state_->Plan(flow, edit_login);

@@ -1,11 +1,14 @@
 #include "flow/resolve.h"
 
+#include <algorithm>
+
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/strip.h>
 
 #include "flow/secret_variables.h"
+#include "harness/actions/devices.h"
 
 namespace retake {
 namespace {
@@ -32,7 +35,9 @@ v1::Action ResolveAction(const Flow& flow, const FlowStep& step, absl::string_vi
     v1::Launch& launch = *action.mutable_launch();
     launch.set_url(ResolveUrl(launch.url(), base_url));
     *launch.mutable_settings() = flow.settings;
-    launch.mutable_settings()->MergeFrom(step.action.launch().settings());
+    launch.mutable_settings()->MergeFrom(WithDevice(step.action.launch().settings()));
+    auto& mocks = *launch.mutable_settings()->mutable_mocks();
+    std::rotate(mocks.pointer_begin(), mocks.pointer_begin() + flow.settings.mocks_size(), mocks.pointer_end());
     if (!SecretVariableOf(flow, step).empty())
       launch.mutable_settings()->mutable_credentials()->set_password(std::string(secret));
   } else if (action.has_navigate() && !action.navigate().url().empty()) {
@@ -46,8 +51,9 @@ v1::Action ResolveAction(const Flow& flow, const FlowStep& step, absl::string_vi
 }
 
 std::string PlaceOf(const Flow& flow, size_t position) {
-  const int line = flow.steps[position].line;
-  return line == 0 ? absl::StrCat("step ", position + 1) : absl::StrCat(flow.path.string(), ":", line);
+  const FlowStep& step = flow.steps[position];
+  if (step.line == 0) return flow.path.empty() ? absl::StrCat("step ", position + 1) : flow.path.string();
+  return absl::StrCat(flow.path.string(), ":", step.line, step.included_from.empty() ? "" : ": ", step.included_from);
 }
 
 }  // namespace retake

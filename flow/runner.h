@@ -42,6 +42,9 @@ class FlowPlanner {
   // `edit_login` sees a login's plan before it runs. The flows that give one share their logins, and so do the others.
   absl::StatusOr<FlowPlan> Plan(const Flow& flow, const PlanEditor& edit_login = nullptr);
 
+  // Whether it was given a `base_url`.
+  bool replaces_sites() const;
+
  private:
   class State;
   std::unique_ptr<State> state_;

@@ -1,9 +1,13 @@
 #include "flow/step_reader.h"
 
+#include <algorithm>
+#include <optional>
+
 #include <absl/container/flat_hash_set.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include "flow/keys.h"
 #include "flow/picture_rules.h"
 #include "flow/secret_variables.h"
 #include "flow/values.h"
@@ -12,21 +16,12 @@
 namespace retake::yaml {
 namespace {
 
-// Clicks that have names of their own.
-struct NamedClick {
-  const char* name;
-  v1::Button button;
-  uint32_t count;
-};
-constexpr NamedClick kNamedClicks[] = {{"double_click", v1::BUTTON_UNSPECIFIED, 2},
-                                       {"triple_click", v1::BUTTON_UNSPECIFIED, 3},
-                                       {"right_click", v1::BUTTON_RIGHT, 0},
-                                       {"middle_click", v1::BUTTON_MIDDLE, 0}};
-
 std::vector<std::string> ActionNames() {
   std::vector<std::string> names;
   for (const Field* kind : ActionKinds()) names.push_back(kind->name());
-  for (const NamedClick& click : kNamedClicks) names.emplace_back(click.name);
+  AddNames(kNamedClicks, names);
+  names.insert(names.end(), std::begin(kNetworkSteps), std::end(kNetworkSteps));
+  names.emplace_back("include");
   return names;
 }
 
@@ -48,6 +43,10 @@ Message* ChooseAction(absl::string_view name, v1::Action& action) {
 bool NamesAction(const Node& entry) {
   v1::Action scratch;
   return ChooseAction(entry.key, scratch) != nullptr;
+}
+
+bool IsNetworkStep(absl::string_view name) {
+  return std::ranges::any_of(kNetworkSteps, [&](const char* key) { return Fold(name) == key; });
 }
 
 // Reads what follows an action's name into a step whose action has been chosen.
@@ -133,10 +132,30 @@ class ArgumentReader {
     return fields_.Read(entry, field, settings);
   }
 
+  // Whether the entry is one of kExpectOpposites, and if so reads it.
+  absl::StatusOr<bool> ReadOpposite(const Node& entry) {
+    for (const auto& [name, field] : kExpectOpposites) {
+      if (!entry.Is(name)) continue;
+      ASSIGN_OR_RETURN(const bool value, ReadBool(entry));
+      arguments_.GetReflection()->SetBool(&arguments_, type_.FindFieldByName(field), !value);
+      return true;
+    }
+    return false;
+  }
+
   absl::Status ReadEntry(const Node& entry) {
     for (const auto& [key, field] : RowOf(action_).spelling.flow_keys) {
       if (entry.Is(key)) return Set(field, entry);
     }
+    if (action_.has_expect()) {
+      ASSIGN_OR_RETURN(const bool read, ReadOpposite(entry));
+      if (read) return absl::OkStatus();
+      if (entry.Is("text") && action_.expect().has_target() &&
+          action_.expect().target().kind_case() != v1::Target::KIND_NOT_SET)
+        return entry.Error("text names an element; to expect the text of one, write has_text");
+    }
+    if (action_.has_network() && entry.Is("mocks") && entry.is_list() && entry.children.empty())
+      action_.mutable_network()->set_reset(true);
     if (const Field* field = FindField(type_, entry)) return fields_.Read(entry, *field, arguments_);
     if (const Field* field = FindField(*v1::Settings::descriptor(), entry); field != nullptr && action_.has_launch()) {
       return ReadSetting(entry, *field);
@@ -163,6 +182,7 @@ class ArgumentReader {
     std::vector<std::string> keys = KeysOf(type_);
     if (action_.has_fill()) std::ranges::replace(keys, std::string("text"), "value");
     if (action_.has_fill() || action_.has_type()) keys.emplace_back("env");
+    if (action_.has_expect()) AddNames(kExpectOpposites, keys);
     if (std::erase(keys, "target") > 0) keys.insert(keys.begin(), std::begin(kTargetKeys), std::end(kTargetKeys));
     if (std::erase(keys, "settings") > 0) {
       std::ranges::copy(KeysOf(*v1::Settings::descriptor()), std::back_inserter(keys));
@@ -171,12 +191,12 @@ class ArgumentReader {
   }
 
   absl::Status Unknown(const Node& entry) const {
-    if (NamesAction(entry)) {
+    if (NamesAction(entry) || IsNetworkStep(entry.key)) {
       return entry.Error(absl::StrCat(entry.key, " is a second action in one step; begin it with its own \"- \""));
     }
     std::vector<std::string> keys = ArgumentKeys();
     keys.insert(keys.end(), {"name", "settling", "dialogs", "timeout"});
-    keys.insert(keys.end(), std::begin(kPictureKeys), std::end(kPictureKeys));
+    AddNames(kPictureKeys, keys);
     return entry.Unknown("key", entry.key, keys);
   }
 
@@ -195,9 +215,30 @@ const Node& ActionEntry(const Node& map) {
   return entry == map.children.end() ? map.children.front() : *entry;
 }
 
+// `offline: true` is short for `network: {offline: true}`, and so is `offline` alone.
+std::optional<Node> AsNetworkStep(const Node& node) {
+  Node step{.kind = Node::Kind::kMap, .file = node.file, .line = node.line};
+  Node& arguments = step.children.emplace_back(Node(step));
+  arguments.key = "network";
+  if (const std::string word = Fold(node.text); word == "offline" || word == "online") {
+    Node& flag = arguments.children.emplace_back(node);
+    flag.key = "offline";
+    flag.text = word == "offline" ? "true" : "false";
+    return step;
+  }
+  const auto is_short_form = [](const Node& entry) { return IsNetworkStep(entry.key); };
+  if (!node.is_map() || node.Find("action") != nullptr || std::ranges::any_of(node.children, NamesAction) ||
+      std::ranges::none_of(node.children, is_short_form)) {
+    return std::nullopt;
+  }
+  arguments.children = node.children;
+  return step;
+}
+
 }  // namespace
 
 absl::StatusOr<FlowStep> ReadStep(const Node& node, FieldReader& fields) {
+  if (const std::optional<Node> network = AsNetworkStep(node)) return ReadStep(*network, fields);
   if (!node.is_scalar() && node.children.empty()) return node.Expected("a step, such as \"click: 450,300\"");
   const Node& head = node.is_scalar() ? node : ActionEntry(node);
   const bool name_is_key = node.is_map() && !head.Is("action");
@@ -207,7 +248,8 @@ absl::StatusOr<FlowStep> ReadStep(const Node& node, FieldReader& fields) {
   Message* arguments = ChooseAction(name, step.action);
   if (arguments == nullptr) {
     const std::string word = name.substr(0, name.find_first_of(" :"));
-    if (ChooseAction(word, step.action) == nullptr) return head.Unknown("action", name, ActionNames());
+    if (ChooseAction(word, step.action) == nullptr && !IsNetworkStep(word) && Fold(word) != "include")
+      return head.Unknown("action", name, ActionNames());
     return head.Error(absl::StrCat("write a colon and a space after the action, as in \"", word, ": ...\""));
   }
 

@@ -1,5 +1,6 @@
 #include "flow/values.h"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 
@@ -10,6 +11,8 @@
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
+
+#include "base/json.h"
 
 namespace retake::yaml {
 namespace {
@@ -35,6 +38,27 @@ std::vector<std::string> SplitNumbers(const Node& node) {
   return absl::StrSplit(text, ' ', absl::SkipEmpty());
 }
 
+void AppendJson(const Node& node, std::string& json) {
+  if (node.is_list() || node.is_map()) {
+    json += node.is_map() ? '{' : '[';
+    for (const Node& child : node.children) {
+      if (&child != &node.children.front()) json += ',';
+      if (node.is_map()) absl::StrAppend(&json, SerializeJson(boost::json::string(child.key)), ":");
+      AppendJson(child, json);
+    }
+    json += node.is_map() ? '}' : ']';
+  } else if (node.is_null()) {
+    json += "null";
+  } else if (!node.quoted &&
+             (absl::EqualsIgnoreCase(node.text, "true") || absl::EqualsIgnoreCase(node.text, "false"))) {
+    json += absl::AsciiStrToLower(node.text);
+  } else if (!node.quoted && Json::Parse(node.text).value_or(Json()).value().is_number()) {
+    json += node.text;  // As written, since a double cannot hold every id.
+  } else {
+    json += SerializeJson(boost::json::string(node.text));
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> ReadText(const Node& node) {
@@ -50,10 +74,38 @@ absl::StatusOr<std::vector<std::string>> ReadTexts(const Node& node) {
   return texts;
 }
 
+absl::StatusOr<std::string> ReadWord(const Node& node, absl::string_view noun, const std::vector<std::string>& words) {
+  RETURN_IF_ERROR(ReadText(node).status());
+  const auto word = std::ranges::find(words, Fold(Tidy(node)), [](const std::string& one) { return Fold(one); });
+  if (word == words.end()) return node.Unknown(noun, node.text, words);
+  return *word;
+}
+
 absl::StatusOr<std::filesystem::path> ReadPath(const Node& node) {
   if (!node.is_scalar() || node.text.empty()) return node.Expected("a path");
   // A flow that was written on Windows means the same here.
-  return (node.file->parent_path() / absl::StrReplaceAll(node.text, {{"\\", "/"}})).lexically_normal();
+  const std::filesystem::path& holder = node.given_in ? *node.given_in : *node.file;
+  return (holder.parent_path() / absl::StrReplaceAll(node.text, {{"\\", "/"}})).lexically_normal();
+}
+
+absl::StatusOr<std::filesystem::path> ReadExistingPath(const Node& node, std::filesystem::file_type type) {
+  ASSIGN_OR_RETURN(std::filesystem::path path, ReadPath(node));
+  std::error_code ignored;
+  if (std::filesystem::status(path, ignored).type() == type) return path;
+  const char* noun = type == std::filesystem::file_type::directory ? "folder" : "file";
+  return node.Error(absl::StrCat(node.key, ": there is no ", noun, " ", path.string()));
+}
+
+absl::StatusOr<std::string> ReadJson(const Node& node) {
+  if (node.is_null() && node.text.empty()) return node.Expected("a value");
+  const absl::string_view text = absl::StripAsciiWhitespace(node.text);
+  if (absl::StartsWith(text, "{") || absl::StartsWith(text, "[")) {
+    if (Json::Parse(text).ok()) return std::string(text);
+    return node.Error(absl::StrCat(node.key, ": this text is not valid JSON"));
+  }
+  std::string json;
+  AppendJson(node, json);
+  return json;
 }
 
 absl::StatusOr<bool> ReadBool(const Node& node) {

@@ -18,8 +18,18 @@ absl::StatusOr<std::string> ReadText(const Node& node);
 // A list of texts, or one.
 absl::StatusOr<std::vector<std::string>> ReadTexts(const Node& node);
 
+// The one of `words` that was meant, in any case and with any separators. `noun` names its kind in errors.
+absl::StatusOr<std::string> ReadWord(const Node& node, absl::string_view noun, const std::vector<std::string>& words);
+
 // A path, taken from the folder of the file that names it.
 absl::StatusOr<std::filesystem::path> ReadPath(const Node& node);
+
+// The same for a file or a folder that must be there.
+absl::StatusOr<std::filesystem::path> ReadExistingPath(const Node& node, std::filesystem::file_type type);
+
+// Any value as JSON text, in which a plain scalar is a number, true, false or null if it looks like one. A scalar that
+// holds a JSON object or array is that JSON.
+absl::StatusOr<std::string> ReadJson(const Node& node);
 
 // true, yes or on; false, no or off.
 absl::StatusOr<bool> ReadBool(const Node& node);

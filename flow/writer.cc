@@ -1,6 +1,7 @@
 #include "flow/writer.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
@@ -64,7 +65,11 @@ void AddPictureRules(const PictureRules& rules, Entries& entries) {
     masks.push_back(absl::StrJoin({Number(box.x()), Number(box.y()), Number(box.width()), Number(box.height())}, ","));
   }
   if (!masks.empty()) entries.emplace_back("mask", Brackets(masks, Scalar));
-  if (rules.compare) entries.emplace_back("compare", *rules.compare ? "true" : "false");
+  if (rules.outline == true) {
+    entries.emplace_back("compare", rules.compare == false ? "outline" : "[picture, outline]");
+  } else if (rules.compare) {
+    entries.emplace_back("compare", !*rules.compare ? "false" : rules.outline ? "picture" : "true");
+  }
   if (rules.exact) entries.emplace_back("exact", *rules.exact ? "true" : "false");
   if (rules.color_limit) entries.emplace_back("color_limit", absl::StrCat(*rules.color_limit));
   if (rules.area_limit) entries.emplace_back("area_limit", absl::StrCat(*rules.area_limit));
@@ -84,12 +89,20 @@ std::string StepLines(const FlowStep& step) {
   Entries entries;
   if (!step.name.empty()) entries.emplace_back("name", Scalar(step.name));
   std::ranges::move(EntriesOf(step.action), std::back_inserter(entries));
-  // Under wait_for, the short key means its limit.
-  for (auto& entry : entries) entry.first += entry.first == "timeout" && step.action.has_wait_for() ? "_ms" : "";
+  // Where the short key means the action's own limit, the step's needs its long one.
+  const auto takes_timeout = [](const ActionSpelling::Alias& alias) {
+    return absl::string_view(alias.word) == "timeout";
+  };
+  for (auto& [key, value] : entries) {
+    if (key == "timeout" && std::ranges::any_of(RowOf(step.action).spelling.flow_keys, takes_timeout)) key += "_ms";
+  }
   AddPictureRules(step.pictures, entries);
 
-  const std::string arguments = Arguments(step);
-  std::string text = absl::StrCat(CommentLines(step.comment, "  "), "  - ", ActionName(step.action),
+  std::string name = ActionName(step.action);
+  std::string arguments = Arguments(step);
+  if (const Entries changes = EntriesOf(step.action.network()); changes.size() == 1 && !step.action.network().reset())
+    std::tie(name, arguments) = std::pair(changes[0].first, ": " + changes[0].second);
+  std::string text = absl::StrCat(CommentLines(step.comment, "  "), "  - ", name,
                                   arguments.empty() && !entries.empty() ? ":" : arguments, "\n");
   for (const auto& [key, value] : entries) absl::StrAppend(&text, "    ", key, ": ", value, "\n");
   return text;
@@ -106,7 +119,13 @@ Entries TopEntries(const Flow& flow, const std::filesystem::path& folder) {
     return text;
   };
   Entries entries;
-  if (!flow.serve.empty()) entries.emplace_back("serve", Scalar(relative(flow.serve)));
+  if (!flow.serve.empty()) {
+    const std::string served = Scalar(relative(flow.serve));
+    entries.emplace_back("serve",
+                         flow.fallback_page.empty()
+                             ? served
+                             : Braces({{"folder", served}, {"fallback", Scalar(flow.fallback_page.string())}}));
+  }
   if (!flow.run.empty()) {
     const std::string where = flow.run_folder.empty() ? "." : relative(flow.run_folder);
     const std::string command = Scalar(flow.run);
@@ -121,6 +140,7 @@ Entries TopEntries(const Flow& flow, const std::filesystem::path& folder) {
   if (flow.time_is_now) entries.emplace_back("time", "now");
   if (flow.seed_is_fresh) entries.emplace_back("seed", "fresh");
   if (!flow.viewports.empty()) entries.emplace_back("viewports", Brackets(flow.viewports, MessageValue));
+  if (!flow.devices.empty()) entries.emplace_back("devices", Brackets(flow.devices, Scalar));
   const auto word = [](v1::ColorScheme scheme) {
     return WordOf(*v1::ColorScheme_descriptor()->FindValueByNumber(scheme));
   };
@@ -129,6 +149,8 @@ Entries TopEntries(const Flow& flow, const std::filesystem::path& folder) {
   if (!flow.ignored_logs.empty()) entries.emplace_back("ignore_logs", Brackets(flow.ignored_logs, Scalar));
   if (!flow.ignored_writes.empty()) entries.emplace_back("ignore_writes", Brackets(flow.ignored_writes, Scalar));
   if (!flow.taped_urls.empty()) entries.emplace_back("tape", Brackets(flow.taped_urls, Scalar));
+  if (!flow.tags.empty()) entries.emplace_back("tags", Brackets(flow.tags, Scalar));
+  if (!flow.skip_reason.empty()) entries.emplace_back("skip", Scalar(flow.skip_reason));
   return entries;
 }
 
@@ -137,7 +159,11 @@ Entries TopEntries(const Flow& flow, const std::filesystem::path& folder) {
 
 std::string FlowToYaml(const Flow& flow, const std::filesystem::path& folder) {
   std::string text = yaml::CommentLines(flow.comment, "");
-  for (const auto& [key, value] : yaml::TopEntries(flow, folder)) absl::StrAppend(&text, key, ": ", value, "\n");
+  for (const auto& [key, value] : yaml::TopEntries(flow, folder)) {
+    if (key != "mocks") absl::StrAppend(&text, key, ": ", value, "\n");
+  }
+  if (!flow.settings.mocks().empty()) text += "mocks:\n";
+  for (const v1::Mock& mock : flow.settings.mocks()) absl::StrAppend(&text, "  - ", yaml::MessageValue(mock), "\n");
   text += "steps:\n";
   for (const FlowStep& step : flow.steps) text += yaml::StepLines(step);
   return text;

@@ -2,7 +2,9 @@
 steps:
   - launch: /index.html
     name: shop
-  - click: {selector: "#monstera .add"}
+  - click: {role: button, name: Add, within: {role: listitem, name: Monstera}}
     name: added
-  - click: {text: Buy now}
+  - expect: {role: row, name: Total, has_text: Total $99.40}
+  - click: {role: button, name: Buy now}
     name: receipt
+  - expect: {role: dialog, has_text: "*Order * arrives by January 18*"}

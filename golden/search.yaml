@@ -2,9 +2,10 @@
 steps:
   - launch: /index.html
     compare: false
-  - click: {selector: "#search"}
+  - click: {role: searchbox}
     compare: false
   - type: ca
     name: found
+  - expect: {selector: .plant, count: 1}
   - type: bbage
     name: nothing

@@ -5,6 +5,7 @@ retake_module(page page PUBLIC retake_cdp retake_recorder PRIVATE PkgConfig::spn
 retake_embed_script(retake_page page/js/runtime/loop.js)
 retake_embed_script(retake_page page/js/isolated/dom.js)
 retake_embed_script(retake_page page/js/storage/databases.js)
+retake_embed(retake_page page/js/settings/styles.js page/js/storybook/story.js)
 retake_embed(retake_page page/js/evaluate/result_of.js)
 retake_module(network network PUBLIC retake_page retake_proxy PRIVATE Boost::url)
 retake_module(driver driver PUBLIC retake_chromium retake_network PRIVATE retake_image)

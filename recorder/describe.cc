@@ -51,6 +51,8 @@ absl::string_view EventLabel(v1::EventKind kind) {
       return "Shown briefly";
     case v1::EVENT_KIND_BLOCKED:
       return "Blocked";
+    case v1::EVENT_KIND_UNUSED_MOCK:
+      return "Unused mock";
     default:
       return "Event";
   }

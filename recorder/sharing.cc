@@ -83,7 +83,8 @@ void RewriteTexts(google::protobuf::Message& message, absl::FunctionRef<std::str
   std::vector<const Field*> fields;
   reflection.ListFields(message, &fields);
   for (const Field* field : fields) {
-    const bool is_text = field->type() == Field::TYPE_STRING;
+    const bool is_text = field->type() == Field::TYPE_STRING ||
+                         (field->containing_type() == v1::Mock::descriptor() && field->type() == Field::TYPE_BYTES);
     if (!is_text && field->type() != Field::TYPE_MESSAGE) continue;
     if (!field->is_repeated() && is_text)
       reflection.SetString(&message, field, rewrite(reflection.GetString(message, field)));

@@ -15,7 +15,7 @@
 
 namespace retake {
 
-// Replaces every string field of a message, however deep, with what `rewrite` makes of it.
+// Replaces every string field of a message, however deep, and the body of each mock, with what `rewrite` makes of it.
 void RewriteTexts(google::protobuf::Message& message, absl::FunctionRef<std::string(absl::string_view)> rewrite);
 
 // Replaces the tokens of one recording. A stand-in has its token's size and form, and is the same wherever that occurs,

@@ -13,6 +13,7 @@ const LINE_NOUNS = new Map([
   ['ASPECT_LOGS', 'log line'],
   ['ASPECT_EVENTS', 'event'],
   ['ASPECT_NETWORK', 'request'],
+  ['ASPECT_OUTLINE', 'outline line'],
 ]);
 const COLOUR = /#[0-9a-f]{6}(?:[0-9a-f]{2})?\b/g;
 
@@ -70,7 +71,7 @@ function pictureCauses({ index, comparison }) {
  */
 function differenceCauses(step, { aspect = '', summary = '', missing = [], unexpected = [] }) {
   if (aspect === 'ASPECT_PIXELS') return pictureCauses(step);
-  const kind = aspect === 'ASPECT_LOGS' ? 'error' : aspect === 'ASPECT_EVENTS' ? 'edit' : 'own';
+  const kind = aspect === 'ASPECT_LOGS' ? 'error' : aspect === 'ASPECT_EVENTS' || aspect === 'ASPECT_OUTLINE' ? 'edit' : 'own';
   const noun = LINE_NOUNS.get(aspect) ?? 'line';
   const lines = [
     ...missing.map((line) => `missing ${noun}: ${line}`),

@@ -63,7 +63,7 @@ export class Review {
   }
 
   #headline() {
-    if (this.run.outcome === 'OUTCOME_SKIPPED') return 'Nothing has changed since it passed';
+    if (this.run.outcome === 'OUTCOME_SKIPPED') return this.run.skip_reason ?? 'Nothing has changed since it passed';
     const failed = this.run.steps?.find(hasFailedVerdict);
     const [first, ...rest] = this.#further.length > 0 ? this.#further : this.causes;
     const lead = this.#further.length > 0 ? 'Also: ' : failed ? `Step ${failed.index}: ` : '';

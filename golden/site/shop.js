@@ -6,9 +6,9 @@ const SHIPPING = 4.9;
 const DAY_MS = 86_400_000;
 
 /** @type {Plant[]} */
-const plants = await (await fetch("plants.json")).json();
+const plants = await fetch("plants.json").then((response) => response.json()).catch(() => []);
 /** How many of each plant are in the cart. */
-const cart = new Map([[plants[1], 1], [plants[2], 2]]);
+const cart = new Map(plants.slice(1, 3).map((plant, index) => [plant, index + 1]));
 
 /** @param {string} selector */
 const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
@@ -54,7 +54,7 @@ function plantCard(plant) {
 function showPlants(query) {
   const found = plants.filter((plant) => plant.name.toLowerCase().includes(query.trim().toLowerCase()));
   find("#plants").replaceChildren(...found.map(plantCard));
-  find("#nothing").hidden = found.length > 0;
+  find("#nothing").hidden = found.length > 0 || plants.length === 0;
 }
 
 const search = /** @type {HTMLInputElement} */ (find("#search"));
@@ -73,5 +73,6 @@ find("#buy").onclick = () => {
   /** @type {HTMLDialogElement} */ (find("#receipt")).showModal();
 };
 
+find("#outage").hidden = plants.length > 0;
 showPlants("");
 showCart();

@@ -81,15 +81,23 @@ absl::Status NoteHit(Driver& driver, const v1::Point& point, v1::Step& step) {
   return driver.context.cdp.failure();
 }
 
+absl::Status MovePointer(Driver& driver, const v1::Point& point, bool is_finger) {
+  if (!is_finger) return driver.mouse.Move(point);
+  driver.mouse.Place(point);
+  return absl::OkStatus();
+}
+
 absl::Status PointAtElement(Driver& driver, const v1::Target& target, Need need, v1::Step& step) {
+  const bool is_finger = need == Need::kTap;
+  if (is_finger) need = Need::kPress;
   step.clear_element();
   ASSIGN_OR_RETURN(const Aim aim, AimNow(driver, target));
   const v1::Element& element = *step.mutable_element() = aim.placed.element;
   if (target.force() || !aim.IsOnElement()) need = Need::kPresence;
   if (need == Need::kPress && aim.placed.disabled) return Obstacle(element, "disabled");
   if (need != Need::kPresence) RETURN_IF_ERROR(CheckUncovered(driver, aim.subject, element, aim.point));
-  RETURN_IF_ERROR(driver.mouse.Move(aim.point));
-  if (need == Need::kPress) {
+  RETURN_IF_ERROR(MovePointer(driver, aim.point, is_finger));
+  if (need == Need::kPress && !is_finger) {
     RETURN_IF_ERROR(driver.input.Prepare());
     RETURN_IF_ERROR(CheckUncovered(driver, aim.subject, element, aim.point));
   }
@@ -168,7 +176,7 @@ absl::Status PointAt(Driver& driver, const v1::Target& target, Need need, v1::St
   const v1::Point point =
       target.has_point() ? target.point()
                          : driver.mouse.position().value_or(MakePoint(viewport.width() / 2.0, viewport.height() / 2.0));
-  RETURN_IF_ERROR(driver.mouse.Move(point));
+  RETURN_IF_ERROR(MovePointer(driver, point, need == Need::kTap));
   return NoteHit(driver, point, step);
 }
 

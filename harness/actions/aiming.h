@@ -16,6 +16,8 @@ enum class Need {
   kPointer,
   // It is also enabled, and is still under the pointer once that has arrived.
   kPress,
+  // As kPress, for a finger, of which the page knows nothing until it touches.
+  kTap,
 };
 
 // Picks a target's element, and leaves the page as it is.

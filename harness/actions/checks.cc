@@ -5,16 +5,24 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
+#include <absl/strings/str_join.h>
 
 #include "base/text.h"
+#include "harness/actions/devices.h"
+#include "harness/actions/mock_checks.h"
+#include "harness/actions/selector_advice.h"
 #include "harness/actions/settings.h"
 #include "harness/actions/validate.h"
+#include "harness/page/permissions.h"
+#include "recorder/describe.h"
 
 namespace retake {
 namespace {
 
 constexpr uint32_t kMaxViewportSide = 8192;
 constexpr size_t kMaxUrlSize = size_t{2} << 20;
+// A launch is stored and answered with its settings in it.
+constexpr size_t kMaxAddedCodeSize = size_t{2} << 20;
 constexpr int kMaxTargetDepth = 8;
 // Those of ARIA 1.3, and the four more that an outline may show.
 constexpr absl::string_view kRoles =
@@ -39,11 +47,36 @@ absl::Status CheckElementTarget(const v1::Target& target) {
   const std::string words = target.selector() + target.text() + target.role() + target.test_id() + target.ref();
   RETURN_IF_ERROR(CheckSize(words.size() + target.name().size(), kMaxTextSize, "the target"));
   RETURN_IF_ERROR(Require(!absl::StripAsciiWhitespace(words).empty(), "a target", kNeedsTarget));
+  RETURN_IF_ERROR(RefuseForeignSelector(target.selector()));
   const std::string quoted = absl::StrCat("\"", Printable(Shorten(words, 60)), "\"");
   RETURN_IF_ERROR(Require(!target.has_role() || IsRole(words), quoted,
                           " is not an ARIA role, such as button, link, textbox or row"));
   RETURN_IF_ERROR(Require(!target.has_ref() || IsRef(words), quoted, " is not a ref of an outline, such as e5"));
   return Require(!target.has_nth() || target.nth() > 0, "nth counts from 1");
+}
+
+bool IsOneLine(absl::string_view text) { return text.find_first_of(absl::string_view("\r\n\0", 3)) == text.npos; }
+
+bool IsTokenCharacter(char c) { return absl::ascii_isalnum(c) || absl::StrContains("!#$%&'*+-.^_`|~", c); }
+
+absl::Status CheckEmulation(const v1::Settings& settings) {
+  RETURN_IF_ERROR(Require(settings.device().empty() || !DeviceNamed(settings.device()).empty(), "unknown device ",
+                          Quote(settings.device()), "; use one of ", absl::StrJoin(DeviceNames(), ", ")));
+  RETURN_IF_ERROR(Require(v1::Media_IsValid(settings.media()), "unknown media type"));
+  for (const std::string& name : settings.permissions()) {
+    const std::vector<std::string> known = PermissionNames();
+    RETURN_IF_ERROR(Require(std::ranges::count(known, name) > 0, "unknown permission ", Quote(name), "; use one of ",
+                            absl::StrJoin(known, ", ")));
+  }
+  const v1::Geolocation& place = settings.geolocation();
+  RETURN_IF_ERROR(Require(std::abs(place.latitude()) <= 90 && std::abs(place.longitude()) <= 180,
+                          "a geolocation is a latitude from -90 to 90, and then a longitude from -180 to 180"));
+  RETURN_IF_ERROR(Require(place.accuracy() >= 0 && std::isfinite(place.accuracy()),
+                          "a geolocation's accuracy is a number of metres from 0"));
+  size_t size = 0;
+  for (const std::string& style : settings.styles()) size += style.size();
+  for (const std::string& script : settings.scripts()) size += script.size();
+  return CheckSize(size, kMaxAddedCodeSize, "the text of the styles and scripts");
 }
 
 }  // namespace
@@ -105,18 +138,13 @@ absl::Status CheckSettings(const v1::Settings& settings) {
   constexpr int64_t kYear10000 = 253'402'300'800;
   RETURN_IF_ERROR(Require(settings.start_time().seconds() >= 0 && settings.start_time().seconds() < kYear10000,
                           "the start time must be from the year 1970 to 9999"));
-  const auto is_line = [](absl::string_view text) {
-    return text.find_first_of(absl::string_view("\r\n\0", 3)) == text.npos;
-  };
-  const auto is_token = [](char c) { return absl::ascii_isalnum(c) || absl::StrContains("!#$%&'*+-.^_`|~", c); };
-  RETURN_IF_ERROR(Require(is_line(settings.user_agent()), "the user agent must be one line"));
-  RETURN_IF_ERROR(Require(std::ranges::all_of(settings.locale(), is_token), "a locale must be a tag such as en-US"));
-  for (const v1::HttpHeader& header : settings.extra_headers()) {
-    const std::string name = Printable(Shorten(header.name(), 60));
-    RETURN_IF_ERROR(Require(!name.empty() && std::ranges::all_of(header.name(), is_token), "\"", name,
-                            "\" is not a header's name"));
-    RETURN_IF_ERROR(Require(is_line(header.value()), "the value of the header ", name, " must be one line"));
-  }
+  RETURN_IF_ERROR(Require(IsOneLine(settings.user_agent()), "the user agent must be one line"));
+  RETURN_IF_ERROR(
+      Require(std::ranges::all_of(settings.locale(), IsTokenCharacter), "a locale must be a tag such as en-US"));
+  for (const v1::HttpHeader& header : settings.extra_headers()) RETURN_IF_ERROR(CheckHeader(header));
+  RETURN_IF_ERROR(CheckEmulation(settings));
+  RETURN_IF_ERROR(CheckMocks(settings.mocks()));
+  RETURN_IF_ERROR(Require(settings.latency_ms() <= kMaxWaitMs, "the latency may be at most 24 hours"));
   for (const std::string& origin : settings.trusted_origins()) {
     const size_t host = origin.find("://");
     RETURN_IF_ERROR(Require(host != origin.npos && origin.find('/', host + 3) >= origin.size() - 1, "\"",
@@ -129,6 +157,13 @@ absl::Status CheckSettings(const v1::Settings& settings) {
                             Shorten(cookie.name(), 60), "\" needs a domain or a URL"));
   }
   return absl::OkStatus();
+}
+
+absl::Status CheckHeader(const v1::HttpHeader& header) {
+  const std::string name = Printable(Shorten(header.name(), 60));
+  RETURN_IF_ERROR(Require(!name.empty() && std::ranges::all_of(header.name(), IsTokenCharacter), "\"", name,
+                          "\" is not a header's name"));
+  return Require(IsOneLine(header.value()), "the value of the header ", name, " must be one line");
 }
 
 absl::Status CheckAddress(const std::string& url, absl::string_view action) {

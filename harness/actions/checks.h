@@ -31,6 +31,7 @@ absl::Status CheckTarget(const v1::Target& target, const v1::Size& viewport);
 absl::Status CheckViewport(const v1::Size& size);
 absl::Status CheckSettling(const v1::Settling& rule);
 absl::Status CheckSettings(const v1::Settings& settings);
+absl::Status CheckHeader(const v1::HttpHeader& header);
 absl::Status CheckAddress(const std::string& url, absl::string_view action);
 absl::Status CheckUpload(const v1::Upload& upload);
 

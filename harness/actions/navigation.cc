@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "harness/actions/perform.h"
+#include "harness/actions/unused_mocks.h"
 
 namespace retake {
 namespace {
@@ -74,6 +75,7 @@ absl::Status Perform(Driver& driver, const v1::ChooseTab& choice, v1::Step&) {
 }
 
 absl::Status Perform(Driver& driver, const v1::Close&, v1::Step& step) {
+  NoteUnusedMocks(driver, driver.context.journal);
   driver.context.journal.MoveInto(step);
   return absl::OkStatus();
 }

@@ -49,6 +49,12 @@ absl::Status Perform(Driver& driver, const v1::ReadOutline& outline, v1::Step& s
 absl::Status Perform(Driver& driver, const v1::Wait& wait, v1::Step& step);
 absl::Status Perform(Driver& driver, const v1::WaitFor& wait, v1::Step& step);
 
+// expecting.cc. What does not hold is FAILED_PRECONDITION.
+absl::Status Perform(Driver& driver, const v1::Expect& expect, v1::Step& step);
+
+// story.cc
+absl::Status Perform(Driver& driver, const v1::AwaitStory& story, v1::Step& step);
+
 // network.cc
 absl::Status Perform(Driver& driver, const v1::ChangeNetwork& change, v1::Step& step);
 

@@ -12,6 +12,11 @@ constexpr int kMovesPerDrag = 8;
 // Further than the browser or a library lets the pointer stray before a press becomes a drag.
 constexpr double kLiftDistance = 12;
 
+absl::Status ClickOnce(Mouse& mouse, v1::Button button, uint32_t count) {
+  RETURN_IF_ERROR(mouse.Down(button, count));
+  return mouse.Up(button, count);
+}
+
 // In so many moves, a tick apart.
 absl::Status Glide(Driver& driver, const v1::Point& to, int moves) {
   const v1::Point from = driver.mouse.position().value_or(to);
@@ -52,11 +57,12 @@ absl::Status Perform(Driver& driver, const v1::Click& click, v1::Step& step) {
     ASSIGN_OR_RETURN(const std::vector<Key> keys, ParseChord(modifier));
     held.insert(held.end(), keys.begin(), keys.end());
   }
-  RETURN_IF_ERROR(PointAt(driver, click.target(), Need::kPress, step));
+  const bool taps =
+      driver.context.settings.touch() && click.button() != v1::BUTTON_RIGHT && click.button() != v1::BUTTON_MIDDLE;
+  RETURN_IF_ERROR(PointAt(driver, click.target(), taps ? Need::kTap : Need::kPress, step));
   RETURN_IF_ERROR(driver.keyboard.Down(held));
   for (uint32_t count = 1; count <= std::max(click.count(), 1U); ++count) {
-    RETURN_IF_ERROR(driver.mouse.Down(click.button(), count));
-    RETURN_IF_ERROR(driver.mouse.Up(click.button(), count));
+    RETURN_IF_ERROR(taps ? driver.finger.Tap(count) : ClickOnce(driver.mouse, click.button(), count));
   }
   return driver.keyboard.Up(held);
 }

@@ -4,11 +4,13 @@
 #include <openssl/rand.h>
 
 #include "base/protobuf.h"
+#include "harness/actions/devices.h"
 #include "harness/actions/validate.h"
 
 namespace retake {
 
 v1::Settings WithDefaults(v1::Settings settings) {
+  settings = WithDevice(std::move(settings));
   *settings.mutable_viewport() = ViewportOf(settings);
   if (settings.scale_factor() == 0) settings.set_scale_factor(1);
   if (settings.color_scheme() == v1::COLOR_SCHEME_UNSPECIFIED) settings.set_color_scheme(v1::COLOR_SCHEME_LIGHT);

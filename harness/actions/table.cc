@@ -9,6 +9,8 @@
 
 #include "base/text.h"
 #include "harness/actions/checks.h"
+#include "harness/actions/expectation.h"
+#include "harness/actions/mock_checks.h"
 #include "harness/actions/perform.h"
 #include "recorder/describe.h"
 
@@ -50,6 +52,16 @@ std::string PairWords(const v1::Point& point) { return absl::StrCat(point.x(), "
 std::string TextWords(const auto& input) {
   if (input.secret()) return "a secret";
   return Quote(input.text());
+}
+
+std::string NetworkWords(const v1::ChangeNetwork& change) {
+  std::vector<std::string> parts;
+  if (change.reset()) parts.emplace_back("without the earlier mocks");
+  if (change.mocks_size() == 1) parts.push_back("with a mock of " + Shorten(change.mocks(0).request(), 120));
+  if (change.mocks_size() > 1) parts.push_back("with " + CountOf(change.mocks_size(), "mock"));
+  if (change.has_offline()) parts.emplace_back(change.offline() ? "offline" : "online");
+  if (change.has_latency_ms()) parts.push_back(absl::StrCat("with a latency of ", change.latency_ms(), "ms"));
+  return absl::StrJoin(parts, ", ");
 }
 
 // The compiler demands a case for each kind, and a Perform for its message.
@@ -275,7 +287,37 @@ ActionRow MakeRow(v1::Action::KindCase kind) {
                                    [](std::string* out, const v1::UploadFile& file) { out->append(file.name()); });
                              }};
     case v1::Action::kNetwork:
-      return Row<v1::ChangeNetwork>{};
+      return Row<v1::ChangeNetwork>{
+          {.tool_arguments = {{"offline", "offline"}, {"latency_ms", "latency_ms"}},
+           .help = "go offline or online, or delay every response"},
+          [](auto& change, auto&) {
+            RETURN_IF_ERROR(Require(change.ByteSizeLong() > 0, "network needs mocks, reset, offline or a latency"));
+            return CheckMocks(change.mocks());
+          },
+          NetworkWords};
+    case v1::Action::kExpect:
+      return Row<v1::Expect>{
+          {.short_form = "target",
+           .value = kRequired,
+           .flow_keys = {{"timeout", "limit_ms"}},
+           .tool_arguments = {{"selector", "target"},
+                              {"text", "has_text"},
+                              {"value", "value"},
+                              {"count", "count"},
+                              {"checked", "checked"},
+                              {"enabled", "enabled"},
+                              {"hidden", "hidden"},
+                              {"url", "url"},
+                              {"title", "title"},
+                              {"download", "download"},
+                              {"request", "request"},
+                              {"json", "json"}},
+           .help =
+               "fail unless an element, the page, a download or a request such as POST /api/* is so; * is any text"},
+          [](auto& expect, auto&) { return CheckExpectation(expect); },
+          ExpectationWords};
+    case v1::Action::kStory:
+      return Row<v1::AwaitStory>{{.flow_keys = {{"timeout", "limit_ms"}}}};
     case v1::Action::KIND_NOT_SET:
       break;
   }

@@ -1,6 +1,7 @@
 #include "harness/actions/validate.h"
 
 #include "harness/actions/checks.h"
+#include "harness/actions/devices.h"
 #include "harness/actions/table.h"
 #include "recorder/stand_in.h"
 
@@ -31,7 +32,7 @@ absl::Status ValidateAction(const v1::Action& action, const v1::Size& viewport) 
 }
 
 v1::Size ViewportOf(const v1::Settings& settings) {
-  v1::Size size = settings.viewport();
+  v1::Size size = settings.device().empty() ? settings.viewport() : WithDevice(settings).viewport();
   if (size.width() == 0) size.set_width(kDefaultViewportWidth);
   if (size.height() == 0) size.set_height(kDefaultViewportHeight);
   return size;

@@ -8,6 +8,7 @@
 #include "harness/driver/stillness.h"
 #include "harness/driver/whole_picture.h"
 #include "harness/page/blank_picture.h"
+#include "harness/page/storybook.h"
 
 namespace retake {
 namespace {
@@ -16,7 +17,8 @@ constexpr size_t kMaxTitle = 500;
 
 }  // namespace
 
-absl::Status Capture(Driver& driver, const v1::TakeScreenshot& wanted, v1::Step& step) {
+absl::Status Capture(Driver& driver, const v1::Action& action, v1::Step& step) {
+  const v1::TakeScreenshot& wanted = action.screenshot();
   driver.dom.RestoreSelects();
   const Json title = driver.dom.Call({driver.tabs.current()->frames.front()}, "title").value_or(Json());
   step.set_title(driver.context.journal.Clean(title.view(), kMaxTitle));
@@ -35,6 +37,9 @@ absl::Status Capture(Driver& driver, const v1::TakeScreenshot& wanted, v1::Step&
     ASSIGN_OR_RETURN(const Dom::Placed placed, driver.dom.Place(subject));
     *step.mutable_element() = placed.element;
     RETURN_IF_ERROR(TakeWholePicture(driver, subject, screenshot));
+  } else if (action.has_story()) {
+    ASSIGN_OR_RETURN(const v1::Rect content, ReadStoryBox(driver.tabs, driver.runtime));
+    RETURN_IF_ERROR(TakeWholePicture(driver, std::nullopt, screenshot, content));
   } else if (wanted.full_page()) {
     RETURN_IF_ERROR(TakeWholePicture(driver, std::nullopt, screenshot));
   } else {

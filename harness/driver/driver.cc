@@ -35,6 +35,7 @@ Driver::Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, So
       input(context, tabs, *clock),
       keyboard(input),
       mouse(context, tabs, *clock, dom, input, keyboard),
+      finger(context, tabs, *clock, input, keyboard, mouse),
       brief_texts(context, tabs, runtime, dom),
       settler(context, tabs, runtime, *clock, gate, streams, brief_texts) {
   // While a tab waits for its document, the browser holds back all that is sent to the page.

@@ -7,6 +7,7 @@
 #include "harness/page/dialogs.h"
 #include "harness/page/downloads.h"
 #include "harness/page/emulation.h"
+#include "harness/page/finger.h"
 #include "harness/page/frames.h"
 #include "harness/page/mouse.h"
 #include "harness/page/outliner.h"
@@ -55,6 +56,7 @@ struct Driver {
   Input input;
   Keyboard keyboard;
   Mouse mouse;
+  Finger finger;
   BriefTexts brief_texts;
   Settler settler;
 };

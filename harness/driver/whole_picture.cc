@@ -4,6 +4,7 @@
 
 #include "harness/driver/pose.h"
 #include "harness/driver/stillness.h"
+#include "image/content_box.h"
 #include "image/stitch.h"
 #include "image/transcode.h"
 #include "recorder/format.h"
@@ -227,17 +228,34 @@ absl::StatusOr<v1::Rect> SubjectBox(Dom& dom, const Frame& top, const std::optio
   return ToRect(box);
 }
 
+absl::Status CropToContent(const v1::Rect& content, double scale, Pieces& page) {
+  constexpr double kMargin = 16;
+  const PixelBox all = page.framing.all();
+  const bool is_one_piece = page.pieces.size() == 1 && page.pieces[0].source_x == 0 && page.pieces[0].source_y == 0;
+  ASSIGN_OR_RETURN(std::string png, is_one_piece ? page.pieces[0].png : Stitch(page.pieces, all.width, all.height));
+  const PixelBox least{Snap((content.x() - kMargin) * scale), Snap((content.y() - kMargin) * scale),
+                       Snap((content.width() + (2 * kMargin)) * scale),
+                       Snap((content.height() + (2 * kMargin)) * scale)};
+  ASSIGN_OR_RETURN(const PixelBox found, ContentBox(png, least.Within(all), Snap(kMargin * scale)));
+  const PixelBox kept = found.Within(all);
+  page.framing.Crop(kept);
+  page.pieces = {{std::move(png), kept.x, kept.y, page.framing.all()}};
+  return absl::OkStatus();
+}
+
 }  // namespace
 
-absl::Status TakeWholePicture(Driver& driver, const std::optional<Dom::Subject>& element, v1::Screenshot& screenshot) {
+absl::Status TakeWholePicture(Driver& driver, const std::optional<Dom::Subject>& element, v1::Screenshot& screenshot,
+                              const std::optional<v1::Rect>& content) {
   const Frame top = driver.tabs.current()->frames.front();
-  const absl::StatusOr<Pieces> taken = TakePieces(driver, top, element);
+  absl::StatusOr<Pieces> taken = TakePieces(driver, top, element);
   RETURN_IF_ERROR(ReleaseStill(driver));
   RETURN_IF_ERROR(EndPoses(driver.tabs, driver.runtime, [&] { return driver.settler.CatchUp(); }));
   if (absl::IsAborted(taken.status()))
     return absl::FailedPreconditionError("the page was replaced while its picture was taken");
   RETURN_IF_ERROR(taken.status());
 
+  if (content) RETURN_IF_ERROR(CropToContent(*content, driver.context.settings.scale_factor(), *taken));
   const auto& [framing, pieces] = *taken;
   ASSIGN_OR_RETURN(const v1::Rect box, SubjectBox(driver.dom, top, element));
   *screenshot.mutable_area() = framing.AreaAt(box);

@@ -225,7 +225,7 @@ void Answers::Choose(Request& request) {
   if (hop.route == Sources::kBlocked) {
     exchange.set_failure("BlockedByClient");
   } else if (hop.route == Sources::kFolder) {
-    AnswerFromFolder(sources_.options().served_folder, hop.message);
+    AnswerFromFolder(sources_.options(), hop.message);
   } else if (hop.route == Sources::kTape) {
     if (absl::Status status = AnswerFromTape(hop); !status.ok()) return context_.cdp.Fail(std::move(status));
   } else if (mock && MakesAnswer(*mock)) {

@@ -24,7 +24,8 @@ void Reply(Message& message, uint32_t status, const char* phrase, absl::string_v
 
 }  // namespace
 
-void AnswerFromFolder(const std::filesystem::path& folder, Message& message) {
+void AnswerFromFolder(const NetworkOptions& options, Message& message) {
+  const std::filesystem::path& folder = options.served_folder;
   const absl::string_view url = message.exchange.url();
   const absl::string_view bare = WithoutQuery(url);
   const std::string decoded = PercentDecoded(bare.substr(OriginOf(url).size()));
@@ -35,16 +36,20 @@ void AnswerFromFolder(const std::filesystem::path& folder, Message& message) {
 
   std::error_code ignored;
   std::filesystem::path file = folder / relative;
-  if (std::filesystem::is_directory(file, ignored)) {
+  // A missing script or image stays a 404.
+  const bool has_fallback = !options.fallback_page.empty() && message.exchange.resource_type() == "Document";
+  if (std::filesystem::is_directory(file, ignored) &&
+      (!has_fallback || std::filesystem::exists(file / "index.html", ignored))) {
     if (!absl::EndsWith(bare, "/")) {
       AddHeader(*message.exchange.mutable_response_headers(), "Location",
                 absl::StrCat(bare, "/", url.substr(bare.size())));
       return Reply(message, 301, "Moved Permanently", "text/plain", "");
     }
     file /= "index.html";
-  } else if (!std::filesystem::exists(file, ignored)) {
+  } else if (!std::filesystem::is_regular_file(file, ignored)) {
     file += ".html";
   }
+  if (has_fallback && !std::filesystem::is_regular_file(file, ignored)) file = folder / options.fallback_page;
   if (!std::filesystem::is_regular_file(file, ignored))
     return Reply(message, 404, "Not Found", "text/plain", "Not found");
   absl::StatusOr<std::string> content = ReadFile(file, kMaxBlobSize);

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <filesystem>
-
 #include "harness/network/http.h"
+#include "harness/network/network_options.h"
 
 namespace retake {
 
-// Answers a request as a static file server on `folder` would. No URL reaches above the folder.
-void AnswerFromFolder(const std::filesystem::path& folder, Message& message);
+// Answers a request as a static file server on the served folder would. No URL reaches above the folder.
+void AnswerFromFolder(const NetworkOptions& options, Message& message);
 
 }  // namespace retake

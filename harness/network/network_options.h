@@ -17,6 +17,9 @@ inline constexpr char kServedOrigin[] = "http://retake.localhost";
 struct NetworkOptions {
   // If set, answers the requests to kServedOrigin that the tape does not.
   std::filesystem::path served_folder;
+  // If set, the file in that folder that answers a navigation to a path with no file, as a single-page application
+  // needs.
+  std::filesystem::path fallback_page;
 
   // If set, requests are answered from this recording, and no server is contacted unless the globs below say so.
   std::shared_ptr<const Recording> tape;

@@ -2,6 +2,9 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "harness/page/js/settings/styles.js.h"
+#include "harness/page/permissions.h"
+
 namespace retake {
 
 Emulation::Emulation(PageContext& context, Tabs& tabs, std::string user_agent)
@@ -44,16 +47,46 @@ void Emulation::Prepare(const Target& target) {
            check(absl::StrCat("locale \"", settings.locale(), "\"; use a tag such as en-US")));
   cdp.Post(target.session, "Emulation.setTimezoneOverride", {{"timezoneId", settings.time_zone()}},
            check(absl::StrCat("time zone \"", settings.time_zone(), "\"; use a name such as Europe/Berlin")));
-  const char* scheme = settings.color_scheme() == v1::COLOR_SCHEME_DARK ? "dark" : "light";
-  cdp.Post(target.session, "Emulation.setEmulatedMedia",
-           {{"features", JsonArray{JsonObject{{"name", "prefers-color-scheme"}, {"value", scheme}},
-                                   JsonObject{{"name", "prefers-reduced-motion"}, {"value", "no-preference"}}}}});
+  EmulateMedia(target);
+  AddStyles(target);
   if (settings.ignore_certificate_errors()) {
     cdp.Post(target.session, "Security.setIgnoreCertificateErrors", {{"ignore", true}});
   }
   if (target.kind != Target::kTab) return;
   cdp.Post(target.session, "Emulation.setFocusEmulationEnabled", {{"enabled", true}});
-  SetViewport(*target.tab);
+  if (first) GrantPermissions(context_, tabs_);
+  EmulateDevice(*target.tab);
+}
+
+void Emulation::EmulateMedia(const Target& target) {
+  const v1::Settings& settings = context_.settings;
+  const char* scheme = settings.color_scheme() == v1::COLOR_SCHEME_DARK ? "dark" : "light";
+  const char* motion = settings.reduced_motion() ? "reduce" : "no-preference";
+  context_.cdp.Post(target.session, "Emulation.setEmulatedMedia",
+                    {{"media", settings.media() == v1::MEDIA_PRINT ? "print" : ""},
+                     {"features", JsonArray{JsonObject{{"name", "prefers-color-scheme"}, {"value", scheme}},
+                                            JsonObject{{"name", "prefers-reduced-motion"}, {"value", motion}}}}});
+}
+
+void Emulation::EmulateDevice(const Tab& tab) {
+  const v1::Settings& settings = context_.settings;
+  SetViewport(tab);
+  if (settings.touch()) {
+    context_.cdp.Post(tab.session, "Emulation.setTouchEmulationEnabled", {{"enabled", true}, {"maxTouchPoints", 5}});
+  }
+  if (!settings.has_geolocation()) return;
+  const v1::Geolocation& place = settings.geolocation();
+  context_.cdp.Post(tab.session, "Emulation.setGeolocationOverride",
+                    {{"latitude", place.latitude()}, {"longitude", place.longitude()}, {"accuracy", place.accuracy()}});
+}
+
+void Emulation::AddStyles(const Target& target) {
+  const JsonArray styles(context_.settings.styles().begin(), context_.settings.styles().end());
+  if (styles.empty()) return;
+  const std::string source =
+      absl::StrCat("(() => {", embedded::kStylesJs, "adoptStyles(", SerializeJson(styles), ") })()");
+  context_.cdp.Post(target.session, "Page.addScriptToEvaluateOnNewDocument",
+                    {{"source", source}, {"worldName", kIsolatedWorld}});
 }
 
 cdp::Connection::Pending Emulation::SetViewport(const Tab& tab) {

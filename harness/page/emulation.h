@@ -6,7 +6,7 @@
 
 namespace retake {
 
-// Gives every tab the launch's viewport, locale, time zone and colour scheme.
+// Gives every tab the device that the launch's settings describe, and every document their styles.
 class Emulation {
  public:
   Emulation(PageContext& context, Tabs& tabs, std::string user_agent);
@@ -19,6 +19,9 @@ class Emulation {
 
  private:
   void Prepare(const Target& target);
+  void EmulateMedia(const Target& target);
+  void EmulateDevice(const Tab& tab);
+  void AddStyles(const Target& target);
   cdp::Connection::Pending SetViewport(const Tab& tab);
 
   PageContext& context_;

@@ -44,6 +44,18 @@ void AddScripts(cdp::Connection& cdp, const cdp::SessionId& session, const JsonO
             {"runImmediately", true}});
 }
 
+// On the virtual clock a script of the settings waits until the document has been told the time, which is before any
+// of the page's own scripts run.
+std::string SettingsScriptSource(const std::string& script, bool waits) {
+  return absl::StrCat(waits ? "(globalThis.__retakeScripts ||= []).push" : "", "(() => {", script, "\n})",
+                      waits ? "" : "()");
+}
+
+constexpr char kRunSettingsScripts[] =
+    "; for (const run of globalThis.__retakeScripts?.splice(0) ?? []) try { run() } catch (error) { reportError(error) "
+    "}"
+    "delete globalThis.__retakeScripts";
+
 }  // namespace
 
 Runtime::Runtime(PageContext& context, Tabs& tabs, Limits limits) : context_(context), limits_(std::move(limits)) {
@@ -83,6 +95,10 @@ void Runtime::Inject(const Target& target) {
   // The first tab's blank document is about to be replaced. A later tab's may be scripted by its opener.
   const bool is_first_tab = target.kind == Target::kTab && target.tab->number == 1;
   AddScripts(cdp, target.session, Config(target), /*in_open_frames=*/!is_first_tab);
+  for (const std::string& script : context_.settings.scripts()) {
+    cdp.Post(target.session, "Page.addScriptToEvaluateOnNewDocument",
+             {{"source", SettingsScriptSource(script, context_.is_virtual())}});
+  }
   if (context_.is_virtual()) Announce(target.session, context_.page_time());
 }
 
@@ -118,7 +134,8 @@ void Runtime::Announce(const cdp::SessionId& session, int64_t page_time) {
     cdp.Post(session, "Page.removeScriptToEvaluateOnNewDocument", {{"identifier", old.mapped()}});
   }
   cdp.Post(session, "Page.addScriptToEvaluateOnNewDocument",
-           {{"source", AnnouncementOf(page_time)}, {"runImmediately", true}},
+           {{"source", AnnouncementOf(page_time) + (context_.settings.scripts().empty() ? "" : kRunSettingsScripts)},
+            {"runImmediately", true}},
            [this, session](const absl::StatusOr<Json>& added) {
              if (added.ok()) announcers_[session] = (*added)["identifier"].text();
            });

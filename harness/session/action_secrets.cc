@@ -4,6 +4,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "harness/actions/expectation.h"
 #include "harness/page/keys.h"
 #include "recorder/sharing.h"
 #include "recorder/stand_in.h"
@@ -36,6 +37,15 @@ void AddPlace(v1::Action& action, size_t offset, size_t size, Secrets& secrets) 
   place.set_number(secrets.Enter(EnteredText(action)->substr(offset, size)));
   place.set_offset(offset);
   place.set_size(size);
+}
+
+// A mock's pattern names what the page sends, and its answer stands for what a server sends.
+void ConcealMocks(google::protobuf::RepeatedPtrField<v1::Mock>& mocks, const Secrets& secrets) {
+  for (v1::Mock& mock : mocks) {
+    RewriteTexts(mock, [&](absl::string_view text) { return secrets.Redact(text, Secrets::Place::kReceived); });
+    mock.set_request(secrets.Redact(mock.request(), Secrets::Place::kSent));
+    mock.set_after(secrets.Redact(mock.after(), Secrets::Place::kSent));
+  }
 }
 
 }  // namespace
@@ -88,6 +98,10 @@ v1::Action Concealed(v1::Action action, const Secrets& secrets) {
     launch.set_url(secrets.Redact(launch.url(), Secrets::Place::kSent));
   } else if (action.has_navigate()) {
     action.mutable_navigate()->set_url(secrets.Redact(action.navigate().url(), Secrets::Place::kSent));
+  } else if (action.has_network()) {
+    ConcealMocks(*action.mutable_network()->mutable_mocks(), secrets);
+  } else if (action.has_expect()) {
+    *action.mutable_expect() = WithStandIns(action.expect(), secrets);
   } else if (!secrets.empty()) {
     // A selector or a target's text is ordinary text, as a response is.
     RewriteTexts(action, [&](absl::string_view text) { return secrets.Redact(text, Secrets::Place::kReceived); });
@@ -112,6 +126,8 @@ v1::Settings WithoutCredentials(v1::Settings settings, const Secrets& secrets) {
     settings.mutable_dialogs()->set_prompt_text(
         secrets.Redact(settings.dialogs().prompt_text(), Secrets::Place::kSent));
   }
+  ConcealMocks(*settings.mutable_mocks(), secrets);
+  for (std::string& script : *settings.mutable_scripts()) script = secrets.Redact(script, Secrets::Place::kReceived);
   settings.clear_storage_state();
   return settings;
 }

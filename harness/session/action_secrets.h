@@ -21,7 +21,7 @@ v1::Action Concealed(v1::Action action, const Secrets& secrets);
 // The action as it may be stored before it has run, when nobody knows yet which fields will get its keys.
 v1::Action ConcealedBeforeItRuns(v1::Action action, const Secrets& secrets);
 
-// The settings without the values of headers, the password and the storage state.
+// The settings without the values of headers, the password and the storage state, and with stand-ins in the rest.
 v1::Settings WithoutCredentials(v1::Settings settings, const Secrets& secrets);
 
 }  // namespace retake

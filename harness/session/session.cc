@@ -7,6 +7,7 @@
 
 #include "harness/actions/settings.h"
 #include "harness/actions/table.h"
+#include "harness/actions/unused_mocks.h"
 #include "harness/actions/validate.h"
 #include "harness/network/url.h"
 #include "harness/session/action_secrets.h"
@@ -126,6 +127,7 @@ absl::Status Session::State::Launch(const BrowserRequest& request, v1::Settings&
     return absl::FailedPreconditionError(absl::StrCat("the browser did not open a page: ", opened.message()));
   RETURN_IF_ERROR(log.Open(found, settings));
   environment = found;
+  if (driver) NoteUnusedMocks(*driver, next->context.journal);
   SetDriver(std::move(next));
   pause.emplace(*driver, begins_at_present);
   driven = request;

@@ -7,13 +7,14 @@
 namespace retake {
 namespace {
 
-constexpr size_t kMaxErrorText = 600;
+constexpr size_t kMaxErrorText = 900;
 constexpr size_t kMaxStepUrl = 8000;
 
-v1::ErrorKind ErrorKindOf(const absl::Status& status, bool fatal) {
+v1::ErrorKind ErrorKindOf(const v1::Action& action, const absl::Status& status, bool fatal) {
   if (absl::IsDeadlineExceeded(status)) return v1::ERROR_KIND_TIMEOUT;
   if (absl::IsCancelled(status)) return v1::ERROR_KIND_CANCELLED;
   if (fatal) return v1::ERROR_KIND_CRASH;
+  if (action.has_expect() || action.has_story()) return v1::ERROR_KIND_EXPECTATION;
   if (absl::IsNotFound(status)) return v1::ERROR_KIND_TARGET_NOT_FOUND;
   return absl::IsUnavailable(status) ? v1::ERROR_KIND_NAVIGATION : v1::ERROR_KIND_ACTION;
 }
@@ -44,7 +45,7 @@ void RunStep(const v1::Action& action, Driver& driver, v1::Step& step) {
   context.timer.Enter(StepTimer::kCapture);
   if (status.ok() || !action.has_outline()) status.Update(driver.outliner.Report(action, step));
   if (action.has_tab() || driver.tabs.all().size() > 1) ListTabs(driver, step);
-  if (status.ok()) status = Capture(driver, action.screenshot(), step);
+  if (status.ok()) status = Capture(driver, action, step);
   // A failure comes with its evidence.
   if (!status.ok()) Capture(driver, {}, step).IgnoreError();
 
@@ -52,7 +53,7 @@ void RunStep(const v1::Action& action, Driver& driver, v1::Step& step) {
   if (fatal) status = context.cdp.failure();
   if (!status.ok()) {
     v1::StepError& error = *step.mutable_error();
-    error.set_kind(ErrorKindOf(status, fatal));
+    error.set_kind(ErrorKindOf(action, status, fatal));
     error.set_message(context.journal.Clean(status.message(), kMaxErrorText));
     error.set_session_closed(fatal);
   }

@@ -27,7 +27,7 @@ EDITS = {
 
 
 def test_the_goldens_pass(retake, root):
-    assert "6 passed" in retake("check", root / "golden").stdout
+    assert "7 passed" in retake("check", root / "golden").stdout
 
 
 @pytest.mark.parametrize("name, old, new, explanation", EDITS.values(), ids=EDITS)

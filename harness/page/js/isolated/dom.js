@@ -14,6 +14,7 @@ import { Pose } from './pose.js';
 import { askAbout, factsOf, learnRoles } from './roles.js';
 import { bestScroller } from './scroll.js';
 import { isSecretField, prepareForKey } from './secret_fields.js';
+import { stateOf } from './state.js';
 import { findTarget, isInScope, roleCandidates, showsAnything } from './targets.js';
 
 /** @typedef {import('./targets.js').Target} Target */
@@ -177,6 +178,8 @@ const dom = {
   },
 
   describe: describeSubject,
+  /** @param {string[]} attributeNames */
+  state: (attributeNames) => stateOf(subject, attributeNames),
 
   /**
    * Picks and describes what is at a point. Null unless that is an element of this frame.
