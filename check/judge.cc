@@ -27,6 +27,13 @@ PictureRules RulesOf(const Flow& flow, const FlowStep& step) {
   return rules;
 }
 
+// Every run of a suite may have the same large fixtures, and a transcript has them.
+void DropMockBodies(v1::Action& action) {
+  if (!action.has_launch() && !action.has_network()) return;
+  auto& mocks = action.has_launch() ? *action.mutable_launch()->mutable_settings()->mutable_mocks() : *action.mutable_network()->mutable_mocks();
+  for (v1::Mock& mock : mocks) mock.clear_body();
+}
+
 class RunJudge {
  public:
   RunJudge(const SuiteRun& run, const FlowPlan& plan, const Reference& reference, bool keep_all)
@@ -57,6 +64,7 @@ class RunJudge {
       result.set_key(run_.keys[position]);
     }
     *result.mutable_step() = WithoutPictureData(step);
+    DropMockBodies(*result.mutable_step()->mutable_action());
     const std::string& place = plan_.places[position];
     if (step.has_error()) return JudgeError(step.error(), position, result);
 

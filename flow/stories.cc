@@ -76,6 +76,13 @@ absl::StatusOr<Json> ReadIndex(const Flow& flow, FlowPlanner& planner) {
   return Json::Parse(absl::StripPrefix(text, "\uFEFF")).value_or(Json());
 }
 
+// A dev server bundles at its first visit, and then loads the page again, which breaks that visit's requests.
+void WarmUpServer(const Flow& story, FlowPlanner& planner) {
+  const absl::StatusOr<FlowPlan> plan = planner.Plan(story);
+  // The story's own run will say what is wrong with it.
+  if (plan.ok()) RunFlow(*plan, [](size_t, const v1::Step&, Session&) { return absl::OkStatus(); }).IgnoreError();
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<v1::Story>> ListStories(const Flow& flow, FlowPlanner& planner) {
@@ -106,6 +113,7 @@ absl::StatusOr<std::vector<v1::Story>> ListStories(const Flow& flow, FlowPlanner
   });
   if (stories.empty()) return refuse("except leaves no story");
   std::ranges::sort(stories, {}, &v1::Story::id);
+  if (!flow.run.empty() && !planner.replaces_sites()) WarmUpServer(FlowOfStory(flow, stories.front()), planner);
   return stories;
 }
 

@@ -60,6 +60,7 @@ absl::Status Perform(Driver& driver, const v1::Click& click, v1::Step& step) {
   const bool taps =
       driver.context.settings.touch() && click.button() != v1::BUTTON_RIGHT && click.button() != v1::BUTTON_MIDDLE;
   RETURN_IF_ERROR(PointAt(driver, click.target(), taps ? Need::kTap : Need::kPress, step));
+  if (taps && driver.IsRenderBlocked()) return absl::FailedPreconditionError("the page is still blank, and cannot be tapped");
   RETURN_IF_ERROR(driver.keyboard.Down(held));
   for (uint32_t count = 1; count <= std::max(click.count(), 1U); ++count) {
     RETURN_IF_ERROR(taps ? driver.finger.Tap(count) : ClickOnce(driver.mouse, click.button(), count));

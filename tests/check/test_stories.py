@@ -14,7 +14,8 @@ const box = (height, style = '') => `<div style="width: 100px; height: ${height}
 const stories = {
   'ui--plain': () => root.innerHTML = box(40),
   'ui--tall': () => root.innerHTML = box(500),
-  'ui--portal': () => document.body.insertAdjacentHTML('beforeend', box(20, 'position: fixed; left: 150px; top: 100px')),
+  'ui--dialog': () => document.body.insertAdjacentHTML('beforeend', box(20, 'position: fixed; left: 150px; top: 99px')),
+  'ui--tooltip': () => { stories['ui--plain'](); stories['ui--dialog']() },
   'ui--slow': async () => { await new Promise(done => setTimeout(done, 7000)); root.innerHTML = box(60) },
   'bad--play': () => { throw new Error('Unable to find "Sent"\\n\\nIgnored nodes: comments\\n<div />') },
 };
@@ -26,6 +27,8 @@ try {
   events.playFunctionThrewException = [{message}];
 }
 </script>"""
+SIZES = {"ui--plain": (132, 72), "ui--tall": (132, 532), "ui--dialog": (320, 200), "ui--tooltip": (260, 120),
+         "ui--slow": (132, 92)}
 
 
 def index(*ids):
@@ -45,7 +48,7 @@ def size_of(png):
 
 
 def test_each_story_is_played_cropped_approved_and_pruned(storybook):
-    storybook.write("built/index.json", index("ui--plain", "ui--tall", "ui--portal", "ui--slow", "bad--play"))
+    storybook.write("built/index.json", index(*SIZES, "bad--play"))
     assert '    the play function threw: Unable to find "Sent"\n' in storybook.check(status=1)
     assert "bad--play" in storybook.retake("approve", status=2).stderr
     storybook.append("stories.yaml", "overrides: {match: bad/*, skip: it is being mended}\n")
@@ -53,8 +56,8 @@ def test_each_story_is_played_cropped_approved_and_pruned(storybook):
         storybook.check("--shard", f"{shard}/2", status=1)
     storybook.retake("merge", "retake-results", status=1)
     storybook.retake("approve")
-    assert {name: size_of(data) for name, data in storybook.files("stories").items() if name.endswith(".png")} == {
-        "ui--plain.png": (132, 72), "ui--tall.png": (132, 532), "ui--portal.png": (256, 128), "ui--slow.png": (132, 92)}
+    pictures = {name: size_of(data) for name, data in storybook.files("stories").items() if name.endswith(".png")}
+    assert pictures == {f"{id}.png": size for id, size in SIZES.items()}
 
     storybook.edit("built/iframe.html", "box(40)", "box(40, 'background: navy')")
     storybook.write("built/index.json", index("ui--plain", "ui--slow"))

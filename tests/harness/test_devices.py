@@ -21,6 +21,16 @@ def test_a_click_is_a_tap_on_a_touch_screen(play):
 
 
 @only_virtual
+def test_a_tap_works_fields_lists_dialogs_and_frames(play):
+    page = """<input id=field oninput="say(value)"><select id=size onchange="say(value)"><option>S<option>L</select>
+        <button id=ask onclick="say(confirm('Sure?'))">ask</button><iframe src=OTHER/frame></iframe>"""
+    frame = "<button onclick='say(event.pointerType)'>inner</button>"
+    run = play(page, {"click": "#field"}, {"type": "a"}, {"click": "#size"}, {"click": {"text": "L"}}, {"click": "#ask"},
+               {"click": {"text": "inner"}}, files={"/frame": frame}, touch=True, viewport="600x300")
+    assert run.logs == ["a", "L", "true", "touch"]
+
+
+@only_virtual
 def test_media_permissions_and_a_place(play):
     page = script("""
         say(matchMedia('print').matches, matchMedia('(prefers-reduced-motion: reduce)').matches,

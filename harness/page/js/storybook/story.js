@@ -35,14 +35,17 @@ function storyState() {
   return { phase, done: channel.last('storyRendered') !== undefined && phase !== 'afterEach' };
 }
 
-/** The box of what the story rendered into its root, with the root's corner, relative to the page's top left corner. */
+/**
+ * The box of what the story rendered into its root, with the root's corner, relative to the page's top left corner.
+ * A story with nothing there, such as a dialog, has the viewport.
+ */
 function storyBox() {
   const root = document.getElementById('storybook-root') ?? document.getElementById('root') ?? document.body;
   const range = document.createRange();
   range.selectNodeContents(root);
   const corner = root.getBoundingClientRect();
-  const content = range.getBoundingClientRect();
-  const { left, top, right, bottom } = content.width + content.height > 0 ? content : new DOMRect(corner.x, corner.y);
+  const { left, top, right, bottom, height } = range.getBoundingClientRect();
+  if (height === 0) return { x: 0, y: 0, width: innerWidth, height: innerHeight };
   const [x, y] = [Math.min(left, corner.left), Math.min(top, corner.top)];
   const page = document.scrollingElement ?? document.documentElement;
   const start = getComputedStyle(document.body).direction === 'rtl' ? page.scrollWidth - page.clientWidth : 0;
