@@ -40,7 +40,8 @@ def test_an_outline_is_a_golden_beside_a_picture_or_alone(project):
 """)
     project.append("site/index.html", "<h1>Order 17 *</h1><input type=password aria-label=PIN value=hunter22>")
     project.accept()
-    assert sorted(project.files()) == ["bought.elements", "bought.outline", "bought.png", "goldens.json", "home.outline"]
+    assert sorted(project.files()) == [
+        "bought.elements", "bought.outline", "bought.png", "goldens.json", "home.outline"]
     assert project.files()["home.outline"].decode().splitlines()[:3] == [
         '- button "Buy"', "- paragraph: Empty", '- heading "Order 17 *" [level=1]']
     assert b"hunter22" not in project.files()["home.outline"]
@@ -71,7 +72,8 @@ def test_a_variable_from_the_command_line_is_not_kept(project):
 
 
 def test_a_mock_is_reported_if_no_run_used_it(project):
-    project.append("retake.yaml", "compare: false\nmocks:\n- {request: /used, text: a}\n- {request: /shared, text: a}\n")
+    project.append("retake.yaml", "compare: false\nmocks:\n"
+                   "- {request: /used, text: a}\n- {request: /shared, text: a}\n")
     project.write("cart.yaml", "steps:\n- launch: /\n- mocks: {request: POST /own, fail: true}\n")
     project.write("other.yaml", "steps:\n- launch: /used\n- launch: /\n")
     assert project.retake("check", ".").stderr.splitlines() == [

@@ -32,7 +32,8 @@ SIZES = {"ui--plain": (132, 72), "ui--tall": (132, 532), "ui--dialog": (320, 200
 
 
 def index(*ids):
-    return json.dumps({"v": 5, "entries": {id: {"type": "story", "title": id.split("--")[0], "name": id} for id in ids}})
+    entries = {id: {"type": "story", "title": id.split("--")[0], "name": id} for id in ids}
+    return json.dumps({"v": 5, "entries": entries})
 
 
 @pytest.fixture
@@ -65,7 +66,8 @@ def test_each_story_is_played_cropped_approved_and_pruned(storybook):
     assert "1 passed, 1 different" in output and "background-color #008080 → #000080" in output
     assert "approve: retake approve stories.yaml --variant ui--plain\n" in output
     storybook.retake("prune", "stories.yaml")
-    assert [name for name in sorted(storybook.files("stories")) if name.endswith(".png")] == ["ui--plain.png", "ui--slow.png"]
+    assert [name for name in sorted(storybook.files("stories")) if name.endswith(".png")] == [
+        "ui--plain.png", "ui--slow.png"]
 
 
 def test_a_running_storybook_is_not_needed_to_approve(storybook):

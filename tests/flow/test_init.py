@@ -51,6 +51,7 @@ def test_the_schema_takes_the_manuals_flows_and_refuses_slips(retake, root):
              for text in re.findall(r"```yaml\n(.*?)```", (root / f"docs/{page}.md").read_text(), re.DOTALL)]
     for text in [*texts, *(file.read_text() for file in (root / "golden").glob("*.yaml"))]:
         assert validator.is_valid(yaml.safe_load(text)), text
-    for slip in ("viewprt: 1x1", "steps: [clik: '#a']", "steps: [expect: {selector: a, hastext: b}]", "steps: [wait: 2]",
-                 "device: nokia", "mocks: [{request: /a, stauts: 500}]", "steps: [click: {text: a, within: {rol: row}}]"):
+    for slip in ("viewprt: 1x1", "steps: [clik: '#a']", "steps: [expect: {selector: a, hastext: b}]",
+                 "steps: [wait: 2]", "device: nokia", "mocks: [{request: /a, stauts: 500}]",
+                 "steps: [click: {text: a, within: {rol: row}}]"):
         assert not validator.is_valid(yaml.safe_load(slip)), slip

@@ -6,7 +6,8 @@ from leaks import files_with
 from playing import CLICK, button, only_virtual, script
 
 FORM = """<title>Orders &nbsp;today</title>
-<p role=status style="text-transform: uppercase">Saved <b>3</b>&nbsp;orders<span hidden>secretly</span></p><p id=empty></p>
+<p role=status style="text-transform: uppercase">Saved <b>3</b>&nbsp;orders<span hidden>secretly</span></p>
+<p id=empty></p><p id=name>Zo\u00eb</p>
 <label>Customer <input value=Ada autofocus></label><select aria-label=Size><option value=l>Large</select>
 <label><input type=checkbox checked style="display: none">Gift</label><i role=switch aria-checked=false>Wifi</i>
 <button disabled>Pay</button><a href=/help>Help</a><ul><li>Fern<li>Moss<li>Fern<li hidden>Fern</ul>
@@ -16,6 +17,7 @@ HOLDING = [
     {"role": "status", "has_text": "Saved 3 orders"},
     {"role": "status", "has_text": "SAVED * ORDERS"},
     {"selector": "#empty", "has_text": ""},
+    {"selector": "#name", "has_text": "Zoe\u0308"},
     {"selector": "#host", "has_text": "in shadow"},
     {"role": "textbox", "name": "Customer", "value": "Ada", "focused": True, "enabled": True},
     {"role": "combobox", "value": "Large"},
@@ -75,7 +77,8 @@ def test_it_waits_in_page_time_and_takes_none_when_it_holds(play):
 @only_virtual
 def test_requests_and_downloads(play):
     page = button(r"""
-        await fetch('/api/echo', {method: 'POST', body: JSON.stringify({customer: {name: 'Ada'}, items: [1, 2], id: 'x7'})});
+        const order = {customer: {name: 'Ada'}, items: [1, 2], id: 'x7'};
+        await fetch('/api/echo', {method: 'POST', body: JSON.stringify(order)});
         await fetch('/api/echo?form', {method: 'PUT', body: new URLSearchParams({a: 'b'})});
         const href = URL.createObjectURL(new Blob(['\ufeffid,total\r\n1,5\r\n']));
         Object.assign(document.createElement('a'), {href, download: 'report-7.csv'}).click()""")

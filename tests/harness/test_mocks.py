@@ -6,7 +6,8 @@ ASK = """window.ask = async (url, options) => {
   const start = performance.now();
   const answer = await fetch(url, options).catch(() => null);
   const took = Math.floor((performance.now() - start) / 400) * 400;
-  say(url.replace(/.*\\//, '/'), answer ? `${answer.status} ${answer.headers.get('content-type')} ${await answer.text()}` : 'failed', took);
+  const words = answer ? [answer.status, answer.headers.get('content-type'), await answer.text()] : ['failed'];
+  say(url.replace(/.*\\//, '/'), words.join(' '), took);
 };"""
 
 
@@ -18,11 +19,13 @@ def said(step):
 def test_each_kind_of_answer(play, tmp_path):
     (tmp_path / "rows.csv").write_text("a,b")
     page = f"<script>{ASK}</script>" + button("""
-        for (const url of ['/api/count', '/api/count', '/api/count', '/file', '/broken', '/api/echo?text=real']) await ask(url);
+        for (const url of ['/api/count', '/api/count', '/api/count', '/file', '/broken', '/api/echo?text=real'])
+            await ask(url);
         await ask('OTHER/far', {method: 'PUT', headers: {'X-Team': 'blue'}});
         ask('/never')""")
     run = play(page, CLICK, mocks=[
-        {"request": "GET /api/count", "status": 503, "json": {"error": "down"}, "skip": 1, "times": 1, "delay": "800ms"},
+        {"request": "GET /api/count", "status": 503, "json": {"error": "down"}, "skip": 1, "times": 1,
+         "delay": "800ms"},
         {"request": "/file", "file": "rows.csv"}, {"request": "/broken", "fail": True},
         {"request": "/api/echo*", "delay": "400ms"}, {"request": "PUT */far", "text": "hi"},
         {"request": "/never", "never": True}, {"request": "POST /file", "status": 500}])
@@ -38,7 +41,8 @@ def test_each_kind_of_answer(play, tmp_path):
 
 @only_virtual
 def test_from_a_step_onward_and_through_an_export(play, retake, tmp_path):
-    page = f"<script>{ASK} onoffline = ononline = ({{type}}) => say(type)</script>" + button("ask('/api/echo?text=real')")
+    page = f"<script>{ASK} onoffline = ononline = ({{type}}) => say(type)</script>"
+    page += button("ask('/api/echo?text=real')")
     run = play(page, {"mocks": [{"request": "/api/*", "json": [1]}]}, CLICK, {"mocks": []}, "offline", CLICK,
                "online", {"latency": "1200ms"}, CLICK)
     real = "/echo?text=real"

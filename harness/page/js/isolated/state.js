@@ -49,6 +49,14 @@ function checkOf(control) {
 }
 
 /**
+ * The texts, and then each with its accents composed and decomposed, since a flow may have been saved either way.
+ * @param {string[]} texts
+ */
+function spellings(texts) {
+  return [...new Set([...texts, ...texts.flatMap((text) => [text.normalize('NFC'), text.normalize('NFD')])])];
+}
+
+/**
  * @param {Element} element
  * @param {string[]} attributeNames
  */
@@ -58,8 +66,8 @@ export function stateOf(element, attributeNames) {
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
   const isFocused = focused === control || (element.shadowRoot !== null && ancestry(focused).includes(element));
   return {
-    texts: [writtenText(element), ...(element instanceof HTMLElement && element.innerText ? [element.innerText] : [])],
-    values: valuesOf(control),
+    texts: spellings([writtenText(element), ...(element instanceof HTMLElement && element.innerText ? [element.innerText] : [])]),
+    values: spellings(valuesOf(control)),
     isSecret: hidesValue(control),
     checked: checkOf(control),
     enabled: !isDisabled(element),
