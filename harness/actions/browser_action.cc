@@ -91,7 +91,7 @@ class CallReader {
   absl::StatusOr<bool> ReadArgument(absl::string_view word, const FieldDescriptor& field, const v1::Size& viewport,
                                     google::protobuf::Message& message) const {
     absl::string_view text = word == "text" ? Raw(word) : Trimmed(word);
-    if (word == "url" && text.empty()) text = Trimmed("text");
+    if (word == "url" && text.empty() && name_ != "expect") text = Trimmed("text");
     const bool is_target = field.message_type() == v1::Target::descriptor();
     const bool by_selector = is_target && (word == "selector" || (word == "coordinate" && text.empty()));
     if (by_selector) text = Trimmed("selector");

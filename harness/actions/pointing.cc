@@ -11,6 +11,8 @@ namespace {
 constexpr int kMovesPerDrag = 8;
 // Further than the browser or a library lets the pointer stray before a press becomes a drag.
 constexpr double kLiftDistance = 12;
+// The browser keeps a tapped element :active for 150 ms, by a timer of its own that no step knows to wait for.
+constexpr int64_t kTapActiveMs = 10 * kTickMs;
 
 absl::Status ClickOnce(Mouse& mouse, v1::Button button, uint32_t count) {
   RETURN_IF_ERROR(mouse.Down(button, count));
@@ -60,12 +62,15 @@ absl::Status Perform(Driver& driver, const v1::Click& click, v1::Step& step) {
   const bool taps =
       driver.context.settings.touch() && click.button() != v1::BUTTON_RIGHT && click.button() != v1::BUTTON_MIDDLE;
   RETURN_IF_ERROR(PointAt(driver, click.target(), taps ? Need::kTap : Need::kPress, step));
-  if (taps && driver.IsRenderBlocked()) return absl::FailedPreconditionError("the page is still blank, and cannot be tapped");
+  if (taps && driver.IsRenderBlocked())
+    return absl::FailedPreconditionError("the page is still blank, and cannot be tapped");
   RETURN_IF_ERROR(driver.keyboard.Down(held));
   for (uint32_t count = 1; count <= std::max(click.count(), 1U); ++count) {
     RETURN_IF_ERROR(taps ? driver.finger.Tap(count) : ClickOnce(driver.mouse, click.button(), count));
   }
-  return driver.keyboard.Up(held);
+  RETURN_IF_ERROR(driver.keyboard.Up(held));
+  const bool awaits_release = taps && driver.context.is_virtual() && !driver.context.settling.disabled();
+  return awaits_release ? driver.settler.Wait(kTapActiveMs) : absl::OkStatus();
 }
 
 absl::Status Perform(Driver& driver, const v1::Drag& drag, v1::Step& step) {

@@ -25,11 +25,13 @@ def test_a_click_is_a_tap_on_a_touch_screen(play):
 @only_virtual
 def test_a_tap_works_fields_lists_dialogs_and_frames(play):
     page = """<input id=field oninput="say(value)"><select id=size onchange="say(value)"><option>S<option>L</select>
-        <button id=ask onclick="say(confirm('Sure?'))">ask</button><iframe src=OTHER/frame></iframe>"""
+        <button id=ask onclick="say(confirm('Sure?'))">ask</button><iframe src=OTHER/frame></iframe>
+        <style>#ask { transition: color 2s } #ask:active { color: red }</style>"""
     frame = "<button onclick='say(event.pointerType)'>inner</button>"
     run = play(page, {"click": "#field"}, {"type": "a"}, {"click": "#size"}, {"click": {"text": "L"}},
                {"click": "#ask"}, {"click": {"text": "inner"}}, files={"/frame": frame}, touch=True, viewport="600x300")
     assert run.logs == ["a", "L", "true", "touch"]
+    assert run[5].page_ms < 1000, "the button stayed active"
 
 
 @only_virtual

@@ -76,5 +76,13 @@ TEST(BrowserAction, SaysWhatIsWrong) {
   EXPECT_THAT(Parse(R"({"action":)"), Refused("malformed JSON"));
 }
 
+TEST(BrowserAction, TheTextOfAnExpectIsWhatItExpects) {
+  const auto meaning = [](absl::string_view call) { return Must(ParseBrowserAction(call, {})).ShortDebugString(); };
+  EXPECT_EQ(meaning(R"({"action": "expect", "selector": "p", "text": "Saved *", "checked": false})"),
+            R"(expect { target { selector: "p" } has_text: "Saved *" checked: false })");
+  EXPECT_EQ(meaning(R"({"action": "expect", "request": "POST /a", "json": {"id": 1}, "count": 0})"),
+            R"(expect { request: "POST /a" json: "{\"id\":1}" count: 0 })");
+}
+
 }  // namespace
 }  // namespace retake
