@@ -242,7 +242,7 @@ def test_the_example_passes_and_one_css_edit_fails_it(retake, root, tmp_path):
     css = tmp_path / "golden/site/shop.css"
     css.write_text(css.read_text().replace("background: #dcefe2", "background: #d5ecf2"))
     output = retake("check", "golden/cart.yaml", status=1).stdout
-    assert "step 3 (receipt)" in output and "background-color #dcefe2 → #d5ecf2" in output
+    assert "step 4 (receipt)" in output and "background-color #dcefe2 → #d5ecf2" in output
     assert "step 2" not in output
 
 
