@@ -11,6 +11,7 @@ FORM = """<title>Orders &nbsp;today</title>
 <label>Customer <input value=Ada autofocus></label><select aria-label=Size><option value=l>Large</select>
 <label><input type=checkbox checked style="display: none">Gift</label><i role=switch aria-checked=false>Wifi</i>
 <button disabled>Pay</button><a href=/help>Help</a><ul><li>Fern<li>Moss<li>Fern<li hidden>Fern</ul>
+<table><tr><td>A table<td>with no headers</table>
 <div id=host></div><script>host.attachShadow({mode: 'open'}).innerHTML = '<p>in</p><p>shadow</p>'</script>"""
 
 HOLDING = [
@@ -25,6 +26,7 @@ HOLDING = [
     {"role": "switch", "checked": False},
     {"role": "button", "name": "Pay", "disabled": True},
     {"role": "link", "attributes": {"href": "/h*", "target": None}},
+    {"role": "row", "name": "A table", "has_text": "A table with no headers"},
     {"role": "listitem", "count": 3},
     {"role": "listitem", "has_text": "Fern", "count": 2},
     {"text": "secretly", "hidden": True},

@@ -12,6 +12,7 @@ const SPELLINGS = new Map(Object.entries({
   image: 'img', DisclosureTriangle: 'button', DisclosureTriangleGrouped: 'button', PopUpButton: 'button',
   Date: 'textbox', DateTime: 'textbox', InputTime: 'textbox', ColorWell: 'textbox', MenuListOption: 'option',
   Iframe: 'iframe', IframePresentational: 'iframe', Video: 'video', Audio: 'audio', Canvas: 'canvas',
+  LayoutTable: 'table', LayoutTableRow: 'row', LayoutTableCell: 'cell',
 }));
 
 /** The tags that may have a role without saying so. A role that is not here may be that of any tag. */
