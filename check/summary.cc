@@ -83,6 +83,7 @@ std::string StepHeading(const v1::StepResult& step) {
 
 std::vector<std::string> DescribeFailure(const v1::RunResult& run) {
   std::vector<std::string> lines(run.warnings().begin(), run.warnings().end());
+  if (run.has_finding()) lines.push_back(run.finding().sentence());
   std::map<std::string, uint32_t> named_at;
   std::vector<uint32_t> lacking;
   for (const v1::StepResult& step : run.steps()) {
@@ -111,6 +112,7 @@ std::vector<std::string> DescribeFailure(const v1::RunResult& run) {
 }
 
 std::string SummarizeFailure(const v1::RunResult& run) {
+  if (run.has_finding()) return run.finding().sentence();
   if (!run.error().empty()) return run.error();
   const auto step = std::ranges::find(run.steps(), run.outcome(), &v1::StepResult::outcome);
   if (step == run.steps().end() || CausesOf(*step).empty()) return absl::StrJoin(run.warnings(), "; ");

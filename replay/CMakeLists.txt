@@ -1,1 +1,2 @@
 retake_module(replay . PUBLIC retake_flow PRIVATE retake_compare)
+add_subdirectory(shake)

@@ -31,6 +31,7 @@ ALLOWED = {
     "flow/watch": "harness/cdp harness/chromium flow flow/watch/js",
     "report": "recorder card card/pages",
     "replay": "compare recorder harness/actions harness/network harness/session flow",
+    "replay/shake": "compare recorder harness/actions harness/network harness/page/outline.h harness/session flow replay",
     "check/explain": "compare harness/network harness/session check/explain/js",
     "check": "image/recompress.h compare recorder harness/actions harness/chromium harness/network harness/proxy "
              "harness/session flow report replay check/explain",
@@ -42,7 +43,7 @@ ALLOWED = {
     "service/bench": "recorder harness/actions harness/network harness/session flow report service/http",
     "service": "service/grpc service/http service/visible",
     "cli": "compare recorder harness/actions harness/cdp harness/chromium harness/network harness/session harness/site "
-           "flow flow/import flow/watch report replay check "
+           "flow flow/import flow/watch report replay replay/shake check "
            "service service/bench service/http service/mcp service/sessions",
 }
 EVERYWHERE = {"base", "retake/v1"}

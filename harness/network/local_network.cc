@@ -10,7 +10,10 @@
 
 namespace retake {
 
-LocalNetwork::LocalNetwork(PageContext& context, Tabs& tabs) : context_(context), tabs_(tabs) {
+LocalNetwork::LocalNetwork(PageContext& context, Tabs& tabs)
+    : context_(context),
+      tabs_(tabs),
+      is_permitted_(std::ranges::count(context.settings.permissions(), "local-network-access") > 0) {
   context_.cdp.On("Page.frameAttached", [this](auto&, const Json& event) {
     frames_[event["frameId"].text()].parent_id = event["parentFrameId"].text();
   });

@@ -33,7 +33,7 @@ class LocalNetwork {
 
   PageContext& context_;
   Tabs& tabs_;
-  bool is_permitted_ = false;
+  bool is_permitted_;
   bool has_seen_public_ = false;
   // An origin that has been public once stays so, whatever its name leads to later.
   absl::flat_hash_map<std::string, bool> is_public_by_origin_;

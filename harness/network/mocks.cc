@@ -76,13 +76,19 @@ bool Mocks::Watches(const v1::Exchange& request) const {
 }
 
 std::optional<v1::Mock> Mocks::Take(const v1::Exchange& request) {
+  std::optional<v1::Mock> answer;
+  std::optional<v1::Mock> timing;
   for (Entry& entry : entries_) {
-    if (!entry.Matches(request)) continue;
-    const bool applies = IsPreflight(request) ? entry.matched >= entry.mock.skip() && MakesAnswer(entry.mock)
-                                              : ++entry.matched > entry.mock.skip();
-    if (applies) return entry.mock;
+    std::optional<v1::Mock>& part = MakesAnswer(entry.mock) ? answer : timing;
+    if (part || !entry.Matches(request)) continue;
+    if (!IsPreflight(request)) ++entry.matched;
+    if (entry.matched + (IsPreflight(request) ? 1 : 0) > entry.mock.skip()) part = entry.mock;
   }
-  return std::nullopt;
+  if (!answer || !timing) return answer ? answer : timing;
+  answer->set_delay_ms(std::max(answer->delay_ms(), timing->delay_ms()));
+  answer->set_after(timing->after());
+  answer->set_held_steps(timing->held_steps());
+  return answer;
 }
 
 bool Mocks::has_ordered() const {

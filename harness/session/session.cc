@@ -272,6 +272,11 @@ absl::StatusOr<std::vector<FrameReading>> Session::ReadFrames(absl::string_view 
   return readings;
 }
 
+absl::StatusOr<Outline> Session::ReadOutline() {
+  if (!is_open()) return absl::FailedPreconditionError("no browser is open");
+  return state_->driver->outliner.Read(std::nullopt, /*only_in_view=*/false);
+}
+
 absl::StatusOr<v1::StorageState> Session::ReadStorage() {
   if (!is_open()) return absl::FailedPreconditionError("no browser is open");
   return state_->driver->storage.Read();

@@ -7,6 +7,7 @@
 #include <absl/time/time.h>
 
 #include "base/status.h"
+#include "harness/page/outline.h"
 #include "harness/session/session_options.h"
 
 namespace retake {
@@ -72,6 +73,9 @@ class Session {
   // cannot see it. It may call `findAll(selector)`, which returns the elements that a selector target matches, and
   // `selectorFor(element)`. It must change nothing. An exception gives INVALID_ARGUMENT.
   absl::StatusOr<std::vector<FrameReading>> ReadFrames(absl::string_view expression);
+
+  // The outline of the whole page in the current tab. It gives elements their refs, as an outline action would.
+  absl::StatusOr<Outline> ReadOutline();
 
   // The cookies, and the local storage and IndexedDB of the origins that were visited. Nothing in it is redacted.
   // Only a close may follow.

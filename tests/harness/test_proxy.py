@@ -85,6 +85,11 @@ def test_a_public_page_does_not_reach_loopback(visit_public):
     assert click.logs == ["own"] and run.site.visits == ["/", "/api/echo"]
 
 
+def test_a_permission_lets_it(visit_public):
+    page = script(TRY + "say(await attempt('LOCAL/api/count'))")
+    assert visit_public(page, permissions=["local-network-access"]).logs == ["reached"]
+
+
 def test_the_proxy_serves_no_other_program(program, tmp_path):
     with Website({"/": script("fetch('/api/hold')")}) as site:
         (tmp_path / "flow.json").write_text(json.dumps({"steps": [{"launch": site.url}]}))

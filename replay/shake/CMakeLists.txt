@@ -1,0 +1,1 @@
+retake_module(shake . PUBLIC retake_replay PRIVATE retake_compare)
