@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   { files: ['harness/page/js/**'], languageOptions: { globals: { config: 'readonly' } } },
-  // This is a script, not a module.
-  { files: ['check/explain/js/**'], languageOptions: { sourceType: 'script' } },
+  // These are scripts, not modules.
+  { files: ['check/explain/js/**', 'harness/page/js/evaluate/**'], languageOptions: { sourceType: 'script' } },
   { files: ['harness/page/js/{settings,storybook}/**'], languageOptions: { sourceType: 'script' } },
 ];

@@ -6,11 +6,12 @@ import { Filmstrip } from './filmstrip.js';
 import { Inspector } from './inspector.js';
 import { inspectorSheet } from './inspector_style.js';
 import { StepNavigation } from './navigation.js';
+import { viewportOf } from './picture.js';
 import { Stage } from './stage.js';
 import { themeSheet } from './theme.js';
 import { Toolbar } from './toolbar.js';
 import { findingsOf, sidesOf } from './verdict.js';
-/** @import { Frame, PictureUrl, Step, StepResult, StepStart } from "./types.js" */
+/** @import { Frame, PictureUrl, RequestSource, Step, StepResult, StepStart } from "./types.js" */
 
 /** <retake-card>: a browser session, a step at a time. docs/card.md describes its interface. */
 export class RetakeCard extends HTMLElement {
@@ -21,6 +22,11 @@ export class RetakeCard extends HTMLElement {
    * @type {(index: number) => string}
    */
   stepLink = () => '';
+  /**
+   * If set, a request opens to its headers and bodies.
+   * @type {RequestSource | undefined}
+   */
+  requestDetail;
   /** What the picture that a verdict compares with is called. */
   expectedCaption = 'Golden';
 
@@ -31,6 +37,8 @@ export class RetakeCard extends HTMLElement {
   #running;
   #live = false;
   #scheduled = false;
+  /** The index that the last `stepchange` named. */
+  #announced = 0;
   /** @type {Frame | undefined} */
   #drawn;
 
@@ -41,7 +49,7 @@ export class RetakeCard extends HTMLElement {
   #inspector = new Inspector();
   #navigation = new StepNavigation((position) => this.#go(position));
   #filmstrip = new Filmstrip((position) => this.#go(position));
-  #view = h('div', { class: 'view' }, this.#stage.element, this.#comparison.element, this.#findings);
+  #view = h('div', { class: 'view' }, this.#toolbar.notices, this.#stage.element, this.#comparison.element, this.#findings);
   #transport = h('div', { class: 'transport' }, this.#navigation.element, this.#filmstrip.element);
   #card = h(
     'section',
@@ -154,6 +162,7 @@ export class RetakeCard extends HTMLElement {
     this.#position = 0;
     // Where steps differ in height, the controls go above them, so that they stay under the pointer.
     const uneven = frames.some((frame) => frame.verdict ?? frame.seen);
+    this.#card.classList.toggle('uneven', uneven);
     this.#card.insertBefore(this.#transport, uneven ? this.#view : this.#inspector.element);
     this.#navigation.mark(frames);
     this.#draw();
@@ -165,6 +174,11 @@ export class RetakeCard extends HTMLElement {
     if (position === this.#position) return;
     this.#position = position;
     this.#draw();
+    this.#announce();
+  }
+
+  #announce() {
+    this.#announced = this.index;
     this.dispatchEvent(new CustomEvent('stepchange', { detail: { index: this.index }, bubbles: true }));
   }
 
@@ -176,6 +190,7 @@ export class RetakeCard extends HTMLElement {
       this.#scheduled = false;
       this.#navigation.mark(this.#frames);
       this.#draw();
+      if (this.#live && this.index !== this.#announced) this.#announce();
     });
   }
 
@@ -190,6 +205,10 @@ export class RetakeCard extends HTMLElement {
     if (frame && frame === this.#drawn) return;
     this.#drawn = frame;
 
+    // The first step decides the view's height, so that the controls below it stay where they are.
+    const { width, height } = viewportOf(frames[0]);
+    this.#view.style.setProperty('--first-ratio', String(width / height));
+
     const hadFocus = this.matches(':focus-within');
     const sides = frame ? sidesOf(frame, this.pictureUrl, this.expectedCaption) : [];
     const comparing = sides.length > 0;
@@ -203,7 +222,7 @@ export class RetakeCard extends HTMLElement {
       findingsOf(frame?.verdict, (box) => this.#comparison.reveal(box)),
     );
     this.#findings.hidden = !this.#findings.hasChildNodes();
-    this.#inspector.show(frame?.step ?? {});
+    this.#inspector.show(frame?.step ?? {}, this.requestDetail);
     // What had the focus may have gone with the previous step.
     if (hadFocus && !this.shadowRoot?.activeElement?.checkVisibility()) this.#card.focus({ preventScroll: true });
   }

@@ -21,6 +21,12 @@ header code { font-size: 12.5px; }
   width: 100%; aspect-ratio: var(--viewport-ratio); min-height: 160px; max-height: var(--retake-stage-height, 70vh);
   background: var(--stage);
 }
+.card:not(.uneven) .view {
+  box-sizing: content-box; width: 100%; aspect-ratio: var(--first-ratio); overflow: hidden;
+  min-height: 160px; max-height: var(--retake-stage-height, 70vh);
+}
+.card:not(.uneven) .stage { flex-basis: 0; aspect-ratio: auto; min-height: 0; }
+.notices { flex: none; max-height: 50%; overflow: auto; }
 .screen { position: relative; width: min(100cqw, 100cqh * var(--ratio), var(--width)); aspect-ratio: var(--ratio); }
 .screen img { position: absolute; width: 100%; height: 100%; }
 .tall { align-items: start; overflow-y: auto; }

@@ -1,7 +1,8 @@
 import { fill, h, percent } from './dom.js';
 import { icon } from './icons.js';
+import { hasFailed, requestRow } from './requests.js';
 import { byteSize, capitalized, countOf, duration, enumWords, errorCount, eventLabel } from './words.js';
-/** @import { LogEntry, RequestSummary, Step } from "./types.js" */
+/** @import { LogEntry, RequestSource, Step } from "./types.js" */
 /** @import { Child } from "./dom.js" */
 
 const LEVEL_TONES = new Map([
@@ -12,6 +13,8 @@ const LEVEL_TONES = new Map([
 ]);
 
 const TARGET_LABEL = { word: 'Target', tone: '' };
+const RESULT_LABEL = { word: 'Result', tone: 'info' };
+const FILE_LABEL = { word: 'File', tone: '' };
 
 const TIMING_PARTS = ['queue', 'input', 'network', 'page', 'capture', 'write'];
 
@@ -50,13 +53,14 @@ class Section {
   }
 }
 
-/** What a step's picture does not show: its console, events, requests and timing. */
+/** What a step's picture does not show: its console, events, requests, outline and timing. */
 export class Inspector {
   #console = new Section('Console Logs', 'No new logs');
   #events = new Section('Events', 'No events');
   #requests = new Section('Requests', 'No requests');
+  #outline = new Section('Outline', 'Nothing to outline');
   #timing = new Section('Timing', 'Not measured');
-  #sections = [this.#console, this.#events, this.#requests, this.#timing].map((section) => section.element);
+  #sections = [this.#console, this.#events, this.#requests, this.#outline, this.#timing].map((section) => section.element);
   element = h('aside', { class: 'inspector', part: 'inspector' }, ...this.#sections);
 
   /** @param {boolean} open */
@@ -64,8 +68,12 @@ export class Inspector {
     for (const section of this.#sections) section.open = open;
   }
 
-  /** @param {Step} step */
-  show(step) {
+  /**
+   * @param {Step} step
+   * @param {RequestSource} [requestSource]
+   */
+  show(step, requestSource) {
+    const { outline, result, downloads = [] } = step;
     const { logs = [], events = [], requests = [], element, error, timing, dropped_logs: dropped } = step;
     const errors = errorCount(step);
     const warnings = logs.filter((entry) => entry.level === 'LOG_LEVEL_WARNING').length;
@@ -82,16 +90,23 @@ export class Inspector {
       ],
     );
 
-    this.#events.show([tally(events.length + (element ? 1 : 0))], () => [
+    this.#events.show([tally(events.length + downloads.length + (element ? 1 : 0) + (result ? 1 : 0))], () => [
       element && eventRow(TARGET_LABEL, h('code', {}, element.selector), element.text && ` “${element.text}”`),
+      result && eventRow(RESULT_LABEL, h('code', {}, result)),
       ...events.map((event) => eventRow(eventLabel(event.kind), event.text)),
+      ...downloads.map(({ name, size, problem }) => eventRow(FILE_LABEL, `${name}, ${problem ? `not kept: ${problem}` : byteSize(size)}`)),
     ]);
 
     const failed = requests.filter(hasFailed).length;
     this.#requests.show(
       [failed > 0 && h('span', { class: 'badge bad' }, `${failed} failed`), tally(requests.length)],
-      () => requests.map((request) => requestRow(request, step.url)),
+      () => requests.map((request) => requestRow(request, step.url ?? '', requestSource)),
     );
+
+    this.#outline.element.hidden = outline === undefined;
+    this.#outline.show([tally(outline?.match(/^ *- /gm)?.length ?? 0)], () => [
+      outline && h('li', {}, h('pre', { class: 'page-outline' }, outline)),
+    ]);
 
     this.#timing.show([timing && h('span', { class: 'figure' }, duration(timing.total_ms))], () => [
       timing && timingRow(timing),
@@ -129,28 +144,6 @@ function logRow({ level = '', source, text, url, line, stack }) {
 function eventRow({ word, tone }, ...words) {
   const badge = h('span', { class: `badge ${tone}` }, word);
   return h('li', { class: 'event' }, badge, h('span', { class: 'wrap' }, ...words));
-}
-
-/** @param {RequestSummary} request */
-function hasFailed({ status = 0 }) {
-  return status === 0 || status >= 400;
-}
-
-/**
- * @param {RequestSummary} request
- * @param {string} [pageUrl] A request to the page's own origin is shown by its path.
- */
-function requestRow(request, pageUrl = '') {
-  const { method, url = '', status, failure, resource_type: type } = request;
-  const origin = /^https?:\/\/[^/]+\//.exec(pageUrl)?.[0];
-  const short = origin && url.startsWith(origin) ? url.slice(origin.length - 1) : url;
-  return h(
-    'li',
-    { class: `request row ${hasFailed(request) ? 'bad' : 'good'}`, title: `${type ?? ''} ${url}` },
-    h('code', { class: 'status' }, String(status ?? 'ERR')),
-    h('code', { class: 'grow clip' }, h('span', { class: 'muted' }, `${method ?? ''} `), short),
-    h('span', { class: 'figure' }, failure ?? `${byteSize(request.body_size)} · ${duration(request.duration_ms)}`),
-  );
 }
 
 /** @param {Record<string, number>} timing */

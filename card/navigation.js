@@ -31,7 +31,7 @@ export class StepNavigation {
       () => onChoose(this.#position + 1),
       icon('next'),
     );
-    this.#latest = button({}, () => onChoose(this.#last), 'Follow');
+    this.#latest = button({ hidden: '' }, () => onChoose(this.#last), 'Follow');
     this.#range.addEventListener('input', () => onChoose(this.#range.valueAsNumber));
     const scrubber = h('div', { class: 'scrubber' }, this.#range, this.#marks);
     this.element = h(
@@ -62,11 +62,12 @@ export class StepNavigation {
     const total = frames.at(-1)?.step.index ?? 0;
     const words = `Step ${frames[position]?.step.index ?? 0} of ${total}`;
     fill(this.#words, [words]);
-    this.#words.style.minWidth = `${7 + 2 * String(total).length}ch`; // The scrubber must not move under the pointer.
+    // The scrubber must not move under the pointer, not as steps come and not when a live session ends.
+    this.#latest.hidden &&= !live;
+    this.#words.style.minWidth = `${7 + 2 * Math.max(String(total).length, this.#latest.hidden ? 1 : 3)}ch`;
     // A button that is really disabled would drop the keyboard's focus.
     this.#previous.ariaDisabled = String(position === 0);
     this.#next.ariaDisabled = String(position === this.#last);
-    this.#latest.hidden = !live;
     this.#latest.ariaDisabled = this.#next.ariaDisabled;
     this.#range.max = String(this.#last);
     this.#range.value = String(position);

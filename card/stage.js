@@ -1,7 +1,7 @@
 import { fill, h, percent } from './dom.js';
 import { frameUrl, viewportOf } from './picture.js';
 import { actionLabel } from './words.js';
-/** @import { Frame, PictureUrl } from "./types.js" */
+/** @import { Frame, PictureUrl, Step } from "./types.js" */
 
 /** The screenshot and the cursor. Positions are fractions of the picture, so they hold at any size. */
 export class Stage {
@@ -36,7 +36,7 @@ export class Stage {
     this.#caption.hidden = own;
     fill(this.#caption, [own ? '' : absenceWords(frame)]);
 
-    const pointer = own ? frame?.step.pointer : undefined;
+    const pointer = own && frame && !missedTarget(frame.step) ? frame.step.pointer : undefined;
     const x = (pointer?.x ?? 0) - area.x;
     const y = (pointer?.y ?? 0) - area.y;
     this.#cursor.hidden = !pointer || x < 0 || y < 0 || x > area.width || y > area.height;
@@ -45,6 +45,15 @@ export class Stage {
     if (frame !== this.#shown) fill(this.#cursor, [frame?.step.action?.click && h('i', { class: 'ripple' })]);
     this.#shown = frame;
   }
+}
+
+/**
+ * Whether a step failed before its pointer had arrived. The pointer is then where an earlier step left it.
+ * @param {Step} step
+ */
+function missedTarget({ error, action }) {
+  const isMiss = error?.kind === 'ERROR_KIND_TARGET_NOT_FOUND' || error?.kind === 'ERROR_KIND_ACTION';
+  return isMiss && Object.values(action ?? {}).some((given) => given.target ?? given.from);
 }
 
 /** @param {Frame | undefined} frame */

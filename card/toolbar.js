@@ -5,13 +5,14 @@ import { actionLabel, APPROVED_LABEL, outcomeLabel } from './words.js';
 
 const PREMATURE = 'The page was still waiting for a style or a script, so this picture cannot be a golden.';
 
-/** The top of the card: the action, the address bar, and the step's error if it has one. */
+/** The top of the card: the action and the address bar. `notices` has the step's error, if it has one. */
 export class Toolbar {
   #header = h('header', { class: 'row', part: 'header', 'aria-live': 'polite' });
   #address = h('div', { class: 'address row', part: 'address' });
   #error = h('div', { class: 'notice bad' });
   #premature = h('div', { class: 'notice warn' }, icon('alert'), h('span', { class: 'wrap' }, PREMATURE));
-  element = h('div', {}, this.#header, this.#address, this.#error, this.#premature);
+  element = h('div', {}, this.#header, this.#address);
+  notices = h('div', { class: 'notices' }, this.#error, this.#premature);
 
   /**
    * @param {Frame | undefined} frame

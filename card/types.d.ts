@@ -3,7 +3,18 @@
 export type Point = { x?: number; y?: number };
 export type Size = { width?: number; height?: number };
 export type Rect = Point & Size;
-export type Target = { point?: Point; selector?: string; text?: string };
+export interface Target {
+  point?: Point;
+  selector?: string;
+  text?: string;
+  role?: string;
+  name?: string;
+  test_id?: string;
+  ref?: string;
+  nth?: number;
+  within?: Target;
+  durable?: Target;
+}
 
 /** The fields of every kind of action that the card words. */
 export interface Arguments {
@@ -27,6 +38,10 @@ export interface Arguments {
   hidden?: boolean;
   full_page?: boolean;
   reason?: string;
+  script?: string;
+  search?: string;
+  number?: number;
+  close?: boolean;
 }
 
 export type Action = Record<string, Arguments>;
@@ -41,6 +56,7 @@ export interface RequestSummary {
   resource_type?: string;
   body_size?: number;
   duration_ms?: number;
+  number?: number;
 }
 
 export interface Step extends StepStart {
@@ -50,7 +66,10 @@ export interface Step extends StepStart {
   pointer?: Point;
   screenshot?: Size & { mime_type?: string; data?: string; blob_id?: string; area?: Rect; premature?: boolean };
   element?: { selector?: string; text?: string };
-  error?: { message?: string };
+  error?: { kind?: string; message?: string };
+  outline?: string;
+  result?: string;
+  downloads?: { name?: string; size?: number; problem?: string }[];
   logs?: LogEntry[];
   dropped_logs?: number;
   events?: { kind?: string; text?: string }[];
@@ -135,6 +154,12 @@ export type Frame = { step: Step; verdict?: StepResult; seen?: string; approved?
 /** One reason why a run failed. Causes with one key are the same, but one of the kind "own" is never another run's. */
 export type Cause = { kind: 'colour' | 'edit' | 'error' | 'new' | 'own'; key: string; text: string };
 
+/** One half of a request. Its headers stand a line each, and its note says what `body` leaves out. */
+export type HttpMessage = { headers: string; body: string; note: string };
+export type RequestDetail = { sent: HttpMessage; received: HttpMessage };
+/** Gives a request's detail by its number. */
+export type RequestSource = (number: number) => Promise<RequestDetail | undefined>;
+
 /** A picture's URL, or "" if there is none. */
 export type PictureUrl = (id: string) => string;
 
@@ -158,6 +183,7 @@ export interface PageData {
   name: string;
   header: Header;
   steps: Step[];
+  requests: Record<number, RequestDetail>;
   caveat: string;
   end?: End;
   seen?: Record<number, string>;

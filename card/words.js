@@ -20,10 +20,13 @@ const ACTION_ICONS = new Map([
   ['reload', 'reload'],
   ['resize', 'resize'],
   ['screenshot', 'camera'],
+  ['evaluate', 'code'],
+  ['outline', 'outline'],
+  ['tab', 'copy'],
   ['close', 'cross'],
 ]);
 
-const ACTION_OPTIONS = ['settling', 'dialogs', 'timeout_ms', 'stand_ins'];
+const ACTION_OPTIONS = ['settling', 'dialogs', 'timeout_ms', 'stand_ins', 'with_outline'];
 
 /** The events that their kind's name does not word well, or that deserve a colour. */
 const EVENT_LABELS = new Map([
@@ -67,10 +70,16 @@ export function capitalized(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** @param {Target | undefined} target */
+/**
+ * @param {Target | undefined} target
+ * @returns {string}
+ */
 function targetWords(target) {
   if (target?.point) return `${Math.round(target.point.x ?? 0)}, ${Math.round(target.point.y ?? 0)}`;
-  return target?.text ? `“${target.text}”` : (target?.selector ?? '');
+  if (target?.ref) return target.durable ? targetWords(target.durable) : target.ref;
+  const { selector, role, test_id: testId, text = target?.name, nth, within } = target ?? {};
+  const words = [selector, role, testId && `test id “${testId}”`, text && `“${text}”`, nth && `(number ${nth})`];
+  return [...words, within && `within ${targetWords(within)}`].filter(Boolean).join(' ');
 }
 
 /**
@@ -94,6 +103,10 @@ function argumentWords(given, secret) {
     (given.delta_x || given.delta_y) && `by ${given.delta_x ?? 0}, ${given.delta_y ?? 0}`,
     given.viewport && `${given.viewport.width} × ${given.viewport.height}`,
     given.files?.map((file) => file.name).join(', '),
+    given.script?.slice(0, 200),
+    given.search && `for “${given.search}”`,
+    given.number,
+    given.close && '(close)',
     given.hidden && 'to go',
     given.full_page && 'of the full page',
   ]

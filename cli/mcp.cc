@@ -27,22 +27,31 @@ std::filesystem::path UsersTranscriptFolder() {
 class Mcp : public Command {
  public:
   Usage Describe() override {
-    return {"mcp", "Give a model the tool browser_action, as an MCP server on the standard input and output",
-            "retake mcp --format webp",
-            arguments_.After(
-                {{"--dir", &folder_, "Where sessions are recorded (default: ~/.local/state/retake/transcripts)", "DIR"},
-                 {"--viewport", &viewport_, "The page's size (default: 1024x720)", "WxH"},
-                 {"--storage-state", &storage_state_, "Start each launch with this Playwright storage state", "FILE"},
-                 secrets_.argument("Let the model type this variable's value by its name, without seeing it"),
-                 {.names = "--format",
-                  .value = &format_,
-                  .help = "How screenshots are sent (default: png)",
-                  .choices = {"png", "jpeg", "webp"}}})};
+    return {
+        "mcp", "Give a model a browser and its recordings, as an MCP server on the standard input and output",
+        "retake mcp --format webp",
+        arguments_.After(
+            {{"--dir", &folder_, "Where sessions are recorded (default: ~/.local/state/retake/transcripts)", "DIR"},
+             {"--viewport", &viewport_, "The page's size (default: 1024x720)", "WxH"},
+             {"--storage-state", &storage_state_, "Start each launch with this Playwright storage state", "FILE"},
+             {"--upload-dir", &upload_folders_, "Let the model upload the files in this folder", "DIR"},
+             {"--flow-dir", &flow_folder_, "Where the model saves flows and goldens (default: flows, in --dir)", "DIR"},
+             {"--no-screenshots", &no_screenshots_, "Send a picture only when the model asks for one"},
+             secrets_.argument("Let the model type this variable's value by its name, without seeing it"),
+             {.names = "--format",
+              .value = &format_,
+              .help = "How screenshots are sent (default: png)",
+              .choices = {"png", "jpeg", "webp"}}})};
   }
 
   absl::StatusOr<Exit> Run() override {
     const StopSignals signals;
-    mcp::BrowserTool::Options tool;
+    mcp::ToolOptions tool{.screenshots = !no_screenshots_};
+    for (const std::filesystem::path& folder : upload_folders_) {
+      std::error_code error;
+      tool.upload_folders.push_back(canonical(folder, error));
+      if (error || !is_directory(folder, error)) return absl::NotFoundError(folder.string() + " is not a folder");
+    }
     ASSIGN_OR_RETURN(tool.settings, SettingsWithViewport(viewport_));
     if (!storage_state_.empty()) {
       ASSIGN_OR_RETURN(const std::string json, ReadFile(storage_state_, kMaxUploadSize));
@@ -56,6 +65,7 @@ class Mcp : public Command {
                             : format_ == "webp" ? v1::PICTURE_FORMAT_WEBP
                                                 : v1::PICTURE_FORMAT_PNG);
     ASSIGN_OR_RETURN(RegistryOptions options, arguments_.Options(folder_.empty() ? UsersTranscriptFolder() : folder_));
+    tool.flow_folder = flow_folder_.empty() ? options.folder / "flows" : flow_folder_;
     ASSIGN_OR_RETURN(const auto registry, Registry::Create(std::move(options)));
     // A client that no longer reads will close the input too.
     mcp::Server server(*registry, tool,
@@ -83,8 +93,11 @@ class Mcp : public Command {
   SecretArguments secrets_;
   std::filesystem::path storage_state_;
   std::filesystem::path folder_;
+  std::filesystem::path flow_folder_;
+  std::vector<std::filesystem::path> upload_folders_;
   std::string viewport_;
   std::string format_;
+  bool no_screenshots_ = false;
 };
 
 const Registration<Mcp> kMcp;

@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/browser_arguments.h"
+#include "cli/interruption.h"
 #include "cli/secret_arguments.h"
 #include "flow/resolve.h"
 #include "flow/writer.h"
@@ -59,9 +60,12 @@ class MinimizeCommand : public Command {
                                 : absl::StrCat("Down to ", CountOf(steps, "step"), " after ", CountOf(trials, "trial")))
                 << "\n";
     };
+    const Interruption interruption;
+    options.stop = interruption.token();
     ASSIGN_OR_RETURN(const Minimized result, Minimize(recording, options));
     RETURN_IF_ERROR(WriteFlow(result.flow, output_));
     json_ ? PrintJson(result) : PrintText(result);
+    if (result.interrupted) return absl::CancelledError("interrupted; the shortest run so far was written");
     return Exit::kFine;
   }
 
@@ -85,7 +89,8 @@ class MinimizeCommand : public Command {
                                        {"tape", result.flow.responses.string()},
                                        {"steps", JsonArray(result.steps.begin(), result.steps.end())},
                                        {"trials", result.trials},
-                                       {"inconclusive", result.inconclusive}}));
+                                       {"inconclusive", result.inconclusive},
+                                       {"interrupted", result.interrupted}}));
   }
 
   BrowserArguments browser_;

@@ -23,6 +23,10 @@ absl::StatusOr<std::unique_ptr<TranscriptWriter>> TranscriptWriter::Create(const
   if (S_ISREG(info.st_mode) && fchmod(file.get(), 0600) != 0) return ErrnoStatus(path.string());
 
   flock(file.get(), LOCK_SH | LOCK_NB);  // A service that trims its folder passes over a locked file.
+  // It tells other processes that the file is being written, and ends with this one. A file system may have no locks.
+  struct flock whole{.l_type = F_WRLCK};
+  fcntl(file.get(), F_OFD_SETLK, &whole);
+
   header.set_format_version(kFormatVersion);
   header.set_retake_version(RETAKE_VERSION);
   if (!header.has_created_at()) *header.mutable_created_at() = ToTimestamp(absl::Now());
@@ -32,6 +36,12 @@ absl::StatusOr<std::unique_ptr<TranscriptWriter>> TranscriptWriter::Create(const
   std::unique_ptr<TranscriptWriter> writer(new TranscriptWriter(std::move(file), path.string()));
   RETURN_IF_ERROR(writer->Append(record));
   return writer;
+}
+
+bool IsBeingWritten(const std::filesystem::path& transcript) {
+  const Descriptor file(open(transcript.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct flock whole{.l_type = F_RDLCK};
+  return fcntl(file.get(), F_OFD_GETLK, &whole) == 0 && whole.l_type != F_UNLCK;
 }
 
 absl::Status TranscriptWriter::Append(const v1::Record& record) {

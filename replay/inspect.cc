@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 
 #include "base/text.h"
@@ -44,9 +46,9 @@ void FindFailedRequests(const v1::Step& step, std::vector<Finding>& findings) {
   for (const v1::RequestSummary& request : step.requests()) {
     if (!HasFailed(request) || ++count > kMostListed) continue;
     const std::string result = request.failure().empty() ? absl::StrCat(request.status()) : request.failure();
-    findings.push_back(
-        {step.index(), "failed_request",
-         absl::StrCat("request failed: ", request.method(), " ", Shorten(request.url(), 200), " → ", result)});
+    findings.push_back({step.index(), "failed_request",
+                        absl::StrCat("request ", request.number() == 0 ? "" : absl::StrCat(request.number(), " "),
+                                     "failed: ", request.method(), " ", Shorten(request.url(), 200), " → ", result)});
   }
   if (count > kMostListed) absl::StrAppend(&findings.back().message, ", and ", count - kMostListed, " more");
 }
@@ -58,20 +60,26 @@ bool IsSilent(const v1::Step& step, const v1::Step& before) {
 
 // Whether a region, in device pixels, lies on an element or its focus ring.
 bool LiesOn(const v1::Rect& region, const v1::Rect& box, double scale) {
-  constexpr double kRing = 4;
+  constexpr double kRing = 6;
   return region.x() >= (box.x() - kRing) * scale &&
          region.x() + region.width() <= (box.x() + box.width() + kRing) * scale &&
          region.y() >= (box.y() - kRing) * scale &&
          region.y() + region.height() <= (box.y() + box.height() + kRing) * scale;
 }
 
-// Whether the pictures differ only as hovering explains: in the colours of this element and of the one hit before.
+// Whether the pictures differ only as any click explains: in the colours of this element and of the one hit before, and
+// on the control that lost the focus.
 bool OnlyHovered(const Recording& recording, const v1::Step& step, const v1::Step& before, const v1::Element& earlier) {
   const absl::StatusOr<v1::Comparison> comparison =
       CompareImages(recording.ReadBlob(before.screenshot().blob_id()).value_or(""),
                     recording.ReadBlob(step.screenshot().blob_id()).value_or(""));
   const double scale = step.screenshot().width() / std::max(1.0, static_cast<double>(step.viewport().width()));
+  // A click on a control may rightly change the field that had the focus.
+  const bool is_inert =
+      !step.element().interactive() || step.element().tag() == "body" || step.element().tag() == "html";
   return comparison.ok() && std::ranges::all_of(comparison->regions(), [&](const v1::Region& region) {
+           if (step.element().has_focus_box() && is_inert && LiesOn(region.box(), step.element().focus_box(), scale))
+             return true;
            return region.kind() == v1::REGION_KIND_RECOLORED &&
                   (LiesOn(region.box(), step.element().box(), scale) || LiesOn(region.box(), earlier.box(), scale));
          });
@@ -136,6 +144,21 @@ std::vector<Finding> Inspect(const Recording& recording) {
   }
   std::ranges::stable_sort(findings, {}, &Finding::step);
   return findings;
+}
+
+std::vector<std::string> Overview(const Recording& recording, const std::vector<Finding>& findings) {
+  std::vector<std::string> lines;
+  const v1::Step* before = nullptr;
+  for (const v1::Step& step : recording.steps()) {
+    const bool is_suspect = std::ranges::count(findings, step.index(), &Finding::step) > 0;
+    lines.push_back(absl::StrFormat("%c %3d  %-34s  %s", is_suspect ? '!' : ' ', step.index(), Describe(step.action()),
+                                    DescribeEffect(step, before)));
+    absl::StripTrailingAsciiWhitespace(&lines.back());
+    before = &step;
+  }
+  lines.emplace_back(findings.empty() ? "\nNo sign of trouble." : "\nLikely trouble:");
+  for (const Finding& finding : findings) lines.push_back(absl::StrCat("  step ", finding.step, ": ", finding.message));
+  return lines;
 }
 
 std::string DescribeElement(const v1::Step& step) {

@@ -22,6 +22,9 @@ struct Finding {
 // In the order of the steps.
 std::vector<Finding> Inspect(const Recording& recording);
 
+// A line for each step, and then one for each finding.
+std::vector<std::string> Overview(const Recording& recording, const std::vector<Finding>& findings);
+
 // What the step aimed at, such as `button#buy "Buy now"`. Empty if it aimed at nothing.
 std::string DescribeElement(const v1::Step& step);
 

@@ -6,11 +6,13 @@
 
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
 
 #include "base/files.h"
 #include "base/text.h"
 #include "harness/session/session.h"
 #include "recorder/describe.h"
+#include "recorder/format.h"
 #include "recorder/sharing.h"
 #include "replay/given_secrets.h"
 #include "replay/recorded_flow.h"
@@ -66,18 +68,39 @@ class Minimizer {
     Subset all(steps_.size());
     std::iota(all.begin(), all.end(), 0);
     ReportProgress(all);
-    ASSIGN_OR_RETURN(const std::optional<size_t> length, Try(all));
+    ASSIGN_OR_RETURN(const TemporaryFolder tapes, TemporaryFolder::Create("retake-minimize"));
+    // Each trial that fails keeps its tape, so that an interruption need not wait for another.
+    const auto tape_of = [&](const Subset& subset) { return tapes.path() / BlobId(absl::StrJoin(subset, " ")); };
+    const auto trial = [&](const Subset& subset) {
+      const std::filesystem::path tape = tape_of(subset).replace_extension("trial");
+      absl::StatusOr<std::optional<size_t>> failed_at = Try(subset, tape);
+      const std::optional<size_t> count = failed_at.value_or(std::nullopt);
+      std::error_code ignored;
+      if (count) rename(tape, tape_of({subset.begin(), subset.begin() + static_cast<ptrdiff_t>(*count)}), ignored);
+      remove(tape, ignored);
+      return failed_at;
+    };
+    ASSIGN_OR_RETURN(const std::optional<size_t> length, trial(all));
     if (!length) {
       return absl::FailedPreconditionError(absl::StrCat(
           "the failure does not recur: repeating all ", CountOf(steps_.size(), "step"), " did not give \"",
           wanted_.text, "\"", inconclusive_ > 0 ? " without leaving the tape. --live uses the servers" : ""));
     }
     all.resize(*length);
-    ASSIGN_OR_RETURN(const Subset shortest, Shrink(
-                                                all, [&](const Subset& subset) { return Try(subset); }, options_.jobs,
-                                                [&](const Subset& subset) { ReportProgress(subset); }));
-    RETURN_IF_ERROR(WriteTape(shortest));
-    return Result(shortest);
+    Subset shortest = all;
+    absl::Status status = Shrink(all, trial, options_.jobs, [&](const Subset& subset) {
+                            std::error_code ignored;
+                            if (subset != shortest) remove(tape_of(shortest), ignored);
+                            ReportProgress(shortest = subset);
+                          }).status();
+    RETURN_IF_ERROR(MakeFolders(std::filesystem::absolute(options_.tape).parent_path()));
+    if (status.ok()) status = WriteTape(shortest);
+    const bool interrupted = absl::IsCancelled(status);
+    if (interrupted) status = CopyTape(tape_of(shortest));
+    RETURN_IF_ERROR(status);
+    ASSIGN_OR_RETURN(Minimized result, Result(shortest));
+    result.interrupted = interrupted;
+    return result;
   }
 
  private:
@@ -92,18 +115,21 @@ class Minimizer {
                                             " logs \"", wanted_.text, "\""));
   }
 
-  absl::StatusOr<std::optional<size_t>> Try(const Subset& subset, const std::filesystem::path& transcript = {}) {
+  absl::StatusOr<std::optional<size_t>> Try(const Subset& subset, const std::filesystem::path& transcript) {
+    if (options_.stop.stop_requested()) return Interrupted();
     if (subset.empty() || !steps_[subset.front()].action.has_launch()) return std::nullopt;
     ++trials_;
     SessionOptions options = options_.session;
     options.transcript = transcript;
     if (!options_.live) options.network.tape = recording_;
     Session session(std::move(options));
+    const std::stop_callback cancel(options_.stop, [&session] { session.Cancel(); });
     for (size_t count = 1; count <= subset.size(); ++count) {
       const v1::Action& action = steps_[subset[count - 1]].action;
       session.RepeatPause(recording_->steps()[subset[count - 1]].pause());
-      if (transcript.empty()) session.SkipPicture();
+      if (transcript != options_.tape) session.SkipPicture();
       const absl::StatusOr<v1::Step> step = session.Act(action);
+      if (options_.stop.stop_requested()) return Interrupted();
       // Without the steps before it, an action may be refused, or fail as it did not. That is not the run's failure.
       if (!step.ok()) return action.has_launch() ? absl::StatusOr<std::optional<size_t>>(step.status()) : std::nullopt;
       if (std::ranges::any_of(step->events(), MissesTape)) {
@@ -118,9 +144,16 @@ class Minimizer {
     return std::nullopt;
   }
 
-  // Running the shortest steps once more gives a tape with only what they need.
+  static absl::Status Interrupted() { return absl::CancelledError("interrupted before the failure had recurred"); }
+
+  absl::Status CopyTape(const std::filesystem::path& tape) const {
+    std::error_code error;
+    copy_file(tape, options_.tape, std::filesystem::copy_options::overwrite_existing, error);
+    return absl::ErrnoToStatus(error.value(), options_.tape.string());
+  }
+
+  // Running the shortest steps once more shows that they fail reliably.
   absl::Status WriteTape(const Subset& shortest) {
-    RETURN_IF_ERROR(MakeFolders(std::filesystem::absolute(options_.tape).parent_path()));
     ASSIGN_OR_RETURN(const std::optional<size_t> length, Try(shortest, options_.tape));
     if (length) return absl::OkStatus();
     std::remove(options_.tape.c_str());

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct MinimizeOptions {
   size_t jobs = 1;
   // Where the shortest run is recorded. The flow takes its responses from there.
   std::filesystem::path tape;
+  // Ends the search. The result is then the shortest run so far, or CANCELLED if none has failed yet.
+  std::stop_token stop;
   // Hears how many steps are left and how many trials have run, each time that the steps become fewer.
   std::function<void(size_t steps, size_t trials)> on_progress;
 };
@@ -38,6 +41,8 @@ struct Minimized {
   size_t trials = 0;
   // Trials that asked for something that the tape does not have, and so showed nothing.
   size_t inconclusive = 0;
+  // The search was stopped, so fewer steps may do.
+  bool interrupted = false;
 };
 
 // NOT_FOUND: the recording has no such failure. FAILED_PRECONDITION: it does not recur when the run is repeated.

@@ -38,6 +38,24 @@ void DropDefaults(v1::Settings& settings) {
   if (settling.ByteSizeLong() == 0) settings.clear_settling();
 }
 
+// A model's steps accept only the dialogs that it had seen. Where a plain policy gives the same answers, a flow has
+// that.
+void SimplifyDialogs(const v1::Step& step, v1::Action& action) {
+  if (!action.dialogs().only_listed()) return;
+  if (action.launch().settings().dialogs().only_listed()) action.mutable_launch()->mutable_settings()->clear_dialogs();
+  const auto has_dialog = [&](bool dismissed) {
+    return std::ranges::any_of(step.events(), [&](const v1::Event& event) {
+      return event.kind() == v1::EVENT_KIND_DIALOG && event.dismissed() == dismissed;
+    });
+  };
+  if (has_dialog(true) && has_dialog(false)) return;
+  v1::DialogPolicy& policy = *action.mutable_dialogs();
+  policy.clear_only_listed();
+  policy.clear_questions();
+  policy.set_dismiss(has_dialog(true));
+  if (policy.ByteSizeLong() == 0) action.clear_dialogs();
+}
+
 // Returns whether the action opens a page of a served folder. If `relative`, takes the origin from its URL.
 bool OpensServedPage(v1::Action& action, bool relative) {
   if (UrlOf(action) == nullptr) return false;
@@ -100,7 +118,11 @@ absl::StatusOr<FlowStep> RecordedFlowStep(const Recording& recording, const v1::
         absl::StrCat("step ", step.index(), " has an action that this version does not know"));
   }
   if (flow_step.action.has_close()) flow_step.action.mutable_close()->clear_reason();
-  if (step.action().click().target().has_point()) flow_step.comment = DescribeElement(step);
+  flow_step.action.clear_with_outline();
+  if (flow_step.action.has_launch()) flow_step.action.mutable_launch()->mutable_settings()->clear_outlines();
+  SimplifyDialogs(step, flow_step.action);
+  UseDurableTargets(flow_step.action, /*only_for_refs=*/false);
+  if (flow_step.action.click().target().has_point()) flow_step.comment = DescribeElement(step);
   return flow_step;
 }
 
@@ -131,7 +153,8 @@ std::vector<FlowStep> WithSecretVariables(FlowStep step) {
   return parts;
 }
 
-absl::StatusOr<ExportedFlow> ExportFlow(const Recording& recording, const std::filesystem::path& serve) {
+absl::StatusOr<ExportedFlow> ExportFlow(const Recording& recording, const std::filesystem::path& serve,
+                                        bool without_failed_steps) {
   std::vector<v1::Step> recorded = recording.steps();
   ExportedFlow exported;
   if (std::optional<v1::StepStart> running = recording.running(); running && !running->action().has_launch() &&
@@ -149,6 +172,14 @@ absl::StatusOr<ExportedFlow> ExportFlow(const Recording& recording, const std::f
   bool is_served = false;
   for (const v1::Step& step : recorded) {
     ASSIGN_OR_RETURN(FlowStep flow_step, RecordedFlowStep(recording, step));
+    // An outline was only a look at the page.
+    if (step.action().has_outline()) continue;
+    const bool has_ref = !UseDurableTargets(flow_step.action, /*only_for_refs=*/true);
+    if (has_ref || (without_failed_steps && step.has_error() && !step.action().has_launch())) {
+      exported.warnings.push_back(absl::StrCat("step ", step.index(), " is left out: ",
+                                               step.has_error() ? "it failed" : "nothing but a ref names its element"));
+      continue;
+    }
     is_served = OpensServedPage(flow_step.action, /*relative=*/!serve.empty()) || is_served;
     WarnOfLostSettings(step, exported.warnings);
     for (FlowStep& part : WithSecretVariables(std::move(flow_step))) {

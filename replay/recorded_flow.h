@@ -15,7 +15,8 @@ namespace retake {
 // start time and the seed stay, since a failure may depend on them.
 Flow FlowOfSteps(std::vector<FlowStep> steps);
 
-// A recorded step, ready to run again, with the element that a point hit as its comment.
+// A recorded step, ready to run again with or without the steps before it: it has durable targets, and asks for no
+// outline. The element that a point hit is its comment.
 absl::StatusOr<FlowStep> RecordedFlowStep(const Recording& recording, const v1::Step& step);
 
 // The step as a flow writes it: each stand-in is a step of its own that enters the variable SECRET_N.
@@ -29,6 +30,7 @@ struct ExportedFlow {
 
 // The whole run, against its real site. A run against a served folder needs that folder as `serve`; without it, the
 // flow takes its responses from the transcript.
-absl::StatusOr<ExportedFlow> ExportFlow(const Recording& recording, const std::filesystem::path& serve);
+absl::StatusOr<ExportedFlow> ExportFlow(const Recording& recording, const std::filesystem::path& serve,
+                                        bool without_failed_steps = false);
 
 }  // namespace retake

@@ -61,6 +61,8 @@ absl::StatusOr<ReplayRules> ChooseSources(const std::shared_ptr<const Recording>
 void Adapt(v1::Action& action, const ReplayOptions& options, const ReplayRules& rules) {
   const auto moved = [&](const std::string& url) { return MoveOrigin(url, rules.recorded_origin, rules.moved_origin); };
   if (std::string* url = UrlOf(action)) *url = moved(*url);
+  // On a page that may have changed, a ref may be another element's.
+  if (!rules.same_requests) UseDurableTargets(action, /*only_for_refs=*/true);
   if (!action.has_launch()) return;
   v1::Settings& settings = *action.mutable_launch()->mutable_settings();
   if (options.session.clock != v1::CLOCK_UNSPECIFIED) settings.set_clock(options.session.clock);

@@ -53,6 +53,7 @@ Lines LogLines(const v1::Step& step, const ReplayRules& rules) {
     const bool is_compared_text = rules.same_brief_texts && event.kind() == v1::EVENT_KIND_SHOWN_BRIEFLY;
     if (event.kind() < v1::EVENT_KIND_STILL_BUSY || is_compared_text) lines.push_back(Describe(event));
   }
+  if (!step.result().empty()) lines.push_back("Result: " + step.result());
   if (step.dropped_logs() > 0) lines.push_back(absl::StrCat("(", CountOf(step.dropped_logs(), "line"), " dropped)"));
   return lines;
 }

@@ -13,6 +13,7 @@
 
 #include "recorder/format.h"
 #include "report/page.h"
+#include "report/requests.h"
 
 namespace retake {
 namespace {
@@ -142,6 +143,8 @@ absl::StatusOr<std::string> RenderTranscript(const Recording& recording, const f
   page.AddData("name", JsonString(recording.path().filename().string()));
   page.AddData("header", JsonLine(HeaderForCard(recording.header())));
   page.AddData("steps", absl::StrCat("[", absl::StrJoin(steps, ","), "]"));
+  ASSIGN_OR_RETURN(const std::string requests, RequestsForCard(recording.path()));
+  page.AddData("requests", requests);
   page.AddData("caveat", JsonString(recording.Caveat()));
   if (recording.end()) page.AddData("end", JsonLine(*recording.end()));
   if (!seen_folder.empty()) {

@@ -38,7 +38,7 @@ ALLOWED = {
     "service/sessions": "image recorder harness/actions harness/session replay",
     "service/grpc": "compare harness/actions harness/session service/sessions",
     "service/http": "recorder report check",
-    "service/mcp": "harness/actions harness/session service/sessions",
+    "service/mcp": "recorder harness/actions harness/session flow replay check service/sessions",
     "service/visible": "harness/actions harness/cdp harness/chromium harness/session service/http service/sessions",
     "service/bench": "recorder harness/actions harness/network harness/session flow report service/http",
     "service": "service/grpc service/http service/visible",

@@ -19,7 +19,12 @@ export function livePage({ name }) {
   const { facts, main } = layOut(name, serverUrl('/'));
   const card = new RetakeCard();
   card.pictureUrl = (id) => sessionUrl(name, `pictures/${encodeURIComponent(id)}`);
+  card.requestDetail = async (number) => {
+    const response = await fetch(sessionUrl(name, `requests/${number}`));
+    return response.ok ? response.json() : undefined;
+  };
   devotePageTo(card);
+  // Notices come after the card, where they move no control.
   main.append(card);
 
   /** @type {Header} */
@@ -40,10 +45,10 @@ export function livePage({ name }) {
     if (opening) card.index = linked().step || (card.live ? added : 1);
     opening = false;
     main.querySelector('.notice:not(.info)')?.remove();
-    if (fault) main.prepend(notice('bad', fault));
+    if (fault) main.append(notice('bad', fault));
     if (state === 'unfinished' && running) {
       const { verb, detail } = actionLabel(running.action);
-      main.prepend(notice('warn', `The transcript stops during step ${running.index}: ${verb} ${detail}`));
+      main.append(notice('warn', `The transcript stops during step ${running.index}: ${verb} ${detail}`));
     }
   };
 
@@ -57,7 +62,7 @@ export function livePage({ name }) {
       added = step.index ?? 0;
       running = undefined;
     }
-    if (end) main.prepend(endNotice(end) || '');
+    if (end) main.append(endNotice(end) || '');
     if (state) caughtUp(state, fault);
     return state !== 'finished' && state !== 'damaged';
   };

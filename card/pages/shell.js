@@ -100,8 +100,10 @@ export function linkSteps(card, place = {}) {
   let timer = 0;
   card.addEventListener('stepchange', () => {
     // Browsers limit how often the address may change, and scrubbing would pass that limit.
-    clearTimeout(timer);
-    timer = window.setTimeout(() => history.replaceState(null, '', card.stepLink(card.index)), 150);
+    timer ||= window.setTimeout(() => {
+      timer = 0;
+      history.replaceState(null, '', card.stepLink(card.index));
+    }, 400);
   });
 }
 

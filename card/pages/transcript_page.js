@@ -7,11 +7,12 @@ import { devotePageTo, embeddedPicture, endNotice, layOut, linked, notice, showF
  * A transcript that the page holds whole.
  * @param {PageData} data
  */
-export function transcriptPage({ name, header, steps, seen, caveat, end }) {
+export function transcriptPage({ name, header, steps, requests, seen, caveat, end }) {
   const { facts, main } = layOut(name);
   showFacts(facts, header);
   const card = new RetakeCard();
   card.pictureUrl = embeddedPicture;
+  card.requestDetail = async (number) => requests[number];
   devotePageTo(card);
   card.showSteps(steps, seen);
   if (linked().step) card.index = linked().step;

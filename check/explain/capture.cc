@@ -62,8 +62,9 @@ absl::StatusOr<std::vector<FramePart>> ReadParts(Session& session, const v1::Scr
 }  // namespace
 
 absl::StatusOr<v1::ElementMap> CaptureElementMap(Session& session, const v1::Screenshot& screenshot) {
-  ASSIGN_OR_RETURN(auto parts, ReadParts(session, screenshot,
-                                         absl::StrCat("(", embedded::kMapElementsJs, ")(view, dom.isPictured)")));
+  ASSIGN_OR_RETURN(auto parts,
+                   ReadParts(session, screenshot,
+                             absl::StrCat("(", embedded::kMapElementsJs, ")(view, dom.isPictured, dom.namesForMap)")));
   v1::ElementMap map;
   for (FramePart& part : parts) {
     for (v1::MappedElement& element : *part.map.mutable_elements()) {

@@ -26,7 +26,7 @@ bool HasTellingContent(const Node& node) {
 // Equal for elements that have one id, or else are written alike and hold the same.
 std::string LookOf(const Node& node) {
   const v1::MappedElement& element = *node.element;
-  if (!element.id().empty()) return absl::StrCat(element.tag(), "#", element.id());
+  if (!element.id().empty() && !element.has_generated_id()) return absl::StrCat(element.tag(), "#", element.id());
   return absl::StrCat(element.tag(), " ", element.digest(), " ", absl::StrJoin(element.classes(), " "));
 }
 

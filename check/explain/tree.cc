@@ -13,6 +13,7 @@ namespace retake::elements {
 namespace {
 
 constexpr size_t kMaxContent = 200;
+constexpr size_t kMaxName = 40;
 // Chromium's parser nests no deeper. What a script nested deeper is hung at this depth.
 constexpr int kMaxDepth = 512;
 
@@ -24,7 +25,10 @@ bool IsPlainName(absl::string_view name) {
 }
 
 std::string OwnName(const v1::MappedElement& element) {
-  if (IsPlainName(element.id())) return absl::StrCat(element.tag(), "#", element.id());
+  if (IsPlainName(element.id()) && !element.has_generated_id()) return absl::StrCat(element.tag(), "#", element.id());
+  if (!element.test_id().empty())
+    return absl::StrCat(element.tag(), "[data-testid=", Shorten(element.test_id(), kMaxName), "]");
+  if (!element.name().empty()) return absl::StrCat(element.role(), " \"", Shorten(element.name(), kMaxName), "\"");
   if (element.tag() == "body" || element.tag() == "html") return "";
   std::string name;
   for (const std::string& one : element.classes() | std::views::filter(IsPlainName) | std::views::take(2))

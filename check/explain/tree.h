@@ -26,7 +26,7 @@ struct Node {
 
   cv::Rect2d box() const { return ToBox(element->box()); }
   bool IsPseudo() const { return element->tag().starts_with("::"); }
-  // Such as "button#buy", ".total" or ".orders tr".
+  // Such as `button#buy`, `.total`, `.orders tr` or `heading "Orders"`. It has no id that a framework made up.
   std::string Name() const;
 };
 

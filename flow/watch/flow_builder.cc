@@ -7,6 +7,15 @@
 #include "base/protobuf.h"
 
 namespace retake {
+namespace {
+
+bool NameSameElement(v1::Target first, v1::Target second) {
+  first.clear_offset();
+  second.clear_offset();
+  return first.SerializeAsString() == second.SerializeAsString();
+}
+
+}  // namespace
 
 FlowBuilder::FlowBuilder(const std::string& url, const v1::Size& viewport) : viewport_(viewport) {
   *flow_.settings.mutable_viewport() = viewport;
@@ -61,12 +70,12 @@ void FlowBuilder::FitViewport(const v1::Size& viewport) {
 
 // Plain typing into an empty field stays typing, so that the page gets its key events. Anything else is a fill.
 void FlowBuilder::AddFill(const v1::Fill& fill, const Json& message) {
-  const std::string& selector = fill.target().selector();
-  if (edited_ != selector) {
+  const std::string field = fill.target().SerializeAsString();
+  if (edited_ != field) {
     v1::Action fresh;
     if (message["was_empty"].boolean()) fresh.mutable_type();
     Add(std::move(fresh));
-    edited_ = selector;
+    edited_ = field;
   }
   FlowStep& step = flow_.steps.back();
   if (step.action.has_type() && message["typed"].is_string()) {
@@ -76,8 +85,8 @@ void FlowBuilder::AddFill(const v1::Fill& fill, const Json& message) {
   *step.action.mutable_fill() = fill;
   if (!fill.secret()) return;
 
-  const size_t position = std::ranges::find(secret_fields_, selector) - secret_fields_.begin();
-  if (position == secret_fields_.size()) secret_fields_.push_back(selector);
+  const size_t position = std::ranges::find(secret_fields_, field) - secret_fields_.begin();
+  if (position == secret_fields_.size()) secret_fields_.push_back(field);
   step.secret_variable = SecretVariables()[position];
 }
 
@@ -97,9 +106,9 @@ bool FlowBuilder::Extend(const v1::Action& action, bool again) {
     last.mutable_type()->mutable_text()->append(action.type().text());
   } else if (action.has_click() && again) {
     last.mutable_click()->set_count(std::max(last.click().count(), 1U) + 1);
-  } else if (action.has_scroll_to() && action.scroll_to().target().selector() == last.scroll_to().target().selector()) {
+  } else if (action.has_scroll_to() && NameSameElement(action.scroll_to().target(), last.scroll_to().target())) {
     last = action;
-  } else if (action.has_wheel() && action.wheel().target().selector() == last.wheel().target().selector()) {
+  } else if (action.has_wheel() && NameSameElement(action.wheel().target(), last.wheel().target())) {
     last.mutable_wheel()->set_delta_x(last.wheel().delta_x() + action.wheel().delta_x());
     last.mutable_wheel()->set_delta_y(last.wheel().delta_y() + action.wheel().delta_y());
   } else {

@@ -1,5 +1,6 @@
 #include "flow/watch/watched_window.h"
 
+#include <algorithm>
 #include <optional>
 
 #include <absl/strings/match.h>
@@ -70,7 +71,7 @@ WatchedWindow::WatchedWindow(std::unique_ptr<Browser> browser, FlowBuilder build
     const cdp::SessionId session = event["sessionId"].text();
     tabs_.erase(session);
     frame_tabs_.erase(session);
-    std::erase(replayed_tabs_, session);
+    if (std::erase(replayed_tabs_, session) > 0) numbered_tabs_.clear();
   });
   cdp_.On("Runtime.bindingCalled", [this](auto& session, auto& event) { Hear(session, event); });
   cdp_.On("Page.javascriptDialogClosed", [this](auto&, const Json& event) {
@@ -106,7 +107,7 @@ absl::Status WatchedWindow::Load(const std::string& url, const v1::Size& viewpor
   const cdp::SessionId session = tabs_.begin()->first;
   RETURN_IF_ERROR(browser_->FitWindow(tabs_[session].id, viewport));
 
-  replayed_tabs_ = {session};
+  replayed_tabs_ = numbered_tabs_ = {session};
   tabs_[session].expects_navigation = true;
   ASSIGN_OR_RETURN(const Json loaded, cdp_.Call(session, "Page.navigate", {{"url", url}}));
   cdp_.Limit(absl::InfiniteDuration(), absl::InfiniteDuration());
@@ -126,6 +127,7 @@ void WatchedWindow::Attach(const cdp::SessionId& parent, const Json& event) {
     const bool opened_by_page = info["openerId"].exists();
     tabs_[session] = {.id = info["targetId"].text(), .url = info["url"].text(), .expects_navigation = opened_by_page};
     if (opened_by_page) replayed_tabs_.push_back(session);
+    if (opened_by_page && !numbered_tabs_.empty()) numbered_tabs_.push_back(session);
   } else {
     frame_tabs_[session] = frame_tabs_.contains(parent) ? frame_tabs_[parent] : parent;
   }
@@ -148,12 +150,24 @@ void WatchedWindow::Hear(const cdp::SessionId& session, const Json& event) {
     tab->second.expects_navigation = true;
     return;
   }
-  if (replayed_tabs_.empty() || replayed_tabs_.back() != tab->first) {
-    builder_.Add(NavigateTo(tab->second.url), "This was another tab. A flow cannot switch tabs, so it loads the page.");
-    std::erase(replayed_tabs_, tab->first);
-    replayed_tabs_.push_back(tab->first);
-  }
+  if (!SwitchTo(tab->first))
+    builder_.Add(NavigateTo(tab->second.url), "This was a tab that a replay may not have, so the flow loads its page.");
   builder_.Observe(*message);
+}
+
+bool WatchedWindow::SwitchTo(const cdp::SessionId& session) {
+  if (!replayed_tabs_.empty() && replayed_tabs_.back() == session) return true;
+  std::erase(replayed_tabs_, session);
+  replayed_tabs_.push_back(session);
+  const auto place = std::ranges::find(numbered_tabs_, session);
+  if (place == numbered_tabs_.end()) {
+    numbered_tabs_.clear();
+    return false;
+  }
+  v1::Action action;
+  action.mutable_tab()->set_number(place - numbered_tabs_.begin() + 1);
+  builder_.Add(std::move(action));
+  return true;
 }
 
 void WatchedWindow::StartNavigation(WatchedTab& tab, const Json& event) {
@@ -165,12 +179,10 @@ void WatchedWindow::StartNavigation(WatchedTab& tab, const Json& event) {
 
   v1::Action action = NavigateTo(url);
   if (absl::StartsWith(type, "reload")) action.mutable_reload();
-  builder_.Add(std::move(action));
   for (const auto& [session, other] : tabs_) {
-    if (other.id != tab.id) continue;
-    std::erase(replayed_tabs_, session);
-    replayed_tabs_.push_back(session);
+    if (other.id == tab.id) SwitchTo(session);
   }
+  builder_.Add(std::move(action));
 }
 
 // Only the history says which way a traversal went, and how far. Until it has, the step is one back.

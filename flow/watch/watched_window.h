@@ -39,6 +39,8 @@ class WatchedWindow {
   absl::Status Load(const std::string& url, const v1::Size& viewport);
   void Attach(const cdp::SessionId& parent, const Json& event);
   void Hear(const cdp::SessionId& session, const Json& event);
+  // Makes a tab the one in which a replay acts. False if the flow cannot switch to it, and goes on in its present tab.
+  bool SwitchTo(const cdp::SessionId& session);
   void StartNavigation(WatchedTab& tab, const Json& event);
   void Commit(const cdp::SessionId& session);
 
@@ -53,6 +55,9 @@ class WatchedWindow {
   std::map<cdp::SessionId, cdp::SessionId> frame_tabs_;
   // The tabs that a replay would have open. It acts in the last.
   std::vector<cdp::SessionId> replayed_tabs_;
+  // The same tabs by their numbers in a replay. It is emptied once those cannot be known: the person has used a tab
+  // that a replay lacks, or a tab has closed, which may or may not have been the page's doing.
+  std::vector<cdp::SessionId> numbered_tabs_;
 };
 
 }  // namespace retake

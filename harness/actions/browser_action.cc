@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <vector>
 
 #include <absl/strings/ascii.h>
@@ -13,6 +14,7 @@
 
 #include "base/text.h"
 #include "harness/actions/browser_action_syntax.h"
+#include "harness/actions/browser_action_values.h"
 #include "harness/actions/table.h"
 #include "harness/actions/vocabulary.h"
 
@@ -43,10 +45,10 @@ absl::StatusOr<v1::Target> ParseCoordinate(absl::string_view text, const v1::Siz
 
 class CallReader {
  public:
-  explicit CallReader(const BrowserActionArguments& arguments)
-      : arguments_(arguments), name_(absl::AsciiStrToLower(Trimmed("action"))) {}
+  explicit CallReader(const BrowserActionArguments& arguments) : arguments_(arguments) {}
 
-  absl::StatusOr<v1::Action> Read(const v1::Size& viewport) const {
+  absl::StatusOr<v1::Action> Read(const v1::Size& viewport) {
+    name_ = absl::AsciiStrToLower(Trimmed("action"));
     const std::vector<const FieldDescriptor*> kinds = ToolActions();
     const auto kind = std::ranges::find(kinds, name_, &FieldDescriptor::name);
     if (kind == kinds.end()) {
@@ -59,6 +61,8 @@ class CallReader {
     v1::Action action;
     google::protobuf::Message& message = *v1::Action::GetReflection()->MutableMessage(&action, *kind);
     const ActionSpelling& spelling = RowOf(**kind).spelling;
+    has_own_text_ =
+        std::ranges::any_of(spelling.tool_arguments, [](auto& one) { return absl::string_view(one.word) == "text"; });
     for (size_t index = 0; index < spelling.tool_arguments.size(); ++index) {
       const auto [word, field] = spelling.tool_arguments[index];
       ASSIGN_OR_RETURN(const bool given,
@@ -68,43 +72,80 @@ class CallReader {
     return action;
   }
 
+  // The arguments that Read did not look at.
+  std::vector<std::string> Unused() const {
+    std::vector<std::string> names;
+    for (const auto& [name, value] : arguments_) {
+      if (!used_.contains(name)) names.push_back(name);
+    }
+    return names;
+  }
+
  private:
-  absl::string_view Raw(absl::string_view name) const {
+  absl::string_view Raw(absl::string_view name) {
+    used_.emplace(name);
     const auto found = arguments_.find(std::string(name));
     return found == arguments_.end() ? absl::string_view() : found->second;
   }
 
-  absl::string_view Trimmed(absl::string_view name) const { return absl::StripAsciiWhitespace(Raw(name)); }
+  absl::string_view Trimmed(absl::string_view name) { return absl::StripAsciiWhitespace(Raw(name)); }
 
   absl::Status Needs(absl::string_view what) const {
     return absl::InvalidArgumentError(absl::StrCat(name_, " needs ", what));
   }
 
   static std::string Wanted(absl::string_view word, absl::string_view field) {
-    if (word == "coordinate") return "a coordinate, such as 450,300";
+    if (word == "coordinate")
+      return field == "position" ? "a coordinate, such as 450,300"
+                                 : "a coordinate, such as 450,300, or a ref, a role and a name, or a selector";
+    if (word == "selector") return "a selector, a ref, a role and a name, or a text";
     if (word == "size") return "a size, such as 1280x720";
     if (field == "key") return "a key in text, such as Enter";
-    return absl::StrCat(word == "url" || word == "selector" ? "a " : "", word);
+    return absl::StrCat(word == "url" ? "a " : "", word);
+  }
+
+  // The target that `word` stands for. It has no kind if the call gives none.
+  absl::StatusOr<v1::Target> ReadTarget(absl::string_view word, const v1::Size& viewport) {
+    if (word == "to") {
+      const absl::string_view text = Trimmed(word);
+      if (text.empty()) return v1::Target();
+      const bool is_point = PointFromText(text.substr(0, text.find('@'))).ok() || absl::ascii_isdigit(text[0]);
+      return is_point ? ParseCoordinate(text, viewport) : ElementTargetFromText(text);
+    }
+    const auto has = [&](const char* name) { return arguments_.contains(name) && !arguments_.at(name).empty(); };
+    const bool by_point =
+        word == "coordinate" && !has("ref") && !has("role") && !has("test_id") && !Trimmed(word).empty();
+    const auto argument = [&](const char* name) {
+      return has_own_text_ && absl::string_view(name) == "text" ? "" : std::string(Trimmed(name));
+    };
+    ASSIGN_OR_RETURN(v1::Target target,
+                     by_point ? ParseCoordinate(Trimmed(word), viewport) : ElementTargetFrom(argument));
+    if (bool force = false; absl::SimpleAtob(Trimmed("force"), &force)) target.set_force(force);
+    return target;
   }
 
   // Returns whether the call has the argument.
   absl::StatusOr<bool> ReadArgument(absl::string_view word, const FieldDescriptor& field, const v1::Size& viewport,
-                                    google::protobuf::Message& message) const {
+                                    google::protobuf::Message& message) {
+    if (field.message_type() == v1::Target::descriptor()) {
+      ASSIGN_OR_RETURN(const v1::Target target, ReadTarget(word, viewport));
+      if (target.kind_case() == v1::Target::KIND_NOT_SET) return false;
+      message.GetReflection()->MutableMessage(&message, &field)->CopyFrom(target);
+      return true;
+    }
     absl::string_view text = word == "text" ? Raw(word) : Trimmed(word);
     if (word == "url" && text.empty() && name_ != "expect") text = Trimmed("text");
-    const bool is_target = field.message_type() == v1::Target::descriptor();
-    const bool by_selector = is_target && (word == "selector" || (word == "coordinate" && text.empty()));
-    if (by_selector) text = Trimmed("selector");
     if (text.empty() && (word != "size" || (Trimmed("width").empty() && Trimmed("height").empty()))) return false;
     if (field.message_type() == nullptr) {
       RETURN_IF_ERROR(ReadScalar(text, word, field, message));
       return true;
     }
+    if (auto* upload = dynamic_cast<v1::Upload*>(&message)) {
+      RETURN_IF_ERROR(ReadFilesToUpload(text, *upload));
+      return true;
+    }
     google::protobuf::Message* value = message.GetReflection()->MutableMessage(&message, &field);
-    if (auto* target = dynamic_cast<v1::Target*>(value)) {
-      ASSIGN_OR_RETURN(*target, by_selector ? make::BySelector(text) : ParseCoordinate(text, viewport));
-      if (bool force = false; absl::SimpleAtob(Trimmed("force"), &force)) target->set_force(force);
-    } else if (auto* point = dynamic_cast<v1::Point*>(value)) {
+    if (auto* point = dynamic_cast<v1::Point*>(value)) {
       ASSIGN_OR_RETURN(*point, PointFromText(text));
     } else {
       auto* settings = dynamic_cast<v1::Settings*>(value);
@@ -140,7 +181,7 @@ class CallReader {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<v1::Size> ReadSize() const {
+  absl::StatusOr<v1::Size> ReadSize() {
     if (!Trimmed("size").empty()) return SizeFromText(Trimmed("size"));
     // BOR fills in whichever side is missing.
     const auto side = [&](absl::string_view name, absl::string_view usual) {
@@ -150,7 +191,10 @@ class CallReader {
   }
 
   const BrowserActionArguments& arguments_;
+  std::set<std::string, std::less<>> used_;
   std::string name_;
+  // The action takes `text` for something other than its target.
+  bool has_own_text_ = false;
 };
 
 }  // namespace
@@ -177,8 +221,12 @@ absl::StatusOr<v1::Point> PointFromText(absl::string_view text) {
       absl::StrCat("a coordinate is two numbers, such as 450,300, not \"", Shorten(text, 60), "\""));
 }
 
-absl::StatusOr<v1::Action> BrowserActionFrom(const BrowserActionArguments& arguments, const v1::Size& viewport) {
-  return CallReader(arguments).Read(viewport);
+absl::StatusOr<v1::Action> BrowserActionFrom(const BrowserActionArguments& arguments, const v1::Size& viewport,
+                                             std::vector<std::string>* unused) {
+  CallReader reader(arguments);
+  absl::StatusOr<v1::Action> action = reader.Read(viewport);
+  if (unused != nullptr) *unused = reader.Unused();
+  return action;
 }
 
 absl::StatusOr<v1::Action> ParseBrowserAction(absl::string_view call, const v1::Size& viewport) {

@@ -25,8 +25,10 @@ absl::StatusOr<v1::Action> ParseBrowserAction(absl::string_view call, const v1::
 // The arguments of one call as text, by their names in lower case.
 using BrowserActionArguments = std::map<std::string, std::string, std::less<>>;
 
-// As ParseBrowserAction, for a call that has been taken apart. Unknown arguments are passed over.
-absl::StatusOr<v1::Action> BrowserActionFrom(const BrowserActionArguments& arguments, const v1::Size& viewport);
+// As ParseBrowserAction, for a call that has been taken apart. The arguments that its action has no use for are passed
+// over, and named in `unused` if that is given.
+absl::StatusOr<v1::Action> BrowserActionFrom(const BrowserActionArguments& arguments, const v1::Size& viewport,
+                                             std::vector<std::string>* unused = nullptr);
 
 // Reads "900x600" or "900,600".
 absl::StatusOr<v1::Size> SizeFromText(absl::string_view text);

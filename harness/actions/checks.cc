@@ -39,10 +39,6 @@ bool IsRole(const std::string& word) {
          word.starts_with("doc-") || word.starts_with("graphics-");
 }
 
-bool IsRef(const std::string& word) {
-  return word.size() > 1 && word[0] == 'e' && std::ranges::all_of(word.substr(1), absl::ascii_isdigit);
-}
-
 absl::Status CheckElementTarget(const v1::Target& target) {
   const std::string words = target.selector() + target.text() + target.role() + target.test_id() + target.ref();
   RETURN_IF_ERROR(CheckSize(words.size() + target.name().size(), kMaxTextSize, "the target"));
@@ -84,6 +80,10 @@ absl::Status CheckEmulation(const v1::Settings& settings) {
 absl::Status CheckSize(size_t size, size_t limit, absl::string_view what) {
   if (size <= limit) return absl::OkStatus();
   return absl::ResourceExhaustedError(absl::StrCat(what, " is larger than the limit of ", FormatBytes(limit)));
+}
+
+bool IsRef(absl::string_view word) {
+  return word.size() > 1 && word[0] == 'e' && std::ranges::all_of(word.substr(1), absl::ascii_isdigit);
 }
 
 bool IsFinite(const v1::Point& point) { return std::isfinite(point.x()) && std::isfinite(point.y()); }

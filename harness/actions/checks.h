@@ -25,6 +25,8 @@ absl::Status Require(bool condition, const Parts&... message) {
 // RESOURCE_EXHAUSTED past the limit.
 absl::Status CheckSize(size_t size, size_t limit, absl::string_view what);
 
+// Whether a word has the form of an outline's ref, such as "e5".
+bool IsRef(absl::string_view word);
 bool IsFinite(const v1::Point& point);
 absl::Status CheckPoint(const v1::Point& point, const v1::Size& viewport);
 absl::Status CheckTarget(const v1::Target& target, const v1::Size& viewport);

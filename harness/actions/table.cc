@@ -136,16 +136,15 @@ ActionRow MakeRow(v1::Action::KindCase kind) {
                              .help = "move the pointer"},
                             [](auto& hover, auto&) { return Require(hover.has_target(), "hover", kNeedsTarget); }};
     case v1::Action::kDrag:
-      return Row<v1::Drag>{{.tool_arguments = {{"coordinate", "from"}, {"to", "to"}},
-                            .needed_arguments = 2,
-                            .help = "drag to the point in to"},
-                           [](auto& drag, auto& viewport) {
-                             RETURN_IF_ERROR(Require(drag.via_size() <= kMaxDragPoints, "a drag may pass at most ",
-                                                     kMaxDragPoints, " points"));
-                             for (const v1::Point& point : drag.via()) RETURN_IF_ERROR(CheckPoint(point, viewport));
-                             return Require(drag.has_from() && drag.has_to(), "drag needs both from and to");
-                           },
-                           [](auto& drag) { return absl::StrCat(Describe(drag.from()), " to ", Describe(drag.to())); }};
+      return Row<v1::Drag>{
+          {.tool_arguments = {{"coordinate", "from"}, {"to", "to"}}, .needed_arguments = 2, .help = "drag and drop"},
+          [](auto& drag, auto& viewport) {
+            RETURN_IF_ERROR(
+                Require(drag.via_size() <= kMaxDragPoints, "a drag may pass at most ", kMaxDragPoints, " points"));
+            for (const v1::Point& point : drag.via()) RETURN_IF_ERROR(CheckPoint(point, viewport));
+            return Require(drag.has_from() && drag.has_to(), "drag needs both from and to");
+          },
+          [](auto& drag) { return absl::StrCat(Describe(drag.from()), " to ", Describe(drag.to())); }};
     case v1::Action::kMouseDown:
       return Row<v1::MouseDown>{
           {.short_form = "target", .tool_arguments = {coordinate, button}, .help = "press a button"}};
@@ -234,7 +233,7 @@ ActionRow MakeRow(v1::Action::KindCase kind) {
     case v1::Action::kOutline:
       return Row<v1::ReadOutline>{
           {.short_form = "target",
-           .tool_arguments = {{"selector", "target"}, {"text", "search"}},
+           .tool_arguments = {{"selector", "target"}, {"text", "search"}, {"in_view", "in_view"}},
            .help = "outline the whole page or one element; text searches it"},
           [](auto& outline, auto&) { return CheckSize(outline.search().size(), 1024, "the search"); },
           [](auto& outline) {
@@ -279,7 +278,12 @@ ActionRow MakeRow(v1::Action::KindCase kind) {
           [](auto& wait) { return absl::StrCat(Describe(wait.target()), wait.hidden() ? " to go" : ""); }};
 
     case v1::Action::kUpload:
-      return Row<v1::Upload>{{.short_form = "files", .value = kRequired, .flow_keys = {{"file", "files"}}},
+      return Row<v1::Upload>{{.short_form = "files",
+                              .value = kRequired,
+                              .flow_keys = {{"file", "files"}},
+                              .tool_arguments = {{"files", "files"}, {"selector", "target"}},
+                              .needed_arguments = 1,
+                              .help = "give files to a file input, or to the chooser that has opened"},
                              [](auto& upload, auto&) { return CheckUpload(upload); },
                              [](auto& upload) {
                                return absl::StrJoin(

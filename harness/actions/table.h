@@ -28,8 +28,9 @@ struct ActionSpelling {
   Value value = kOptional;
   // In a flow: other keys for its fields.
   std::vector<Alias> flow_keys;
-  // In a browser_action call: its arguments, and how many of them, from the first, it needs. A target may be given by
-  // "coordinate" or "selector". Without `help`, the action is not offered to a model.
+  // In a browser_action call: its arguments, and how many of them, from the first, it needs. The word for a target is
+  // "selector", or "coordinate" if it may be a point too; either takes a ref, a role and so on. Without `help`, the
+  // action is not offered to a model.
   std::vector<Alias> tool_arguments;
   size_t needed_arguments = 0;
   const char* help = nullptr;

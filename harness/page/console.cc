@@ -5,6 +5,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
 
 namespace retake {
 namespace {
@@ -49,12 +50,29 @@ void SetLocation(const Json& place, v1::LogEntry& entry) {
   entry.set_column(place["columnNumber"].integer() + 1);
 }
 
+// The page's own frames in an error's description, a frame a line.
+std::string StackIn(absl::string_view description) {
+  std::vector<absl::string_view> frames;
+  for (absl::string_view line : absl::StrSplit(description, '\n')) {
+    if (absl::StartsWith(line, "    at ") && !absl::StrContains(line, "retake-runtime") &&
+        frames.size() < kMaxStackFrames)
+      frames.push_back(line.substr(4));
+  }
+  return absl::StrJoin(frames, "\n");
+}
+
 v1::LogEntry FromConsoleCall(const Json& call) {
   v1::LogEntry entry;
   entry.set_source(v1::LOG_SOURCE_CONSOLE);
   entry.set_level(LevelOf(call["type"].view()));
-  entry.set_text(absl::StrJoin(call["args"].items(), " ",
-                               [](std::string* text, const Json& value) { *text += DescribeValue(value); }));
+  std::vector<Json> arguments = call["args"].items();
+  // The runtime has worded the line, and sends an error that was in it along.
+  if (arguments.size() == 2 && arguments[0]["value"].is_string() && arguments[1]["type"].view() == "object") {
+    entry.set_stack(StackIn(arguments[1]["description"].view()));
+    arguments.pop_back();
+  }
+  entry.set_text(
+      absl::StrJoin(arguments, " ", [](std::string* text, const Json& value) { *text += DescribeValue(value); }));
   if (const std::vector<Json> frames = PageFrames(call["stackTrace"]); !frames.empty()) SetLocation(frames[0], entry);
   return entry;
 }

@@ -179,6 +179,7 @@ Dom::Placed Dom::ToPlaced(const Json& seen, const PlacedFrame& frame) const {
   placed.element.set_tag(Shorten(seen["tag"].view(), kMaxElementText));
   placed.element.set_text(context_.journal.Clean(seen["text"].view(), kMaxElementText));
   *placed.element.mutable_box() = frame.ToViewport(ToRect(seen["box"]));
+  if (seen["focus"].exists()) *placed.element.mutable_focus_box() = frame.ToViewport(ToRect(seen["focus"]));
   placed.element.set_interactive(seen["interactive"].boolean());
   return placed;
 }

@@ -65,6 +65,14 @@ class ReplayService final : public v1::ReplayService::Service {
     });
   }
 
+  grpc::Status Inspect(grpc::ServerContext* context, const v1::InspectRequest* request,
+                       v1::InspectResponse* response) override {
+    return HandleCall(*context, token_, [&]() -> absl::Status {
+      ASSIGN_OR_RETURN(*response, InspectTranscript(registry_, *request, [&] { return context->IsCancelled(); }));
+      return absl::OkStatus();
+    });
+  }
+
   grpc::Status CompareImages(grpc::ServerContext* context, const v1::CompareImagesRequest* request,
                              v1::CompareImagesResponse* response) override {
     return HandleCall(*context, token_, [&]() -> absl::Status {

@@ -8,6 +8,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include "recorder/transcript_writer.h"
 #include "report/page.h"
 
 namespace retake::http {
@@ -64,6 +65,8 @@ std::string SessionList::Summarize(const std::string& name, bool running) {
     }
     return true;
   };
+  // Another service may have the same folder.
+  running = running || (!summary.finished && IsBeingWritten(folder_ / name));
   const bool readable = summary.finished || summary.tail.Advance(count).ok();
   const char* state = summary.finished ? "finished" : running ? "running" : readable ? "unfinished" : "damaged";
   return absl::StrCat("{\"name\":", JsonString(name), ",\"state\":\"", state, "\",\"steps\":", summary.steps,

@@ -7,7 +7,9 @@
 #include <absl/strings/strip.h>
 #include <absl/time/clock.h>
 
+#include "recorder/transcript_writer.h"
 #include "report/page.h"
+#include "report/requests.h"
 #include "service/http/session_list.h"
 
 namespace retake::http {
@@ -58,11 +60,16 @@ class SessionPages::State {
     return HtmlResponse(std::move(page).Render());
   }
 
-  // NAME/events or NAME/pictures/PICTURE.
+  // NAME/events, NAME/requests/NUMBER or NAME/pictures/PICTURE.
   absl::StatusOr<Response> Part(const Request& request) {
     std::pair<absl::string_view, absl::string_view> parts = absl::StrSplit(request.rest, absl::MaxSplits('/', 1));
     ASSIGN_OR_RETURN(const std::filesystem::path path, list_.Find(parts.first));
     if (parts.second == "events") return EventStream([this, path](const Send& send) { Follow(path, send); });
+    if (uint32_t number = 0;
+        absl::ConsumePrefix(&parts.second, "requests/") && absl::SimpleAtoi(parts.second, &number)) {
+      ASSIGN_OR_RETURN(const std::string json, RequestForCard(path, number));
+      return JsonResponse(json + "\n");
+    }
     if (!absl::ConsumePrefix(&parts.second, "pictures/")) return absl::NotFoundError("there is no such route");
     ASSIGN_OR_RETURN(std::string picture, ReadPicture(path, parts.second));
     return Response{"image/png", std::move(picture), 200, {{"Cache-Control", "private, max-age=86400, immutable"}}};
@@ -93,12 +100,13 @@ class SessionPages::State {
     bool finished = false;
     std::string sent;
     for (Moment moment = Now(); send(""); moment = After(moment)) {
+      // Asked first, so that a session which ends meanwhile is not taken for one that was cut short.
+      const bool running = moment.running.contains(path.filename()) || IsBeingWritten(path);
       const absl::Status read = tail.Advance([&](const v1::Record& record) {
         finished = record.has_end();
         const bool shown = record.has_header() || record.has_step_start() || record.has_step() || finished;
         return !shown || send(EventText(JsonLine(record)));
       });
-      const bool running = moment.running.contains(path.filename());
       if (!read.ok() && !running) {
         send(EventText(absl::StrCat(R"({"state":"damaged","fault":)", JsonString(read.message()), "}")));
         return;

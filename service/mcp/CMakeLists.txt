@@ -1,2 +1,3 @@
 retake_module(mcp .
-  PUBLIC retake_sessions Boost::json)
+  PUBLIC retake_sessions Boost::json
+  PRIVATE retake_check retake_replay)

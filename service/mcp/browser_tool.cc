@@ -1,145 +1,143 @@
 #include "service/mcp/browser_tool.h"
 
 #include <algorithm>
+#include <utility>
+#include <vector>
 
 #include <absl/strings/escaping.h>
-#include <absl/strings/str_join.h>
-#include <absl/strings/substitute.h>
+#include <absl/strings/str_cat.h>
 
-#include "harness/actions/browser_action.h"
-#include "harness/actions/table.h"
-#include "harness/actions/validate.h"
+#include "harness/actions/browser_action_syntax.h"
+#include "service/mcp/browser_schema.h"
+#include "service/mcp/upload_paths.h"
 
 namespace retake::mcp {
 namespace {
 
-constexpr char kDescription[] =
-    R"(Use a web browser, one action at a time. Every action but close answers with a screenshot, the current URL and the new console logs. The page has settled by then, so there is no need to wait.
-
-Rules:
-- Start with launch, and end with close. Use navigate for another URL, and reload to see a page again after you have changed its code.
-- The viewport is $0x$1 pixels. A coordinate is "x,y" from its top left corner, and must be inside it.
-- Aim at the centre of an element, as the latest screenshot shows it. Scroll to what is out of sight.
-- To fill in a field, click it and then type.
-- Read the logs: [Page Error] and [error] lines are the page's faults, and [Error] means that the action itself failed.)";
-
-JsonObject StringProperty(const char* description) { return {{"type", "string"}, {"description", description}}; }
-
-JsonObject TextContent(const std::string& text) { return {{"type", "text"}, {"text", text}}; }
-
-// What a model cannot tell from an argument's name and type.
-absl::string_view HelpForArgument(absl::string_view word) {
-  constexpr std::pair<absl::string_view, absl::string_view> kHelp[] = {
-      {"url", "The page, such as http://localhost:3000."},
-      {"coordinate", "\"x,y\", such as \"450,300\"."},
-      {"selector", "CSS or XPath. It may replace the coordinate of an element."},
-      {"to", "\"x,y\"."},
-      {"size", "Such as 1280x720."},
-      {"button", "left, middle or right."},
-      {"count", "2 for a double click."},
-      {"modifiers", "Keys to hold, such as Control+Shift."},
-      {"secret", "Keeps the text out of the recording. What goes into a password field is kept out anyway."}};
-  const auto* found = std::ranges::find(kHelp, word, &std::pair<absl::string_view, absl::string_view>::first);
-  return found == std::end(kHelp) ? "" : found->second;
-}
-
-const char* SchemaType(const google::protobuf::FieldDescriptor& field) {
-  using Field = google::protobuf::FieldDescriptor;
-  if (field.type() == Field::TYPE_BOOL) return "boolean";
-  return field.type() == Field::TYPE_UINT32 ? "integer" : field.type() == Field::TYPE_DOUBLE ? "number" : "string";
-}
-
-// The schema of `action`, and of every argument that some action takes.
-JsonObject ActionProperties() {
-  JsonObject properties{{"action", nullptr}};
-  JsonArray names;
-  std::vector<std::string> lines;
-  for (const google::protobuf::FieldDescriptor* kind : ToolActions()) {
-    const ActionSpelling& spelling = RowOf(*kind).spelling;
-    std::vector<std::string> words;
-    for (const auto& [word, field] : spelling.tool_arguments) {
-      words.push_back(absl::StrCat(word, words.size() < spelling.needed_arguments ? "" : "?"));
-      JsonObject& property = properties[word].emplace_object();
-      property["type"] = SchemaType(*kind->message_type()->FindFieldByName(field));
-      if (const absl::string_view help = HelpForArgument(word); !help.empty())
-        property["description"] = std::string(help);
-    }
-    names.emplace_back(kind->name());
-    lines.push_back(absl::StrCat(kind->name(), "(", absl::StrJoin(words, ", "), "): ", spelling.help));
-  }
-  properties["force"] = JsonObject{{"type", "boolean"},
-                                   {"description", "Acts on a selector's element though it is covered or disabled."}};
-  properties["action"] =
-      JsonObject{{"type", "string"}, {"description", absl::StrJoin(lines, "\n")}, {"enum", std::move(names)}};
-  return properties;
-}
-
-absl::Status TypeNamedSecret(const Json& arguments, const std::map<std::string, std::string>& secrets,
-                             v1::Action& action) {
-  if (arguments["action"].view() != "type" || !arguments["text"].view().empty()) {
-    return absl::InvalidArgumentError("secret_name goes with the action type, and in place of text");
-  }
-  const auto found = secrets.find(arguments["secret_name"].text());
-  if (found == secrets.end()) {
-    const auto name = [](std::string* out, const auto& secret) { out->append(secret.first); };
-    return absl::InvalidArgumentError(secrets.empty()
-                                          ? "this server was given no secrets"
-                                          : "secret_name must be one of " + absl::StrJoin(secrets, ", ", name));
-  }
-  action.mutable_type()->set_text(found->second);
-  action.mutable_type()->set_secret(true);
-  return absl::OkStatus();
-}
+constexpr size_t kMaxSeenQuestions = 10;
+// The tool's first arguments, which models have learnt to send with any action.
+constexpr absl::string_view kHabitualArguments[] = {"url", "coordinate", "text", "size"};
+// These are not the action's.
+constexpr const char* kReplyArguments[] = {"dialog", "prompt_text", "screenshot", "secret_name"};
 
 }  // namespace
 
-BrowserTool::BrowserTool(Registry& registry, Options options)
-    : options_(std::move(options)), conversation_(registry, [] { return false; }) {}
+BrowserTool::BrowserTool(Registry& registry, const ToolOptions& options)
+    : options_(options), definition_(BrowserToolDefinition(options)), conversation_(registry, [] { return false; }) {}
 
-JsonObject BrowserTool::Definition(const Options& options) {
-  const v1::Size& viewport = options.settings.viewport();
-  const bool sized = options.settings.has_viewport();
-  JsonObject properties = ActionProperties();
-  if (!options.secrets.empty()) {
-    JsonObject name =
-        StringProperty("For type, in place of text: types the secret of this name, which you cannot see.");
-    JsonArray& names = name["enum"].emplace_array();
-    for (const auto& [known, value] : options.secrets) names.emplace_back(known);
-    properties["secret_name"] = std::move(name);
+absl::StatusOr<v1::Action> BrowserTool::ReadAction(const Json& arguments, std::string& notes) const {
+  JsonObject known = definition_.at("inputSchema").at("properties").as_object();
+  // The first has a better error of its own, and the others are another spelling of `size`.
+  for (const char* name : {"secret_name", "width", "height"}) known[name] = nullptr;
+  RETURN_IF_ERROR(CheckKnownArguments(arguments, known));
+  ASSIGN_OR_RETURN(BrowserActionArguments texts,
+                   arguments["action"].exists() ? ArgumentsFromJson(arguments) : BrowserActionArguments());
+  for (const char* name : kReplyArguments) texts.erase(name);
+  if (!arguments["files"].items().empty()) {
+    ASSIGN_OR_RETURN(const JsonArray files, LoadUploadPaths(arguments["files"], options_.upload_folders));
+    texts["files"] = SerializeJson(files);
   }
-  return {
-      {"name", kBrowserTool},
-      {"description", absl::Substitute(kDescription, sized ? viewport.width() : kDefaultViewportWidth,
-                                       sized ? viewport.height() : kDefaultViewportHeight)},
-      {"inputSchema", JsonObject{{"type", "object"}, {"properties", properties}, {"required", JsonArray{"action"}}}}};
+  if (!IsBlank(arguments["secret_name"])) {
+    if ((texts["action"] != "type" && texts["action"] != "fill") || !IsBlank(arguments["text"]))
+      return absl::InvalidArgumentError("secret_name goes with the action type or fill, and in place of text");
+    ASSIGN_OR_RETURN(texts["text"], SecretNamed(options_, arguments["secret_name"].text()));
+    texts["secret"] = "true";
+  }
+
+  std::vector<std::string> unused;
+  ASSIGN_OR_RETURN(v1::Action action, BrowserActionFrom(texts, conversation_.viewport(), &unused));
+  for (const std::string& name : unused) {
+    if (IsBlank(arguments[name])) continue;
+    const std::string words = absl::StrCat("this ", texts["action"], " has no use for the argument ", name);
+    if (std::ranges::count(kHabitualArguments, name) == 0)
+      return absl::InvalidArgumentError(words +
+                                        (action.has_type() ? "; to enter a text into an element, use fill" : ""));
+    absl::StrAppend(&notes, "[Note] ", words, "\n");
+  }
+  ASSIGN_OR_RETURN(*action.mutable_dialogs(), ReadDialogPolicy(arguments));
+  if (action.has_launch()) {
+    v1::Settings settings = options_.settings;
+    settings.MergeFrom(action.launch().settings());
+    // On the real clock a dialog may open between two steps.
+    settings.mutable_dialogs()->set_only_listed(true);
+    *action.mutable_launch()->mutable_settings() = std::move(settings);
+  }
+  return action;
+}
+
+absl::StatusOr<v1::DialogPolicy> BrowserTool::ReadDialogPolicy(const Json& arguments) const {
+  const absl::string_view answer = arguments["dialog"].view();
+  if (!IsBlank(arguments["dialog"]) && answer != "accept" && answer != "dismiss")
+    return absl::InvalidArgumentError("dialog is accept or dismiss");
+  v1::DialogPolicy policy;
+  policy.set_dismiss(answer == "dismiss");
+  policy.set_only_listed(!policy.dismiss());
+  if (!IsBlank(arguments["prompt_text"])) {
+    if (!arguments["prompt_text"].is_string() || policy.dismiss())
+      return absl::InvalidArgumentError("prompt_text is a string, and goes with dialog: accept");
+    policy.set_prompt_text(arguments["prompt_text"].text());
+  }
+  if (answer == "accept" || policy.has_prompt_text())
+    policy.mutable_questions()->Assign(seen_questions_.begin(), seen_questions_.end());
+  return policy;
 }
 
 JsonObject BrowserTool::Call(const Json& arguments) {
-  v1::ActRequest request;
-  request.mutable_tool_call()->set_input(arguments.exists() ? SerializeJson(arguments.value()) : "{}");
-  *request.mutable_tool_call()->mutable_settings() = options_.settings;
-  *request.mutable_picture() = options_.picture;
-  absl::StatusOr<v1::Step> step = v1::Step();
-  if (!arguments["secret_name"].view().empty()) {
-    const absl::Status named = TypeNamedSecret(arguments, options_.secrets, *request.mutable_action());
-    if (!named.ok()) step = named;
-  }
-  if (step.ok()) step = conversation_.Act(request, /*reopen=*/true);
+  std::string notes;
+  absl::StatusOr<v1::Action> action = ReadAction(arguments, notes);
+  if (!action.ok()) return ToolError(action.status());
+  const Json wanted = arguments["screenshot"];
+  if (wanted.exists() && !wanted.value().is_bool())
+    return ToolError(absl::InvalidArgumentError("screenshot is true or false"));
+  const bool with_picture = action->has_screenshot() || (wanted.exists() ? wanted.boolean() : options_.screenshots);
+  return Run(*std::move(action), with_picture, notes);
+}
 
-  JsonArray content;
-  if (!step.ok()) {
-    content.emplace_back(TextContent("[Error] " + std::string(step.status().message())));
-  } else {
-    content.emplace_back(TextContent(step->index() == 0 ? "No browser is open." : step->text()));
-    const v1::Screenshot& screenshot = step->screenshot();
-    if (!screenshot.data().empty()) {
-      content.emplace_back(JsonObject{
-          {"type", "image"}, {"mimeType", screenshot.mime_type()}, {"data", absl::Base64Escape(screenshot.data())}});
-    } else if (step->has_screenshot()) {
-      content.emplace_back(TextContent("The screenshot is too large to send. Launch again with a smaller viewport."));
-    }
+JsonObject BrowserTool::Adopt(const std::string& session_id, const std::string& preface) {
+  conversation_.End("another session was taken over");
+  if (const absl::Status joined = conversation_.Join(session_id); !joined.ok()) return ToolError(joined);
+  v1::Action look;
+  look.mutable_screenshot();
+  look.mutable_dialogs()->set_only_listed(true);
+  look.set_with_outline(v1::OUTLINE_MODE_VIEW);
+  return Run(std::move(look), options_.screenshots, preface);
+}
+
+JsonObject BrowserTool::Run(v1::Action action, bool with_picture, const std::string& preface) {
+  if (action.with_outline() == v1::OUTLINE_MODE_UNSPECIFIED) action.set_with_outline(v1::OUTLINE_MODE_CHANGES);
+  v1::ActRequest request;
+  *request.mutable_action() = std::move(action);
+  *request.mutable_picture() = options_.picture;
+  request.mutable_picture()->set_omit_data(!with_picture);
+  const std::string earlier_session = session_id();
+  const absl::StatusOr<v1::Step> step = conversation_.Act(request, /*reopen=*/true);
+  if (!step.ok()) return ToolError(step.status());
+  if (step->index() == 0) return ToolResult(JsonArray(1, TextContent("No browser is open.")));
+
+  const std::string recording = session_id() == earlier_session ? "" : absl::StrCat("Recording: ", session_id(), "\n");
+  JsonArray content(1, TextContent(absl::StrCat(preface, recording, step->text(), NoteQuestions(*step))));
+  const v1::Screenshot& screenshot = step->screenshot();
+  if (!screenshot.data().empty()) {
+    content.emplace_back(JsonObject{
+        {"type", "image"}, {"mimeType", screenshot.mime_type()}, {"data", absl::Base64Escape(screenshot.data())}});
+  } else if (with_picture && step->has_screenshot()) {
+    content.emplace_back(TextContent("The screenshot is too large to send. Launch again with a smaller viewport."));
   }
-  return {{"content", std::move(content)}, {"isError", !step.ok() || step->has_error()}};
+  return ToolResult(std::move(content), step->has_error());
+}
+
+std::string BrowserTool::NoteQuestions(const v1::Step& step) {
+  bool was_held_back = false;
+  for (const v1::Event& event : step.events()) {
+    if (!event.has_question()) continue;
+    was_held_back = was_held_back || (event.dismissed() && !step.action().dialogs().dismiss());
+    std::erase(seen_questions_, event.question());
+    seen_questions_.push_back(event.question());
+    if (seen_questions_.size() > kMaxSeenQuestions) seen_questions_.pop_front();
+  }
+  if (!was_held_back) return "";
+  return "The dialog was dismissed, so that you can read it first. To accept it, repeat the action with "
+         "dialog: \"accept\", and for a prompt with prompt_text.\n";
 }
 
 }  // namespace retake::mcp

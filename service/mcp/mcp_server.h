@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -19,7 +20,7 @@ namespace retake::mcp {
 class Server {
  public:
   // `send` is given each outgoing line, by one thread at a time.
-  Server(Registry& registry, BrowserTool::Options options, std::function<void(const std::string&)> send);
+  Server(Registry& registry, ToolOptions options, std::function<void(const std::string&)> send);
 
   // Waits for the calls that have been received, and ends the session.
   ~Server();
@@ -31,21 +32,27 @@ class Server {
   bool busy() const;
 
  private:
-  struct Call {
+  // The replies to the requests of one line. They are sent when the last request lets go of it.
+  class Replies;
+
+  struct Request {
     Json id;
-    Json arguments;
+    Json params;
+    std::shared_ptr<Replies> replies;
     bool cancelled = false;
   };
 
-  void Handle(absl::string_view line);
-  void Answer(const Json& id, absl::string_view method, const Json& params);
+  void HandleLine(absl::string_view line);
+  void Handle(const Json& message, const std::shared_ptr<Replies>& replies);
+  void Answer(Request request, absl::string_view method);
   void RunCalls(const std::stop_token& stop);
-  // `outcome` is "result" or "error".
-  void Reply(const Json& id, const char* outcome, JsonObject value);
-  void Refuse(const Json& id, int code, const std::string& message);
+  JsonObject CallTool(const Request& call);
 
-  const JsonObject definition_;
-  BrowserTool tool_;
+  Registry& registry_;
+  const ToolOptions options_;
+  BrowserTool browser_;
+  // What `initialize` agreed on, if it was called.
+  std::string revision_;
   // Absent while the rest of an overlong line is passed over.
   std::optional<std::string> line_ = "";
 
@@ -55,7 +62,7 @@ class Server {
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   // The first is the one that runs.
-  std::deque<Call> calls_ ABSL_GUARDED_BY(mutex_);
+  std::deque<Request> calls_ ABSL_GUARDED_BY(mutex_);
   std::jthread worker_;
 };
 

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "base/text.h"
+#include "recorder/transcript_writer.h"
 #include "service/sessions/picture.h"
 
 namespace retake {
@@ -18,6 +19,7 @@ v1::TranscriptSummary Summarize(const Registry& registry, const std::string& nam
   summary.set_name(name);
   const auto session = registry.Find(std::filesystem::path(name).stem());
   if (session.ok() && !(*session)->ended_at()) summary.set_session_id((*session)->id());
+  summary.set_running(!summary.session_id().empty() || IsBeingWritten(registry.folder().path() / name));
   std::error_code error;
   const uintmax_t size = std::filesystem::file_size(registry.folder().path() / name, error);
   summary.set_size_bytes(error ? 0 : size);
@@ -33,7 +35,7 @@ v1::TranscriptSummary Summarize(const Registry& registry, const std::string& nam
   summary.set_step_count(recording.steps().size());
   summary.set_finished(recording.end().has_value());
   if (recording.end()) summary.set_end_reason(Shorten(recording.end()->reason(), 2000));
-  if (summary.session_id().empty()) summary.set_problem(recording.Caveat());
+  if (!summary.running()) summary.set_problem(recording.Caveat());
   return summary;
 }
 

@@ -1,10 +1,10 @@
 #include "service/sessions/replays.h"
 
-#include <future>
 #include <stop_token>
 
 #include <absl/cleanup/cleanup.h>
 
+#include "replay/question.h"
 #include "replay/replay.h"
 #include "replay/take_over.h"
 #include "service/sessions/picture.h"
@@ -15,13 +15,10 @@ namespace {
 // Runs `replay`, and stops it through its options once the caller has gone.
 auto UnlessCallerGoes(auto replay, const std::shared_ptr<const Recording>& recording, auto options,
                       const CallerGone& gone) {
-  std::stop_source stop;
-  options.stop = stop.get_token();
-  auto result = std::async(std::launch::async, replay, recording, std::move(options));
-  while (result.wait_for(kCallerCheckInterval) != std::future_status::ready) {
-    if (gone()) stop.request_stop();
-  }
-  return result.get();
+  return UntilCallerGoes(gone, [&](const std::stop_token& stop) {
+    options.stop = stop;
+    return replay(recording, std::move(options));
+  });
 }
 
 }  // namespace
@@ -53,6 +50,28 @@ absl::Status ReplayTranscript(Registry& registry, const v1::ReplayRequest& reque
   }
   report(news);
   return absl::OkStatus();
+}
+
+absl::StatusOr<v1::InspectResponse> InspectTranscript(Registry& registry, const v1::InspectRequest& request,
+                                                      const CallerGone& gone) {
+  ASSIGN_OR_RETURN(const auto recording, registry.folder().Open(request.name()));
+  Question question;
+  if (request.step() != 0) question.step = request.step();
+  if (request.has_request()) question.request = request.request();
+  if (request.has_evaluate()) *question.action.emplace().mutable_evaluate() = request.evaluate();
+  if (request.has_outline()) *question.action.emplace().mutable_outline() = request.outline();
+  Registry::Reservation reservation;
+  if (question.action) {
+    ASSIGN_OR_RETURN(reservation, registry.Reserve());
+    question.session = reservation.options;
+    question.session.given_secrets.assign(request.secrets().begin(), request.secrets().end());
+  }
+  ASSIGN_OR_RETURN(const Answer answer, UnlessCallerGoes(Ask, recording, std::move(question), gone));
+  v1::InspectResponse response;
+  response.set_text(answer.text);
+  response.mutable_warnings()->Assign(answer.warnings.begin(), answer.warnings.end());
+  if (answer.exchange) *response.mutable_exchange() = *answer.exchange;
+  return response;
 }
 
 absl::StatusOr<v1::TakeOverResponse> TakeOver(Registry& registry, const v1::TakeOverRequest& request,

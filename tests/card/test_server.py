@@ -142,3 +142,21 @@ def test_bad_requests_get_an_answer_and_harm_no_other(serve):
 def test_a_taken_port_is_named(serve, retake, fixtures):
     port = serve().rsplit(":", 1)[1]
     assert "in use" in retake("show", fixtures / "shop.retake", "--port", port, status=2).stderr
+
+
+def test_a_session_of_another_process_is_live_and_the_address_follows_it(serve, browse, program, tmp_path):
+    url = serve()
+    with subprocess.Popen([program, "mcp", "--dir", tmp_path / "runs"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                          text=True) as other:
+        for arguments in ({"action": "launch", "url": "data:text/html,page"}, {"action": "scroll_down"}):
+            call = {"id": 1, "method": "tools/call", "params": {"name": "browser_action", "arguments": arguments}}
+            print(json.dumps(call), file=other.stdin, flush=True)
+            other.stdout.readline()
+        [session] = [one for one in json.loads(fetch(f"{url}/api/sessions").data)["sessions"] if one["steps"] == 2]
+        assert session["state"] == "running"
+        steps = browse(f"{url}/sessions/{session['name']}", sees("Live"), sees("Step 2 of 2"), {"wait": "1s"})
+        assert steps[-1]["url"].endswith("#step=2")
+        other.kill()
+    assert next(now for now in events(f"{url}/api/sessions/{session['name']}/events")
+                if now.get("state", "running") != "running") == {"state": "unfinished"}
+    assert "sent" in json.loads(fetch(f"{url}/api/sessions/shop.retake/requests/1").data)

@@ -124,3 +124,18 @@ def test_a_host_page_can_drive_and_restyle_the_card(browse, root, tmp_path):
     steps = browse("/", has("header .spinner"), {"click": "5,5"}, lacks("header .spinner"), sees("Step 1 of 1"),
                    measure(".stage"))
     assert box(steps[-1])["height"] == 200
+
+
+def test_a_step_opens_to_its_requests_and_its_outline(retake, record, browse, tmp_path):
+    (tmp_path / "stock.json").write_text(json.dumps({"left": MARKUP}))
+    (tmp_path / "index.html").write_text("<button onclick=\"fetch('/stock.json')\">Stock</button>")
+    record("run", [{"launch": "/"}, {"click": {"role": "button"}}, {"click": {"text": "Absent"}}, {"resize": "300x900"}],
+           outlines=True, status=2)
+    retake("show", "run.retake", "-o", "run.html")
+    controls = measure("nav.row")
+    steps = browse("/run.html#step=2", has(".cursor"), sees('- button "Stock" [ref=e1]'), click(".opens summary"),
+                   sees("application/json"), {"evaluate": {"script": "body => body.innerText", "selector": ".body"}},
+                   controls, {"press": "ArrowRight"}, has(".notice.bad"), lacks(".cursor"),
+                   controls, {"press": "ArrowRight"}, controls)
+    assert json.loads(json.loads(steps[5]["result"])) == {"left": MARKUP}
+    assert box(steps[6]) == box(steps[10]) == box(steps[12])

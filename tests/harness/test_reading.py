@@ -142,3 +142,10 @@ def test_a_download_is_kept(play):
     assert (kept["name"], kept["blob_id"]) == ("a.csv", hashlib.sha256(b"id,total").hexdigest())
     assert 'Downloaded: "a.csv", 8 bytes' in small.text
     assert 'Downloaded: "b.bin", not kept: it passes the limit of 32 MiB' in large.text
+
+
+@only_virtual
+def test_a_logged_error_has_its_stack(play):
+    [step] = play("<script>function save() { return Error('locked') }\nconsole.error('failed:', save())</script>")
+    assert step.logs == ["failed: Error: locked"]
+    assert re.search(r"\[error\] failed: Error: locked\n    at save \(http\S+\)\n    at http", step.text)

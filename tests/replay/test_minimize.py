@@ -1,4 +1,6 @@
 import json
+import signal
+import subprocess
 
 
 def minimize(retake, *arguments):
@@ -36,3 +38,16 @@ def test_says_when_there_is_nothing_to_shrink(record, retake, site, tmp_path):
                                (["--error"], "has no page error"), ([], "either --log TEXT or --error")]:
         assert message in retake("minimize", "run.retake", "-o", "cause.yaml", *arguments, status=2).stderr
     assert list(tmp_path.glob("cause*")) == []
+
+
+def test_an_interruption_leaves_the_shortest_run_so_far(record, program, retake, findings, tmp_path):
+    record("#arm", "#load", *["#count"] * 6, "#fire")
+    command = [program, "minimize", "run.retake", "--error", "-o", "cause.yaml", "--json", "--jobs", "1"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stderr if line.startswith("Down to"))
+        process.send_signal(signal.SIGINT)
+        result = json.loads(process.stdout.read())
+    assert process.returncode == 2 and result["interrupted"] and 4 <= len(result["steps"]) < 10
+    retake("record", "cause.yaml", "-o", "again.retake")
+    for run in ("again.retake", "cause.tape.retake"):
+        assert (len(result["steps"]), "page_error") in findings(run)

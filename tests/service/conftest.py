@@ -1,7 +1,9 @@
+import subprocess
 from contextlib import ExitStack
 
 import pytest
 
+from agent import Agent
 from pages import Site
 from serving import Service
 
@@ -38,3 +40,15 @@ def session(service, site):
     opened = service.open(site.url)
     yield opened
     service.act(opened, {"close": {}})
+
+
+@pytest.fixture
+def start_agent(root, program, tmp_path):
+    """Starts `retake mcp` behind the official client, recording into runs/."""
+    with ExitStack() as stack:
+        def start(*arguments):
+            command = ["node", root / "tests/service/mcp_relay.mjs", program, "mcp", "--dir", "runs", *arguments]
+            return Agent(stack.enter_context(
+                subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)))
+
+        yield start

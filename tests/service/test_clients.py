@@ -114,3 +114,23 @@ def test_reflection_lists_the_services(service):
     ask = service.channel.stream_stream("/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo")
     [reply] = ask(iter([list_services]))
     assert b"retake.v1.BrowserService" in reply and b"retake.v1.ReplayService" in reply
+
+
+def test_python_reads_the_page_and_asks_the_run(python, tmp_path):
+    (tmp_path / "note.txt").write_text("noted")
+    assert lines(python("""
+        with retake.launch(url, outlines=True) as page:
+            print(page.step.outline.splitlines()[0])
+            page.fill("Ada", ref="e1")
+            print(page.outline(search="ada").strip(), page.evaluate("field => [field.value]", role="textbox"))
+            page.evaluate("document.body.innerHTML += '<input type=file><a href=data:,saved download=a.txt>Get</a>'")
+            page.upload("note.txt", selector="[type=file]")
+            print(page.evaluate("field => field.files[0].text()", selector="[type=file]"))
+            print(page.read_download(page.click(role="link", name="Get").downloads[0]), len(page.tab().tabs))
+            print(page.request(1).splitlines()[1].split()[0])
+            ask = page.client.inspect
+            print(ask(page.session_id, 2, evaluate="document.links.length").text.strip(),
+                  ask(page.session_id, 2, outline={"search": "textbox"}).text.strip())""")) == [
+        "- textbox [ref=e1]", "- textbox [ref=e1]: Ada ['Ada']", "noted", "b'saved' 1", "GET",
+        "0 - textbox [ref=e1]: Ada"]
+    assert len(list((tmp_path / "retake-transcripts").iterdir())) == 1

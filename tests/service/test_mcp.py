@@ -47,7 +47,7 @@ def transcripts(folder):
 
 def test_the_official_sdk_drives_a_browser(through_sdk, site, tmp_path):
     launch = {"action": "launch", "url": site.url}
-    [tool], results = through_sdk([
+    [tool, _], results = through_sdk([
         {"action": "click", "coordinate": "1,1"}, launch, {"action": "click", "coordinate": "9999,1"},
         {"action": "click", "coordinate": "20,20"}, {"action": "type", "text": "naïve \"text\"\n"},
         {"action": "close"}, {"action": "close"}, launch])
@@ -66,7 +66,7 @@ def test_the_official_sdk_drives_a_browser(through_sdk, site, tmp_path):
 
 
 def test_the_format_and_the_viewport_can_be_set(through_sdk, site, tmp_path):
-    [tool], [result] = through_sdk([{"action": "launch", "url": site.url}], "--format", "webp", "--viewport", "900x600")
+    [tool, _], [result] = through_sdk([{"action": "launch", "url": site.url}], "--format", "webp", "--viewport", "900x600")
     assert "900x600" in tool["description"] and result["content"][1]["mimeType"] == "image/webp"
     assert transcripts(tmp_path)[0].steps[0].screenshot.width == 900
 
@@ -78,9 +78,37 @@ def test_bad_messages_get_errors_and_the_server_goes_on(server):
     send(server, method="notifications/unknown")
     assert [(reply["id"], reply["error"]["code"]) for reply in (hear(server) for _ in range(5))] == [
         (None, -32700), (None, -32600), (None, -32600), ("a", -32601), (0, -32602)]
-    for asked, agreed in [("2024-11-05", "2024-11-05"), ("1999-01-01", "2025-11-25")]:
+    for asked, agreed in [("2024-11-05", "2024-11-05"), ("2026-07-28", "2025-11-25"), ("1999", "2025-11-25")]:
         send(server, id=1, method="initialize", params={"protocolVersion": asked})
         assert hear(server)["result"]["protocolVersion"] == agreed
+
+
+def test_a_request_may_name_its_own_revision(server):
+    def ask(method, revision="2026-07-28", **meta):
+        meta = {"protocolVersion": revision, "clientCapabilities": {}, **meta}
+        send(server, id=1, method=method,
+             params={"_meta": {f"io.modelcontextprotocol/{key}": value for key, value in meta.items()}})
+        return hear(server)
+
+    found, listed = ask("server/discover")["result"], ask("tools/list")["result"]
+    assert found["supportedVersions"][0] == "2026-07-28" and found["capabilities"] == {"tools": {}}
+    for result in (found, listed):
+        assert result["resultType"] == "complete" and {"ttlMs", "cacheScope", "_meta"} < set(result)
+    assert len(json.dumps(listed)) < 8000
+    refusal = ask("tools/list", "2099-01-01")["error"]
+    assert refusal["code"] == -32022
+    assert refusal["data"] == {"supported": found["supportedVersions"], "requested": "2099-01-01"}
+    assert ask("tools/list", clientCapabilities=None)["error"]["code"] == -32602
+    assert ask("ping")["error"]["code"] == -32601
+
+
+def test_the_one_revision_that_has_batches_gets_them(server):
+    send(server, id=0, method="initialize", params={"protocolVersion": "2025-03-26"})
+    assert hear(server)["result"]["protocolVersion"] == "2025-03-26"
+    batch = [{"id": 1, "method": "tools/call", "params": {"name": "recording", "arguments": {"operation": "list"}}},
+             {"method": "notifications/initialized"}, {"id": 2, "method": "ping"}]
+    print(json.dumps(batch), file=server.stdin, flush=True)
+    assert sorted(reply["id"] for reply in hear(server) if "result" in reply) == [1, 2]
 
 
 def test_pings_and_cancellations_are_heard_during_a_call(server, site):
@@ -107,7 +135,7 @@ def test_sigterm_during_a_call_finishes_the_transcript(server, site, tmp_path):
 def test_a_model_types_a_named_secret_without_seeing_it(through_sdk, site, tmp_path, monkeypatch):
     monkeypatch.setenv("SHOP_PASSWORD", "Tr0ub4dor3")
     page = "data:text/html,<input autofocus onchange=console.log(value,value.length,value.charCodeAt(0))>"
-    [tool], results = through_sdk([
+    [tool, _], results = through_sdk([
         {"action": "launch", "url": page}, {"action": "type", "secret_name": "SHOP_PASSWORD"},
         {"action": "press", "text": "Enter"}, {"action": "type", "secret_name": "OTHER"},
         {"action": "type", "text": "An0ther-one", "secret": True}, {"action": "close"}], "--secret", "SHOP_PASSWORD")

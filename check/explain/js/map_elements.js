@@ -5,8 +5,9 @@
  * the frame's CSS pixels. It is evaluated as one expression, so it holds all that it needs.
  * @param {{x: number, y: number, width: number, height: number}} view What the screenshot shows of this frame.
  * @param {(element: Element) => boolean} isPictured False for what the screenshot leaves out of that.
+ * @param {(element: Element) => object} namesOf Its test id, and what may name it in place of a generated id.
  */
-function mapElements(view, isPictured) {
+function mapElements(view, isPictured, namesOf) {
   const MAX_ELEMENTS = 50000;
   // A style takes far longer to read than a box and a text.
   const MAX_STYLED = 5000;
@@ -177,6 +178,7 @@ function mapElements(view, isPictured) {
       tag: element.localName,
       id: element.getAttribute('id') ?? '',
       classes: [...element.classList],
+      ...namesOf(element),
       box,
       digest: digestOf(element),
       outOfView: !isShown(element),

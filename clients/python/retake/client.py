@@ -15,7 +15,8 @@ from retake.page import Page
 from retake.private_service import private_service
 from retake.v1.browser_service_pb2 import PictureOptions
 from retake.v1.browser_service_pb2_grpc import BrowserServiceStub
-from retake.v1.replay_service_pb2 import FetchTranscriptRequest, ReplayRequest, TakeOverRequest
+from retake.v1.replay_service_pb2 import (FetchTranscriptRequest, InspectRequest, InspectResponse, ReadBlobRequest,
+                                          ReplayRequest, TakeOverRequest)
 from retake.v1.replay_service_pb2_grpc import ReplayServiceStub
 from retake.v1.results_pb2 import RunResult
 
@@ -77,6 +78,27 @@ class Client:
             *steps, last = self.replay_service.Replay(ReplayRequest(name=name, **options), metadata=self.metadata)
         last.run.steps.extend(news.step for news in steps)
         return last.run
+
+    def inspect(self, name: str, step: int = 0, *, evaluate: str | None = None,
+                outline: bool | dict[str, Any] = False, request: int | None = None,
+                secrets: Sequence[str] = ()) -> InspectResponse:
+        """Asks about a run, offline: a script or an outline of the page as it stood after `step`, or a request.
+
+        `outline` may hold the fields of retake.v1.ReadOutline. With no question, the answer tells of the step or run.
+        """
+        if (evaluate is not None) + (outline is not False) + (request is not None) > 1:
+            raise TypeError("give one of evaluate=, outline= and request=")
+        question = InspectRequest(name=name, step=step, request=request, secrets=secrets,
+                                  evaluate=None if evaluate is None else {"script": evaluate},
+                                  outline=None if outline is False else {} if outline is True else outline)
+        with refusals():
+            return self.replay_service.Inspect(question, metadata=self.metadata)
+
+    def read_blob(self, name: str, blob_id: str) -> bytes:
+        """A picture, a download or a request's body that a transcript holds."""
+        with refusals():
+            chunks = self.replay_service.ReadBlob(ReadBlobRequest(name=name, blob_id=blob_id), metadata=self.metadata)
+            return b"".join(chunk.data for chunk in chunks)
 
     def fetch(self, name: str) -> bytes:
         """A transcript's file. A session's id names its transcript."""

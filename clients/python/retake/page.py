@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from retake.errors import Refused, StepFailed, refusals
+from retake.errors import Refused, RetakeError, StepFailed, refusals
 from retake.v1.action_pb2 import Action
 from retake.v1.browser_service_pb2 import ActRequest, ToolCall
 from retake.v1.results_pb2 import RunResult
-from retake.v1.step_pb2 import Step
+from retake.v1.step_pb2 import Download, Step
 
 if TYPE_CHECKING:
     from retake.client import Client
@@ -50,14 +51,24 @@ class Page:
             settings["viewport"] = {"width": viewport[0], "height": viewport[1]}
         return self.act(launch={"url": url, "settings": settings})
 
-    def click(self, x: float | None = None, y: float | None = None, *, selector: str | None = None,
-              text: str | None = None, count: int = 1, force: bool = False) -> Step:
-        """Clicks a point, or the element that has this selector or this text. With `force`, also a covered one."""
-        return self.act(click={"target": {**_target(x, y, selector, text), "force": force}, "count": count})
+    def click(self, x: float | None = None, y: float | None = None, *, count: int = 1, **target: Any) -> Step:
+        """Clicks a point, or an element. `target` has the fields of retake.v1.Target, here and in the other actions:
 
-    def hover(self, x: float | None = None, y: float | None = None, *, selector: str | None = None,
-              text: str | None = None) -> Step:
-        return self.act(hover={"target": _target(x, y, selector, text)})
+            page.click(role="button", name="Edit", within={"role": "row", "name": "Ada"})
+        """
+        return self.act(click={"target": _target(x, y, target), "count": count})
+
+    def hover(self, x: float | None = None, y: float | None = None, **target: Any) -> Step:
+        return self.act(hover={"target": _target(x, y, target)})
+
+    def fill(self, value: str, *, secret: bool = False, **target: Any) -> Step:
+        """Replaces a field's value, or chooses an option."""
+        return self.act(fill={"target": _target(None, None, target), "text": value, "secret": secret})
+
+    def upload(self, *paths: str | Path, **target: Any) -> Step:
+        """Gives these files to a file input, or without a target to the chooser that opened last."""
+        files = [{"name": Path(path).name, "data": Path(path).read_bytes()} for path in paths]
+        return self.act(upload={"files": files, "target": target or None})
 
     def type(self, text: str, *, secret: bool = False) -> Step:
         """Types into what has the focus. A secret is kept out of the transcript."""
@@ -78,6 +89,32 @@ class Page:
 
     def navigate(self, url: str) -> Step:
         return self.act(navigate={"url": url})
+
+    def wait_for(self, *, hidden: bool = False, **target: Any) -> Step:
+        """Lets page time pass until an element is visible, or is not."""
+        return self.act(wait_for={"target": _target(None, None, target), "hidden": hidden})
+
+    def tab(self, number: int | None = None, *, close: bool = False) -> Step:
+        """Switches to the tab with this number, from 1, or closes it. The step's `tabs` lists them."""
+        return self.act(tab={"number": number, "close": close})
+
+    def evaluate(self, script: str, **target: Any) -> Any:
+        """Runs JavaScript in the page, and returns its value. A function is given the target's element."""
+        return json.loads(self.act(evaluate={"script": script, "target": target or None}).result)
+
+    def outline(self, *, search: str = "", in_view: bool = False, **target: Any) -> str:
+        """Returns the roles, names and refs of the whole page or of one element, or its lines that have `search`."""
+        return str(self.act(outline={"search": search, "in_view": in_view, "target": target or None}).outline)
+
+    def request(self, number: int) -> str:
+        """The headers and bodies of a request, by the number that it has in a step's `requests`."""
+        return str(self.client.inspect(self.session_id, request=number).text)
+
+    def read_download(self, download: Download) -> bytes:
+        """The content of one of a step's `downloads`."""
+        if download.problem:
+            raise RetakeError(f"{download.name} was not kept: {download.problem}")
+        return self.client.read_blob(self.session_id, download.blob_id)
 
     def screenshot(self, *, full_page: bool = False) -> Step:
         return self.act(screenshot={"full_page": full_page})
@@ -109,10 +146,10 @@ class Page:
         return self.step
 
 
-def _target(x: float | None, y: float | None, selector: str | None, text: str | None) -> dict[str, Any]:
-    point = None if x is None or y is None else {"x": x, "y": y}
-    given = {kind: value for kind, value in [("point", point), ("selector", selector), ("text", text)]
-             if value is not None}
-    if len(given) != 1:
-        raise TypeError("give x and y, or selector=, or text=")
-    return given
+def _target(x: float | None, y: float | None, fields: dict[str, Any]) -> dict[str, Any]:
+    target = {name: value for name, value in fields.items() if value is not None}
+    if x is not None and y is not None:
+        target["point"] = {"x": x, "y": y}
+    if len(target.keys() & {"point", "selector", "text", "role", "test_id", "ref"}) != 1:
+        raise TypeError("give x and y, or one of selector=, text=, role=, test_id= and ref=")
+    return target

@@ -13,6 +13,8 @@ const MAX_UPLOAD_BYTES = 4 << 20;
 
 /** @type {WeakMap<Element, string>} */
 const valuesBefore = new WeakMap();
+/** @type {{element: Element, target: object} | undefined} */
+let edited;
 
 /** @param {Element} element */
 const valueOf = (element) => /** @type {HTMLInputElement} */ (element).value;
@@ -48,7 +50,9 @@ function isEditable(element) {
 function reportInput(event, element) {
   if (element instanceof HTMLInputElement && element.type === 'file') return void reportFiles(element);
   if (!element.matches(`${PICKERS}, ${TEXT_FIELDS}`)) return;
-  const target = targetFor(element);
+  // What is typed may change the page, and with it the best name for the field.
+  if (edited?.element !== element) edited = { element, target: targetFor(element) };
+  const { target } = edited;
   // A secret's value never leaves the page.
   if (element.matches(TEXT_FIELDS) && isSecretField(element)) return report({ action: { fill: { target, secret: true } } });
 
@@ -77,6 +81,7 @@ export function watchKeyboard() {
   onPerson('keydown', reportKey);
   onPerson('beforeinput', (_, element) => valuesBefore.set(element, valueOf(element)));
   onPerson('input', reportInput);
+  onPerson('focusin', () => (edited = undefined));
   /** @type {(text: string | undefined, element: Element) => void} */
   const reportText = (text, element) => {
     if (text && isEditable(element)) report({ action: { type: { text } } });

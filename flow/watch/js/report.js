@@ -1,5 +1,10 @@
 // Tells Retake what the person did. flow/watch/flow_builder.cc reads these messages.
 import { selectorFor } from '../../../harness/page/js/isolated/describe.js';
+import { durableTargets } from '../../../harness/page/js/isolated/durable.js';
+import { findAll, isVisible } from '../../../harness/page/js/isolated/find.js';
+import { plainFacts } from '../../../harness/page/js/isolated/plain_roles.js';
+import { findTarget } from '../../../harness/page/js/isolated/targets.js';
+/** @import { Target } from '../../../harness/page/js/isolated/targets.js' */
 
 /** @type {(() => void)[]} */
 export const afterEachReport = [];
@@ -28,10 +33,37 @@ export function onPerson(type, listener) {
 }
 
 /**
+ * What a target matches in this frame.
+ * @param {Target} target
+ * @returns {Element[]}
+ */
+function matchesOf(target) {
+  return findTarget(target, target.within && new Set(matchesOf(target.within)), plainFacts).elements.filter(isVisible);
+}
+
+/**
+ * The first durable target that finds an element of the top frame.
+ * @param {Element} element
+ */
+function durableTargetFor(element) {
+  for (const target of durableTargets(element, plainFacts)) {
+    const matches = matchesOf(target);
+    const nth = 1 + matches.indexOf(element);
+    if (nth === 0 || (matches.length > 1 && target.nth === undefined)) continue;
+    // An inner frame may have a match too, which would come after those of this one.
+    const mayBeAmbiguous = matches.length > 1 || (!target.selector && !target.text && findAll('iframe, frame').some(isVisible));
+    return { ...target, nth: mayBeAmbiguous ? nth : undefined };
+  }
+  return undefined;
+}
+
+/**
  * A target for an element. A replay looks in every frame, so in an inner one "button" would be too little.
  * @param {Element} element
  */
 export function targetFor(element) {
+  const durable = window === window.top && !element.matches('[type=file]') && durableTargetFor(element);
+  if (durable) return durable;
   const selector = selectorFor(element);
   if (window === window.top || /[#[]/.test(selector) || element.getRootNode() !== document) return { selector };
   const steps = [];

@@ -68,6 +68,7 @@ def test_a_form_becomes_a_flow_with_selectors_and_secrets(retake, opened, site, 
     flow = (tmp_path / "flow.yaml").read_text()
     assert "hunter" not in flow and "viewport: 1024x720" in flow
     assert steps_of(tmp_path / "flow.yaml")[1:3] == ['click: {selector: "input#user"}', "type: ada"]
+    assert "click: {role: button, name: Reveal, nth: 1}" in steps_of(tmp_path / "flow.yaml")
     replays_the_same(retake, site, RETAKE_PASSWORD="hunter2")
     secret = {"RETAKE_PASSWORD": "hunter2"}
     retake("check", "flow.yaml", env=secret, status=1)
@@ -120,9 +121,13 @@ def test_the_toolbar_is_recorded_and_links_are_only_clicks(retake, opened, site,
         arrives("Next")
         person.click(100, 35)
         site.expect("done")
+        person.do("key", "ctrl+1")
+        person.find_page()
+        person.click(100, 115)
+        site.expect("revealed")
 
     kinds = [step.split(":")[0] for step in steps_of(tmp_path / "flow.yaml")]
-    assert kinds == ["launch", "click", "back", "forward", "back", "reload", "navigate", "click", "click"]
+    assert kinds == ["launch", "click", "back", "forward", "back", "reload", "navigate", "click", "click", "tab", "click"]
     replays_the_same(retake, site)
 
 

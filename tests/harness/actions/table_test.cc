@@ -56,7 +56,12 @@ TEST(Table, AToolCallReachesEachKindOfArgument) {
   EXPECT_EQ(described(R"({"action": "scroll_to", "coordinate": "0,900"})"), "scroll_to 0,900");
   EXPECT_EQ(described(R"({"action": "screenshot", "coordinate": "1,2"})"), "screenshot");
   EXPECT_EQ(described(R"({"action": "wait", "duration_ms": "soon"})"), "wait needs a number for duration_ms");
-  EXPECT_EQ(described(R"({"action": "wait_for"})"), "wait_for needs a selector");
+  EXPECT_EQ(described(R"({"action": "wait_for"})"), "wait_for needs a selector, a ref, a role and a name, or a text");
+  EXPECT_EQ(described(R"({"action": "wait_for", "text": "Saved"})"), "wait_for \"Saved\"");
+  EXPECT_EQ(described(R"({"action": "drag", "ref": "e1", "to": "e2"})"), "drag [ref=e1] to [ref=e2]");
+  EXPECT_EQ(described(R"({"action": "hover", "role": "link", "nth": 2, "within": {"test_id": "menu"}})"),
+            "hover link (number 2) within test_id \"menu\"");
+  EXPECT_EQ(described(R"({"action": "tab", "text": 2, "close": true})"), "tab 2 (close)");
 }
 
 }  // namespace

@@ -55,8 +55,20 @@ function isInView(element) {
   return isReachable(element) && (height > innerHeight || (top >= 0 && bottom <= innerHeight));
 }
 
+/** The box of what has the focus, with the frame and the label that a page may draw around a field. */
+function focusBox() {
+  let holder = document.activeElement;
+  while (holder?.shadowRoot?.activeElement) holder = holder.shadowRoot.activeElement;
+  if (!holder || holder === document.body) return undefined;
+  const { width, height } = holder.getBoundingClientRect();
+  /** @type {(box: DOMRect) => boolean} */
+  const fitsClosely = (box) => box.height <= height + 32 && box.width <= width + 160;
+  const boxes = ancestry(holder).filter((one) => !one.matches('html, body')).map((one) => one.getBoundingClientRect());
+  return boxes.findLast((box) => box.width >= width && box.height >= height && fitsClosely(box))?.toJSON();
+}
+
 function describeSubject() {
-  return { ...describeElement(subject), center: centerOf(subject), reachable: isReachable(subject), disabled: isDisabled(subject) };
+  return { ...describeElement(subject), focus: focusBox(), center: centerOf(subject), reachable: isReachable(subject), disabled: isDisabled(subject) };
 }
 
 /**
@@ -81,9 +93,17 @@ const dom = {
   findAll,
   selectorFor,
   checkSelector,
-  isGeneratedId,
-  plainFacts,
   learnRoles,
+
+  /**
+   * Some fields of a retake.v1.MappedElement.
+   * @param {Element} element
+   */
+  namesForMap(element) {
+    const hasGeneratedId = isGeneratedId(element.getAttribute('id') ?? '');
+    const { role, name } = (hasGeneratedId && plainFacts(element)) || {};
+    return { testId: element.getAttribute('data-testid') ?? '', hasGeneratedId, role, name: name?.slice(0, 200) };
+  },
 
   /** @type {(target: Target, isNarrowed: boolean) => Element[]} */
   askAboutTarget: (target, isNarrowed) => askAbout(roleCandidates(target, isNarrowed ? scopes : undefined)),

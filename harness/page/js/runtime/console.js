@@ -85,10 +85,14 @@ function formatLine(args) {
   return [first, ...rest.map((value) => inspect(value))].join(' ');
 }
 
-/** @param {any[]} args */
+/**
+ * The line, and after it the first error among the arguments, from which Retake takes the stack.
+ * @param {any[]} args
+ */
 function asText(args) {
   try {
-    return args.length > 0 ? [formatLine(args)] : args;
+    const errors = args.filter((value) => !proxyTargets.has(value) && value instanceof Error).slice(0, 1);
+    return args.length > 0 ? [formatLine(args), ...errors] : args;
   } catch {
     return args; // The browser can still describe it.
   }
@@ -99,7 +103,7 @@ for (const name of ['debug', 'dir', 'dirxml', 'error', 'group', 'groupCollapsed'
   wrapMethod(console, name, (native, self, args) => apply(native, self, asText(args)));
 }
 wrapMethod(console, 'assert', (native, self, [holds, ...args]) => {
-  if (!holds) apply(native, self, [false, ['Assertion failed', ...asText(args)].join(': ')]);
+  if (!holds) apply(native, self, [false, ['Assertion failed', ...asText(args).slice(0, 1)].join(': ')]);
 });
 
 /** @type {Map<string, number>} */
