@@ -35,10 +35,10 @@ ALLOWED = {
     "check/explain": "compare harness/network harness/session check/explain/js",
     "check": "image/recompress.h compare recorder harness/actions harness/chromium harness/network harness/proxy "
              "harness/session flow report replay check/explain",
-    "service/sessions": "image recorder harness/actions harness/session replay",
+    "service/sessions": "image recorder harness/actions harness/session flow replay replay/shake",
     "service/grpc": "compare harness/actions harness/session service/sessions",
     "service/http": "recorder report check",
-    "service/mcp": "recorder harness/actions harness/session flow replay check service/sessions",
+    "service/mcp": "recorder harness/actions harness/session flow replay replay/shake check service/sessions",
     "service/visible": "harness/actions harness/cdp harness/chromium harness/session service/http service/sessions",
     "service/bench": "recorder harness/actions harness/network harness/session flow report service/http",
     "service": "service/grpc service/http service/visible",

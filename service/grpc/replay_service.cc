@@ -4,6 +4,7 @@
 #include "service/grpc/services.h"
 #include "service/sessions/archive.h"
 #include "service/sessions/replays.h"
+#include "service/sessions/shakes.h"
 
 namespace retake {
 namespace {
@@ -69,6 +70,14 @@ class ReplayService final : public v1::ReplayService::Service {
                        v1::InspectResponse* response) override {
     return HandleCall(*context, token_, [&]() -> absl::Status {
       ASSIGN_OR_RETURN(*response, InspectTranscript(registry_, *request, [&] { return context->IsCancelled(); }));
+      return absl::OkStatus();
+    });
+  }
+
+  grpc::Status Shake(grpc::ServerContext* context, const v1::ShakeRequest* request,
+                     v1::ShakeResponse* response) override {
+    return HandleCall(*context, token_, [&]() -> absl::Status {
+      ASSIGN_OR_RETURN(*response, ShakeTranscript(registry_, *request, [&] { return context->IsCancelled(); }));
       return absl::OkStatus();
     });
   }

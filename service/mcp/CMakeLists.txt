@@ -1,3 +1,3 @@
 retake_module(mcp .
   PUBLIC retake_sessions Boost::json
-  PRIVATE retake_check retake_replay)
+  PRIVATE retake_check retake_shake)

@@ -43,6 +43,7 @@ absl::StatusOr<JsonObject> FetchDownload(const OperationCall& call);
 // rerunning.cc
 absl::StatusOr<JsonObject> TakeOverRecording(const OperationCall& call);
 absl::StatusOr<JsonObject> MinimizeRecording(const OperationCall& call);
+absl::StatusOr<JsonObject> FindRaces(const OperationCall& call);
 
 // flows.cc
 absl::StatusOr<JsonObject> SaveFlow(const OperationCall& call);

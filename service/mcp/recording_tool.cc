@@ -30,6 +30,7 @@ constexpr Operation kOperations[] = {
     {"download", "text?", "the content of the downloaded file of this name", FetchDownload},
     {"take_over", "step?, live?", "restore the page after the step, for browser_action", TakeOverRecording},
     {"minimize", "text?, live?", "record the fewest steps that log text, or the first page error", MinimizeRecording},
+    {"shake", "faults?", "find race bugs, by replaying with late answers", FindRaces},
     {"save_flow", "flow", "keep its steps as a test", SaveFlow},
     {"check", "flow, approve?", "run that test against the site; approve keeps what it saw as right", CheckFlow},
 };
@@ -49,6 +50,7 @@ constexpr OperationArgument kOperationArguments[] = {
     {"live", "boolean", "Repeats the steps against the servers, as a login needs"},
     {"flow", "string", "A name such as checkout"},
     {"approve", "boolean"},
+    {"faults", "boolean", "Also fails each API request"},
     {"secret_names", "array", "The run's secrets, in order"},
 };
 

@@ -9,8 +9,10 @@
 #include "harness/actions/table.h"
 #include "replay/minimize.h"
 #include "replay/question.h"
+#include "replay/shake/shake.h"
 #include "service/mcp/operations.h"
 #include "service/sessions/replays.h"
+#include "service/sessions/shakes.h"
 
 namespace retake::mcp {
 
@@ -57,6 +59,22 @@ absl::StatusOr<JsonObject> MinimizeRecording(const OperationCall& call) {
   if (result.inconclusive > 0)
     warnings.push_back(CountOf(result.inconclusive, "trial") + " missed the tape. With live, fewer steps may do.");
   return TextAnswer(text, warnings);
+}
+
+absl::StatusOr<JsonObject> FindRaces(const OperationCall& call) {
+  // Clients commonly give a tool a minute, and the findings take a while to write.
+  constexpr uint32_t kBudgetMs = 30'000;
+  v1::ShakeRequest request;
+  ASSIGN_OR_RETURN(*request.mutable_name(), call.RecordingName());
+  request.set_faults(call.arguments["faults"].boolean());
+  request.set_budget_ms(kBudgetMs);
+  ASSIGN_OR_RETURN(const v1::ShakeResponse shaken, ShakeTranscript(call.registry, request, call.gone));
+  std::string text = absl::StrCat(CountOf(shaken.races_size(), "finding"), "; ", Describe(shaken.coverage()), ".\n");
+  for (const v1::Race& race : shaken.races()) {
+    absl::StrAppend(&text, "\n", race.sentence(), "\nRecording: ", race.name(),
+                    "\nThis flow fails until it is mended:\n", race.flow());
+  }
+  return TextAnswer(text);
 }
 
 }  // namespace retake::mcp

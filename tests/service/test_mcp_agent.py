@@ -130,3 +130,11 @@ def test_no_reading_gives_a_secret_away(start_agent, retake, monkeypatch, tmp_pa
     retake("show", *tmp_path.glob("runs/*.retake"), "-o", "card.html")
     assert "4dor3" not in "".join(replies) and token not in "".join(replies)
     assert files_with("4dor3", tmp_path) == files_with(token, tmp_path / "card.html") == []
+
+
+def test_an_agent_shakes_its_run(start_agent):
+    agent = start_agent("--no-screenshots")
+    with Website({"/": "<script>fetch('/api/echo?text=1').then(reply => reply.json())</script>"}) as site:
+        agent.act("launch", url=site.url)
+    assert "0 findings" in agent.ask("shake")
+    assert "was answered with a 500: the page throws SyntaxError" in agent.ask("shake", faults=True)

@@ -6,6 +6,7 @@ import pytest
 
 from serving import CLOSE, Code, Recorded, click, launch, logs, png_size, refused, until
 from stubs import replay, results
+from website import Website
 
 ASK_SERVER = {"press": {"key": "F2"}}
 
@@ -137,3 +138,15 @@ def test_a_name_cannot_leave_the_folder(service, run):
         for name in ["", run[0].session_id + ".retake\0"]:
             with refused(Code.INVALID_ARGUMENT):
                 call(name)
+
+
+def test_a_shake_finds_a_race_and_keeps_its_transcript(service):
+    page = """<p id=out></p><script>for (const word of ['old', 'new'])
+        fetch('/api/echo?text=' + word).then(reply => reply.text()).then(text => out.textContent = text)</script>"""
+    with Website({"/": page}) as racy:
+        name = service.run(launch(racy.url), CLOSE)[0].session_id
+    [race] = service.replay.Shake(replay.ShakeRequest(name=name)).races
+    assert race.sentence.endswith('arrived after GET /api/echo?text=new (step 1): the page shows "old", not "new"')
+    assert "after: GET /api/echo?text=new" in race.flow.replace('"', "")
+    *_, verdict = service.replay.Replay(replay.ReplayRequest(name=race.name, exact=True))
+    assert verdict.run.outcome == results.OUTCOME_PASSED
