@@ -91,6 +91,7 @@ std::string KeyOf(const Field& field) {
   if (field.name() == "extra_headers") return "headers";
   if (field.name() == "styles") return "style";
   if (field.name() == "scripts") return "script";
+  if (field.name() == "alternatives") return "or";
   return std::string(absl::StripSuffix(field.name(), "_ms"));
 }
 

@@ -17,7 +17,7 @@ using Message = google::protobuf::Message;
 
 // A target's `name` is not among them, since a step has such a key too.
 inline constexpr const char* kTargetKeys[] = {"at",     "selector", "text",  "role",   "test_id", "ref",
-                                              "within", "nth",      "exact", "offset", "force"};
+                                              "within", "nth",      "exact", "offset", "force",   "or"};
 
 std::string KeyOf(const Field& field);
 std::vector<std::string> KeysOf(const google::protobuf::Descriptor& type);

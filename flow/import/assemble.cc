@@ -82,6 +82,7 @@ absl::StatusOr<ImportedRun> Assemble(Draft draft, absl::string_view source, cons
 
   ImportedRun run{.format = draft.format, .viewport_is_guess = draft.viewport_is_guess};
   run.flow.settings = draft.settings;
+  run.flow.password_variable = draft.password_variable;
   std::string comment;
   for (DraftStep& drafted : draft.steps) {
     AppendComment(comment, drafted.step.comment);

@@ -1,10 +1,13 @@
-// A browser-use history. An action's index means nothing outside its run, so each element is found by its XPath.
+// A browser-use history. An action's index means nothing outside its run, so each element is found by its path.
 
 #include <algorithm>
+#include <cmath>
 
+#include <absl/functional/function_ref.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/strip.h>
 #include <boost/url/encode.hpp>
 #include <boost/url/rfc/unreserved_chars.hpp>
@@ -19,8 +22,25 @@
 namespace retake::import {
 namespace {
 
+// "html > body > div:nth-of-type(2)" for "html/body/div[2]". Empty if the path has more than names and positions.
+std::string PathAsCss(absl::string_view path) {
+  const auto is_plain = [](char c) { return absl::ascii_isalnum(c) || absl::StrContains("-_/[]", c); };
+  if (!std::ranges::all_of(path, is_plain) || absl::StrContains(path, "//")) return "";
+  return absl::StrReplaceAll(path, {{"/", " > "}, {"[", ":nth-of-type("}, {"]", ")"}});
+}
+
 v1::Target InteractedElement(const Json& element, Fields& args) {
   const absl::string_view path = FirstOf(element, {"x_path", "xpath"}).view();
+  const absl::string_view from_root = absl::StripPrefix(path, "/");
+  // The path passes through shadow roots unmarked, which Retake's CSS does too, and no XPath.
+  if (const std::string css = absl::StartsWith(from_root, "html") ? PathAsCss(from_root) : ""; !css.empty()) {
+    const absl::string_view id = element["attributes"]["id"].view();
+    if (id.empty()) return make::BySelector(css);
+    // An id tells a host's own child from one in its shadow root, but may be another in each run.
+    v1::Target target = make::BySelector(css + make::AttributeSelector("id", id));
+    *target.add_alternatives() = make::BySelector(css);
+    return target;
+  }
   if (absl::StartsWith(path, "/")) return make::BySelector(path);
   if (absl::StartsWith(path, "html")) return make::BySelector(absl::StrCat("/", path));
   // A path that starts elsewhere is inside a shadow root, where only CSS reaches.
@@ -38,21 +58,86 @@ std::string SearchUrl(absl::string_view engine, const std::string& query) {
   return absl::StrCat(engine == "bing" ? "https://www.bing.com/search?q=" : "https://duckduckgo.com/?q=", encoded);
 }
 
-void AddBrowserUseInput(const v1::Target& target, Fields& args, RunBuilder& run) {
-  const std::string text = args.Text("text");
-  if (args.Flag("clear", args.Flag("clear_existing", true))) {
-    run.Add(make::Fill(target, text));
-  } else {
-    for (const v1::Action& action : {make::Click(target), make::Press("Control+End"), make::Type(text)})
-      run.Add(action);
-  }
-  // A history names a secret, and does not hold it.
-  absl::string_view secret = text;
-  if (absl::ConsumePrefix(&secret, "<secret>") && absl::ConsumeSuffix(&secret, "</secret>")) {
-    std::string& variable = run.last()->step.secret_variable = absl::AsciiStrToUpper(secret);
-    std::ranges::replace_if(variable, [](char c) { return !absl::ascii_isalnum(c); }, '_');
+constexpr absl::string_view kSecretStart = "<secret>";
+constexpr absl::string_view kSecretEnd = "</secret>";
+
+// Enters a text a piece at a time: the first with `begin`, and the others by typing. A history names a secret, and does
+// not hold it, so each is a piece of its own.
+void AddPieces(absl::string_view text, absl::FunctionRef<v1::Action(absl::string_view)> begin, RunBuilder& run) {
+  for (bool is_first = true; is_first || !text.empty(); is_first = false) {
+    const size_t start = text.find(kSecretStart);
+    const size_t end = text.find(kSecretEnd, start);
+    const bool is_secret = start == 0 && end != absl::string_view::npos;
+    const absl::string_view piece = text.substr(0, is_secret                        ? end + kSecretEnd.size()
+                                                   : end == absl::string_view::npos ? end
+                                                                                    : start);
+    run.Add(is_first ? begin(piece) : make::Type(piece));
+    if (is_secret) {
+      std::string& variable = run.last()->step.secret_variable =
+          absl::AsciiStrToUpper(piece.substr(kSecretStart.size(), end - kSecretStart.size()));
+      std::ranges::replace_if(variable, [](char c) { return !absl::ascii_isalnum(c); }, '_');
+    }
+    text.remove_prefix(piece.size());
   }
 }
+
+void AddBrowserUseInput(const v1::Target& target, Fields& args, RunBuilder& run) {
+  if (args.Flag("clear", args.Flag("clear_existing", true))) {
+    return AddPieces(args.Text("text"), [&](absl::string_view piece) { return make::Fill(target, piece); }, run);
+  }
+  run.Add(make::Click(target));
+  run.Add(make::Press("Control+End"));
+  AddPieces(args.Text("text"), make::Type, run);
+}
+
+// The model may have been shown a smaller screenshot than the page, and its points are then on that. A click's result
+// has where it landed.
+class PointScale {
+ public:
+  explicit PointScale(const std::vector<Located>& rows) {
+    for (const Located& row : rows) {
+      const std::vector<Json> actions = row.json["model_output"]["action"].items();
+      const std::vector<Json> results = row.json["result"].items();
+      for (size_t i = 0; i < std::min(actions.size(), results.size()); ++i) {
+        x_.Learn(actions[i]["click"]["coordinate_x"], results[i]["metadata"]["click_x"]);
+        y_.Learn(actions[i]["click"]["coordinate_y"], results[i]["metadata"]["click_y"]);
+      }
+    }
+  }
+
+  v1::Target OnPage(const v1::Target& shown, const Json& result = {}) const {
+    const Json landed = result["metadata"];
+    if (landed["click_x"].exists()) return make::At(landed["click_x"].number(), landed["click_y"].number());
+    return make::At(x_.OnPage(shown.point().x()), y_.OnPage(shown.point().y()));
+  }
+
+ private:
+  // The farthest click tells the scale best.
+  struct Axis {
+    void Learn(const Json& asked, const Json& hit) {
+      if (!hit.exists() || asked.number() <= shown) return;
+      shown = asked.number();
+      landed = hit.number();
+    }
+    double OnPage(double position) const { return shown == landed ? position : std::floor(position * landed / shown); }
+
+    double shown = 0;
+    double landed = 0;
+  };
+
+  Axis x_;
+  Axis y_;
+};
+
+// One action of a step, with what the history says of it.
+struct BrowserUseAction {
+  absl::string_view name;
+  Json element;
+  Json result;
+  // Where the agent was at its next step.
+  absl::string_view next_url;
+  const PointScale& scale;
+};
 
 v1::Action BrowserUseScroll(absl::string_view name, const Json& element, Fields& args, const v1::Size& viewport) {
   const bool down = args.Flag("down", name != "scroll_up");
@@ -62,9 +147,12 @@ v1::Action BrowserUseScroll(absl::string_view name, const Json& element, Fields&
   return down == (distance >= 0) ? make::ScrollDown(std::abs(distance)) : make::ScrollUp(std::abs(distance));
 }
 
-// `next_url` is where the agent was at its next step.
-void AddBrowserUseAction(absl::string_view name, const Json& element, absl::string_view next_url, Fields& args,
-                         RunBuilder& run) {
+void AddBrowserUseAction(const BrowserUseAction& action, Fields& args, RunBuilder& run) {
+  const absl::string_view name = action.name;
+  const Json& element = action.element;
+  const auto point = [&](const char* x, const char* y) { return action.scale.OnPage(args.Point(x, y), action.result); };
+  if (absl::StrContains(args[args.Has("url") ? "url" : "query"].view(), kSecretStart))
+    return args.Fail("a flow cannot put a secret into a URL");
   const auto is = [&](std::initializer_list<absl::string_view> names) { return std::ranges::count(names, name) > 0; };
   if (is({"navigate", "go_to_url", "open_tab"})) return run.Open(args.Text("url"));
   if (is({"search", "search_google"})) {
@@ -72,17 +160,17 @@ void AddBrowserUseAction(absl::string_view name, const Json& element, absl::stri
   }
   if (is({"click", "click_element", "click_element_by_index"})) {
     const bool by_point = args.Has("coordinate_x") && !element.exists();
-    return run.Add(
-        make::Click(by_point ? args.Point("coordinate_x", "coordinate_y") : InteractedElement(element, args)));
+    return run.Add(make::Click(by_point ? point("coordinate_x", "coordinate_y") : InteractedElement(element, args)));
   }
   if (is({"input", "input_text"})) return AddBrowserUseInput(InteractedElement(element, args), args, run);
   if (is({"select_dropdown", "select_dropdown_option"}))
-    return run.Add(make::Fill(InteractedElement(element, args), args.Text("text")));
+    return AddBrowserUseInput(InteractedElement(element, args), args, run);
   if (is({"scroll", "scroll_down", "scroll_up"})) return run.Add(BrowserUseScroll(name, element, args, run.viewport()));
   // Aiming at an element brings it into view.
   if (is({"find_text", "scroll_to_text"})) return run.Add(make::Hover(make::ByText(args.Text("text"))));
   if (name == "send_keys") {
     const std::string keys = args.Text("keys");
+    if (absl::StrContains(keys, kSecretStart)) return AddPieces(keys, make::Type, run);
     return run.Add(ValidateAction(make::Press(keys), run.viewport()).ok() ? make::Press(keys) : make::Type(keys));
   }
   if (name == "drag_drop" && args.Has("element_source")) {
@@ -90,14 +178,13 @@ void AddBrowserUseAction(absl::string_view name, const Json& element, absl::stri
         make::Drag(make::BySelector(args.Text("element_source")), make::BySelector(args.Text("element_target"))));
   }
   if (name == "drag_drop")
-    return run.Add(
-        make::Drag(args.Point("coord_source_x", "coord_source_y"), args.Point("coord_target_x", "coord_target_y")));
+    return run.Add(make::Drag(point("coord_source_x", "coord_source_y"), point("coord_target_x", "coord_target_y")));
   if (name == "go_back") return run.Add(make::Back());
   if (name == "wait") return run.Add(make::Wait(args.Number("seconds", 3)));
   if (name == "screenshot") return run.Add(make::Screenshot());
   if (name == "done") return run.Say(args["text"].view());
-  if (is({"switch", "switch_tab"}) && !next_url.empty()) {
-    run.Add(make::Navigate(next_url));
+  if (is({"switch", "switch_tab"}) && !action.next_url.empty()) {
+    run.Add(make::Navigate(action.next_url));
     run.last()->problem = "opens the other tab's URL instead of switching to it";
     return;
   }
@@ -131,7 +218,7 @@ std::optional<Picture> BrowserUsePicture(const Json& state, const std::filesyste
   return std::nullopt;
 }
 
-void ReadBrowserUseStep(const Located& step, absl::string_view next_url, RunBuilder& run) {
+void ReadBrowserUseStep(const Located& step, absl::string_view next_url, const PointScale& scale, RunBuilder& run) {
   const Json output = step.json["model_output"];
   const Json thoughts = output["current_state"].exists() ? output["current_state"] : output;
   run.Say(thoughts["evaluation_previous_goal"].view());
@@ -143,13 +230,15 @@ void ReadBrowserUseStep(const Located& step, absl::string_view next_url, RunBuil
   const std::vector<Located> actions = step["model_output"]["action"].items();
   std::vector<Json> elements = step.json["state"]["interacted_element"].items();
   elements.resize(actions.size());
+  std::vector<Json> results = step.json["result"].items();
+  results.resize(actions.size());
   const size_t ran = CountThatRan(step.json, actions.size());
   for (size_t i = 0; i < actions.size(); ++i) {
     for (const auto& member : actions[i].json.members()) {
       if (!member.second.exists()) continue;
       run.Convert(actions[i].place, member.first, member.second, [&](Fields& args) {
         if (i >= ran) return args.Fail("it never ran, since the page changed first");
-        AddBrowserUseAction(member.first, elements[i], next_url, args, run);
+        AddBrowserUseAction({member.first, elements[i], results[i], next_url, scale}, args, run);
       });
     }
   }
@@ -169,10 +258,11 @@ void ReadBrowserUseHistory(const std::vector<Located>& rows, const std::filesyst
     pictures.push_back(BrowserUsePicture(row.json["state"], folder));
     if (ShowsPage(pictures.back())) run.SetViewport(pictures.back()->size);
   }
+  const PointScale scale(rows);
   for (size_t i = 0; i < rows.size(); ++i) {
     // A step's state is what the agent saw before it.
     run.Saw(std::move(pictures[i]), rows[i].json["state"]["url"].view());
-    ReadBrowserUseStep(rows[i], i + 1 < rows.size() ? rows[i + 1].json["state"]["url"].view() : "", run);
+    ReadBrowserUseStep(rows[i], i + 1 < rows.size() ? rows[i + 1].json["state"]["url"].view() : "", scale, run);
   }
 }
 

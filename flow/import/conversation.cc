@@ -16,9 +16,10 @@
 namespace retake::import {
 namespace {
 
-// What Cline and its relatives answer to a call that they did not run.
-constexpr std::array<std::pair<absl::string_view, absl::string_view>, 2> kRefusals = {{
+// What Cline, its relatives and Anthropic's toolsets answer to a call that they did not run.
+constexpr std::array<std::pair<absl::string_view, absl::string_view>, 3> kRefusals = {{
     {"The user denied this operation", "the user denied it"},
+    {"Not executed: an earlier ", "it never ran, since an earlier call of its turn failed"},
     {"Browser is not launched", "it failed, since the agent's browser was not open"},
 }};
 constexpr absl::string_view kOneToolOnly = "was not executed because a tool has already been used";
@@ -154,6 +155,10 @@ void ConversationBuilder::UserText(absl::string_view text) {
     if (!absl::StrContains(task, "<browser_action")) conversation_.task = std::string(task);
   }
   if (!subject_) return;
+  // A log of requests repeats each result.
+  if (Call& call = conversation_.calls[*subject_];
+      call.tool == Tool::kAnthropicBrowser && !absl::StrContains(call.answer, text))
+    absl::StrAppend(&call.answer, text, "\n");
   for (const auto& [sign, fault] : kRefusals) {
     if (absl::StrContains(text, sign)) conversation_.calls[*subject_].fault = std::string(fault);
   }
@@ -169,6 +174,13 @@ void ConversationBuilder::UserPicture(absl::string_view base64) {
   if (subject_ && results_ == 0 && conversation_.calls[turn_.back()].fault.empty()) subject_ = turn_.back();
   std::optional<Picture>& picture = subject_ ? conversation_.calls[*subject_].picture : conversation_.first_picture;
   if (!picture) picture = PictureFromBase64(base64);
+}
+
+void ConversationBuilder::UserTabs(const Json& tabs) {
+  if (subject_) conversation_.calls[*subject_].tabs = tabs;
+  for (const Json& tab : tabs.items()) {
+    if (tab["active"].boolean()) UserUrl(tab["url"].view());
+  }
 }
 
 void ConversationBuilder::UserUrl(absl::string_view url) {

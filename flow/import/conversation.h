@@ -14,7 +14,7 @@
 
 namespace retake::import {
 
-enum class Tool { kBrowserAction, kAnthropic, kOpenAi, kGemini, kOther };
+enum class Tool { kBrowserAction, kAnthropic, kAnthropicBrowser, kOpenAi, kGemini, kOther };
 
 struct Call {
   Tool tool = Tool::kOther;
@@ -29,6 +29,11 @@ struct Call {
   // What the model saw after it, and where.
   std::optional<Picture> picture;
   std::string url;
+  // It is a member of one of Anthropic's toolsets, so its name is its action.
+  bool in_toolset = false;
+  // For Anthropic's browser: the text of its result, and the open tabs if that lists them.
+  std::string answer;
+  Json tabs;
 };
 
 struct Conversation {
@@ -67,6 +72,7 @@ class ConversationBuilder {
   void UserText(absl::string_view text);
   void UserPicture(absl::string_view base64);
   void UserUrl(absl::string_view url);
+  void UserTabs(const Json& tabs);
   // Text that may describe the tools.
   void Prompt(absl::string_view text);
 

@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "flow/import/anthropic_browser.h"
 #include "flow/import/formats.h"
 
 namespace retake::import {
@@ -10,7 +11,8 @@ namespace {
 // The tool that the run is named after. browser_action comes last, since bare calls to type or to take a screenshot
 // are taken to be its.
 Tool MainTool(const Conversation& conversation) {
-  for (const Tool tool : {Tool::kOpenAi, Tool::kAnthropic, Tool::kBrowserAction, Tool::kGemini}) {
+  for (const Tool tool :
+       {Tool::kOpenAi, Tool::kAnthropicBrowser, Tool::kAnthropic, Tool::kBrowserAction, Tool::kGemini}) {
     if (std::ranges::count(conversation.calls, tool, &Call::tool) > 0) return tool;
   }
   return Tool::kOther;
@@ -20,11 +22,11 @@ void PrepareComputerUse(const Conversation& conversation, Tool tool, RunBuilder&
   run.draft().format = absl::StrCat(tool == Tool::kOpenAi   ? "OpenAI"
                                     : tool == Tool::kGemini ? "Gemini"
                                                             : "Anthropic",
-                                    " computer use");
+                                    tool == Tool::kAnthropicBrowser ? " browser use" : " computer use");
   tool == Tool::kGemini ? run.GuessViewport(1440, 900) : run.GuessViewport(1024, 768);
   if (conversation.screen) run.SetViewport(*conversation.screen);
   for (const Call& call : conversation.calls) {
-    const bool whole_screen = call.tool == tool && call.arguments["action"].view() != "zoom";
+    const bool whole_screen = call.tool == tool && call.arguments["action"].view() != "zoom" && call.name != "zoom";
     if (whole_screen && ShowsPage(call.picture)) run.SetViewport(call.picture->size);
   }
   if (ShowsPage(conversation.first_picture)) run.SetViewport(conversation.first_picture->size);
@@ -45,6 +47,7 @@ void ConvertConversation(const Conversation& conversation, RunBuilder& run) {
     PrepareComputerUse(conversation, main_tool, run);
   }
   run.draft().task = conversation.task;
+  AnthropicBrowser anthropic_browser(run);
 
   for (const Call& call : conversation.calls) {
     Tool tool = main_tool == Tool::kOpenAi && IsOpenAiFunction(call) ? main_tool : call.tool;
@@ -61,9 +64,11 @@ void ConvertConversation(const Conversation& conversation, RunBuilder& run) {
     }
     if (tool == Tool::kBrowserAction) ConvertBrowserAction(call, scrolls_by_viewport, run);
     if (tool == Tool::kAnthropic) ConvertAnthropicCall(call, run);
+    if (tool == Tool::kAnthropicBrowser) anthropic_browser.Convert(call);
     if (tool == Tool::kOpenAi) ConvertOpenAiCall(call, run);
     if (tool == Tool::kGemini) ConvertGeminiCall(call, run);
-    if (run.draft().steps.empty() || HasAction(run.draft().steps.back())) run.Saw(call.picture, call.url);
+    const bool made_step = run.draft().steps.empty() || HasAction(run.draft().steps.back());
+    run.Saw(made_step ? call.picture : std::nullopt, call.url);
   }
   run.Say(conversation.last_words);
 }

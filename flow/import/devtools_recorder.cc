@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
@@ -9,10 +11,25 @@
 #include <absl/strings/strip.h>
 
 #include "flow/import/formats.h"
+#include "flow/import/quotes.h"
+#include "harness/actions/validate.h"
 #include "harness/actions/vocabulary.h"
 
 namespace retake::import {
 namespace {
+
+constexpr int kUnusable = 5;
+
+// Reads "aria/NAME", with or without [role="ROLE"] after it. Anything else gives a target with no kind.
+v1::Target ReadAriaSelector(absl::string_view name) {
+  if (!absl::ConsumePrefix(&name, "aria/")) return {};
+  const size_t at = name.rfind("[role=");
+  const std::string role = at == absl::string_view::npos ? "" : LeadingQuote(name.substr(at + 6)).value_or("");
+  name = name.substr(0, at);
+  const v1::Target by_role = ByRoleAndName(role, name);
+  if (role != "generic" && ValidateAction(make::Hover(by_role), {}).ok()) return by_role;
+  return name.empty() ? v1::Target() : make::ByText(name);
+}
 
 // One of a step's alternative selectors, and its rank: the lower, the more exactly Retake can follow it.
 std::pair<int, v1::Target> ReadRecorderSelector(const Json& selector) {
@@ -23,26 +40,34 @@ std::pair<int, v1::Target> ReadRecorderSelector(const Json& selector) {
   absl::string_view last = chain.back();
   if (absl::ConsumePrefix(&last, "xpath/")) return {chain.size() == 1 ? 1 : 4, make::BySelector(last)};
   if (absl::ConsumePrefix(&last, "text/")) return {2, make::ByText(last)};
-  if (absl::ConsumePrefix(&last, "aria/")) {
-    last = last.substr(0, last.rfind("[role="));
+  if (absl::StartsWith(last, "aria/")) {
+    v1::Target target = ReadAriaSelector(last);
     // An icon has no name of its own, and is inside what has.
-    absl::string_view holder = chain.front();
-    if (last.empty() && absl::ConsumePrefix(&holder, "aria/")) last = holder.substr(0, holder.rfind("[role="));
-    return {last.empty() ? 5 : 3, make::ByText(last)};
+    if (target.name().empty() && target.text().empty() && chain.size() > 1)
+      target = ReadAriaSelector(chain[chain.size() - 2]);
+    return {target.kind_case() == v1::Target::KIND_NOT_SET ? kUnusable : 3, target};
   }
   // In Retake a descendant combinator crosses into shadow roots.
   for (absl::string_view& part : chain) absl::ConsumePrefix(&part, "pierce/");
-  return {last.empty() ? 5 : 0,
+  return {last.empty() ? kUnusable : 0,
           make::BySelector(absl::StrReplaceAll(absl::StrJoin(chain, " "), {{">>>>", " "}, {">>>", " "}}))};
 }
 
 v1::Target RecorderTarget(Fields& step) {
-  std::pair<int, v1::Target> best = {5, {}};
+  std::multimap<int, v1::Target> ranked;
+  std::set<std::string> distinct;
   for (const Json& selector : step["selectors"].items()) {
-    if (auto candidate = ReadRecorderSelector(selector); candidate.first < best.first) best = std::move(candidate);
+    auto [rank, target] = ReadRecorderSelector(selector);
+    const bool is_usable = rank != kUnusable && ValidateAction(make::Hover(target), {}).ok();
+    if (is_usable && distinct.insert(target.SerializeAsString()).second) ranked.emplace(rank, std::move(target));
   }
-  if (best.first == 5) step.Fail("it has no selector that Retake can follow");
-  return best.second;
+  if (ranked.empty()) {
+    step.Fail("it has no selector that Retake can follow");
+    return {};
+  }
+  v1::Target best = ranked.extract(ranked.begin()).mapped();
+  for (auto& [rank, target] : ranked) *best.add_alternatives() = std::move(target);
+  return best;
 }
 
 v1::Action RecorderClick(int count, Fields& step) {
@@ -60,13 +85,54 @@ v1::Action RecorderClick(int count, Fields& step) {
                      count);
 }
 
+void AddRecorderClick(int count, Fields& step, RunBuilder& run) {
+  const v1::Action action = RecorderClick(count, step);
+  const v1::Click& click = action.click();
+  if (!step.Has("duration") || count > 1 || !action.has_click()) return run.Add(action);
+  // The Recorder notes a duration only for a long press.
+  v1::Action down = make::MouseDown(click.target(), click.button());
+  down.mutable_settling()->set_disabled(true);
+  v1::Action held = make::Wait(step.Number("duration") / 1000);
+  held.mutable_settling()->set_disabled(true);
+  for (const v1::Action& part : {down, held, make::MouseUp({}, click.button())}) run.Add(part);
+}
+
 void AddRecorderWait(Fields& step, RunBuilder& run) {
   const double count = step.Number("count", 1);
-  const bool wants_none = count == 0 && step["operator"].exists() && step["operator"].view() != ">=";
-  run.Add(make::WaitFor(RecorderTarget(step), step.Flag("visible", true) == wants_none));
-  if (count > 1 || step.Has("properties") || step.Has("attributes")) {
-    run.last()->problem = "waits for the element, and not for its count, properties or attributes";
+  const absl::string_view relation = step.Has("operator") ? step["operator"].view() : ">=";
+  const bool wants_none = count == 0 && relation != ">=";
+  const bool is_shown = step.Flag("visible", true) != wants_none;
+  v1::Action action;
+  v1::Expect& expect = *action.mutable_expect();
+  if (relation == "==" && count >= 1 && count <= UINT32_MAX) expect.set_count(static_cast<uint32_t>(count));
+  for (const auto& [name, value] : step["attributes"].members()) {
+    v1::Attribute& attribute = *expect.add_attributes();
+    attribute.set_name(name);
+    attribute.set_value(value.text());
   }
+  const bool expects = is_shown && expect.ByteSizeLong() > 0;
+  const bool lacks = step.Has("properties") || (!expects && step.Has("attributes")) ||
+                     (!wants_none && !(expects && expect.has_count()) && (count != 1 || relation != ">="));
+  *expect.mutable_target() = RecorderTarget(step);
+  run.Add(expects ? action : make::WaitFor(expect.target(), !is_shown));
+  if (lacks) run.NoteDifference("waits for the element, and not for all of its count, properties and attributes");
+}
+
+void AddRecorderNetwork(Fields& step, RunBuilder& run) {
+  // The Recorder writes "Offline" as a speed of zero, and no limit as -1.
+  const double speed = step.Number("download", -1);
+  const auto latency = static_cast<uint32_t>(std::clamp(step.Number("latency", 0), 0.0, 600'000.0));
+  if (run.last() == nullptr) {
+    run.draft().settings.set_offline(speed == 0);
+    run.draft().settings.set_latency_ms(latency);
+    if (speed > 0) step.Fail("the flow has its latency, and no limit on speed");
+    return;
+  }
+  v1::Action action;
+  action.mutable_network()->set_offline(speed == 0);
+  action.mutable_network()->set_latency_ms(latency);
+  run.Add(action);
+  if (speed > 0) run.NoteDifference("sets the latency, and no limit on speed");
 }
 
 void SetRecorderViewport(Fields& step, RunBuilder& run) {
@@ -74,8 +140,8 @@ void SetRecorderViewport(Fields& step, RunBuilder& run) {
   const double scale = step.Number("deviceScaleFactor", 1);
   if (!step.status().ok()) return;
   if (run.last() == nullptr && scale != 1 && scale >= 0.5 && scale <= 4) run.draft().settings.set_scale_factor(scale);
-  if (step.Flag("isMobile", false) || step.Flag("hasTouch", false))
-    run.Say("(recorded as a mobile device, with touch)");
+  if (run.last() == nullptr && step.Flag("hasTouch", false)) run.draft().settings.set_touch(true);
+  if (step.Flag("isMobile", false)) run.Say("(recorded as a mobile device, which lays a page out by its viewport tag)");
   run.ChangeViewport(size);
 }
 
@@ -87,7 +153,7 @@ void AddRecorderStep(absl::string_view type, Fields& step, RunBuilder& run) {
     if (absl::StartsWith(url, "chrome://")) return step.Fail("it opens one of Chrome's own pages");
     return run.Open(url);
   }
-  if (type == "click" || type == "doubleClick") return run.Add(RecorderClick(type == "click" ? 1 : 2, step));
+  if (type == "click" || type == "doubleClick") return AddRecorderClick(type == "click" ? 1 : 2, step, run);
   if (type == "hover") return run.Add(make::Hover(RecorderTarget(step)));
   if (type == "change") return run.Add(make::Fill(RecorderTarget(step), step.Text("value")));
   if (type == "keyDown") return run.KeyDown(step.Text("key"));
@@ -97,9 +163,24 @@ void AddRecorderStep(absl::string_view type, Fields& step, RunBuilder& run) {
                                   step.Number("y", 0)));
   }
   if (type == "waitForElement") return AddRecorderWait(step, run);
-  if (type == "close" && (!step.Has("target") || step["target"].view() == "main")) return run.Add(make::Close());
-  step.Fail(type == "close" ? "Retake cannot close one tab" : kUnknownAction);
+  if (type == "waitForExpression") return run.Add(AwaitCondition(step.Text("expression")));
+  if (type == "emulateNetworkConditions") return AddRecorderNetwork(step, run);
+  step.Fail(kUnknownAction);
 }
+
+// A step names a popup by its URL at the time, so a new URL is the same popup unless the main page was used between.
+class RecorderTabs {
+ public:
+  std::string IdOf(absl::string_view target) {
+    if (target.empty() || target == kMain) return latest_ = kMain;
+    return latest_ = ids_.emplace(target, latest_ == kMain ? std::string(target) : latest_).first->second;
+  }
+
+ private:
+  static constexpr char kMain[] = "main";
+  std::map<std::string, std::string> ids_;
+  std::string latest_ = kMain;
+};
 
 }  // namespace
 
@@ -112,10 +193,14 @@ bool IsDevToolsRecording(const Json& document) {
 void ReadDevToolsRecording(const Located& document, RunBuilder& run) {
   run.draft().format = "DevTools Recorder";
   run.draft().task = document.json["title"].text();
+  RecorderTabs tabs;
   for (const Located& step : document["steps"].items()) {
     const std::string type = step.json["type"].text();
-    run.Convert(step.place, type.empty() ? "a step" : type, step.json,
-                [&](Fields& fields) { AddRecorderStep(type, fields, run); });
+    run.Convert(step.place, type.empty() ? "a step" : type, step.json, [&](Fields& fields) {
+      const std::string tab = tabs.IdOf(fields["target"].view());
+      run.UseTab(tab);
+      type == "close" ? run.CloseTab(tab) : AddRecorderStep(type, fields, run);
+    });
   }
 }
 

@@ -31,6 +31,10 @@ void ConvertConversation(const Conversation& conversation, RunBuilder& run);
 bool PrepareBrowserActions(const Conversation& conversation, RunBuilder& run);
 void ConvertBrowserAction(const Call& call, bool scrolls_by_viewport, RunBuilder& run);
 void ConvertAnthropicCall(const Call& call, RunBuilder& run);
+// The actions that Anthropic's computer and browser tools spell alike: those with no place.
+void AddAnthropicKeyOrLook(absl::string_view name, Fields& input, RunBuilder& run);
+// What Chromium on Linux scrolls for one notch of the wheel.
+inline constexpr double kPixelsPerNotch = 120;
 void ConvertOpenAiCall(const Call& call, RunBuilder& run);
 void ConvertGeminiCall(const Call& call, RunBuilder& run);
 
@@ -44,8 +48,15 @@ bool IsDevToolsRecording(const Json& document);
 void ReadDevToolsRecording(const Located& document, RunBuilder& run);
 
 bool IsPlaywrightTrace(const std::vector<Located>& rows);
-// `archive` has the pictures, and may be null.
-void ReadPlaywrightTrace(const std::vector<Located>& rows, ZipArchive* archive, RunBuilder& run);
+// The files of one browser context.
+struct PlaywrightTrace {
+  const std::vector<Located>& rows;
+  // Those of its *.network file.
+  std::vector<Located> network;
+  // Has the pictures and the responses' bodies. May be null.
+  ZipArchive* archive = nullptr;
+};
+void ReadPlaywrightTrace(const PlaywrightTrace& trace, RunBuilder& run);
 absl::Status ReadPlaywrightArchive(absl::string_view zip, RunBuilder& run);
 
 }  // namespace retake::import

@@ -25,7 +25,7 @@ void ReadJsonRun(const std::vector<Located>& documents, const std::filesystem::p
   } else if (const std::vector<Located> history = RowsOf(documents, "history"); IsBrowserUseHistory(history)) {
     ReadBrowserUseHistory(history, folder, run);
   } else if (IsPlaywrightTrace(rows)) {
-    ReadPlaywrightTrace(rows, nullptr, run);
+    ReadPlaywrightTrace({rows}, run);
   } else if (const std::vector<Located> messages = RowsOf(documents, "messages"); IsUiMessages(messages)) {
     ConvertConversation(ReadUiMessages(messages), run);
   } else {

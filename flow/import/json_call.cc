@@ -36,7 +36,10 @@ Call NamedCall(const Json& json, bool is_gemini) {
     call.arguments = parsed.value_or(Json());
     is_gemini = false;
   }
-  if (absl::EndsWith(call.name, "browser_action")) {
+  if (const absl::string_view toolset = json["toolset_name"].view(); toolset == "computer" || toolset == "browser") {
+    call.tool = toolset == "computer" ? Tool::kAnthropic : Tool::kAnthropicBrowser;
+    call.in_toolset = true;
+  } else if (absl::EndsWith(call.name, "browser_action")) {
     call.tool = Tool::kBrowserAction;
   } else if (absl::EndsWith(call.name, "computer")) {
     call.tool = Tool::kAnthropic;

@@ -98,6 +98,7 @@ class ConversationWalker {
   }
 
   void VisitUser(const Json& json, absl::string_view key = "text") {
+    if (json["type"].view() == "browser_state") return builder_.UserTabs(json["tabs"]);
     if (IsResult(json))
       builder_.BeginResult(FirstOf(json, {"tool_use_id", "call_id", "tool_call_id", "toolCallId"}).view());
     for (const Json& item : json.items()) VisitUser(item, key);

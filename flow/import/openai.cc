@@ -30,7 +30,7 @@ v1::Action OpenAiAction(absl::string_view type, Fields& action) {
     if (button == "back") return make::Back();
     if (button == "forward") return make::Forward();
     return make::Click(action.Point("x", "y"), action.Take(make::ButtonNamed(button == "wheel" ? "middle" : button)),
-                       type == "click" ? 1 : 2, action.Keys("keys"));
+                       type == "click" ? 1 : 2);
   }
   if (type == "move") return make::Hover(action.Point("x", "y"));
   if (type == "drag") return DragAlong(action);
@@ -58,7 +58,7 @@ void ConvertOpenAiCall(const Call& call, RunBuilder& run) {
   for (const Located& action : actions) {
     const std::string type = call.name.empty() ? action.json["type"].text() : call.name;
     run.Convert(action.place, type.empty() ? "a call" : type, action.json,
-                [&](Fields& fields) { run.Add(OpenAiAction(type, fields)); });
+                [&](Fields& fields) { run.Add(Holding(OpenAiAction(type, fields), fields.Keys("keys"))); });
   }
 }
 

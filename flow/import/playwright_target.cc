@@ -3,6 +3,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
@@ -10,22 +11,13 @@
 
 #include "base/text.h"
 #include "flow/import/playwright_calls.h"
+#include "flow/import/quotes.h"
+#include "flow/import/run_builder.h"
+#include "harness/actions/validate.h"
 #include "harness/actions/vocabulary.h"
 
 namespace retake::import {
 namespace {
-
-// The text in the quotes that begin `source`. Nothing for a regular expression.
-std::optional<std::string> LeadingQuote(absl::string_view source) {
-  if (!absl::StartsWith(source, "\"") && !absl::StartsWith(source, "'")) return std::nullopt;
-  std::string text;
-  for (size_t at = 1; at < source.size(); ++at) {
-    if (source[at] == source[0]) return text;
-    if (source[at] == '\\' && at + 1 < source.size()) ++at;
-    text += source[at];
-  }
-  return std::nullopt;
-}
 
 // The CSS that means the same as one part of a selector.
 std::optional<std::string> AsCss(absl::string_view part) {
@@ -74,42 +66,138 @@ std::optional<std::string> LoggedId(absl::string_view log) {
   return id && !absl::EndsWith(*id, "…") ? id : std::nullopt;
 }
 
-}  // namespace
+// Reads `"Buy"i` or `"Buy"s`, of which the second is exact, and takes it from `source`.
+std::optional<std::string> ConsumeWords(absl::string_view& source, v1::Target& target) {
+  size_t size = 0;
+  std::optional<std::string> words = LeadingQuote(source, &size);
+  source.remove_prefix(size);
+  target.set_exact(words && !absl::ConsumePrefix(&source, "i"));
+  absl::ConsumePrefix(&source, "s");
+  return words;
+}
 
-absl::StatusOr<v1::Target> PlaywrightTarget(absl::string_view selector, const PlaywrightCall& call, size_t point) {
-  // The trace does not say which of a drag's two elements it describes.
-  const bool is_drag = call.before.json["method"].view() == "dragAndDrop";
-  // Retake looks in every frame, so within one only an exact path will do.
-  if (absl::StrContains(selector, "enter-frame") && !call.element_path.empty() && !is_drag)
-    return make::BySelector(call.element_path);
+// The target for one part of a selector, apart from what holds it.
+std::optional<v1::Target> TargetOfPart(absl::string_view part) {
+  v1::Target target;
+  if (absl::ConsumePrefix(&part, "internal:role=") || absl::ConsumePrefix(&part, "role=")) {
+    target.set_role(std::string(part.substr(0, part.find('['))));
+    part.remove_prefix(target.role().size());
+    if (!absl::ConsumePrefix(&part, "[name=")) return part.empty() ? std::optional(target) : std::nullopt;
+    target.set_name(ConsumeWords(part, target).value_or(""));
+    return part == "]" ? std::optional(target) : std::nullopt;
+  }
+  if (absl::ConsumePrefix(&part, "internal:testid=[data-testid=")) {
+    target.set_test_id(LeadingQuote(part).value_or(""));
+    return target;
+  }
+  if (absl::ConsumePrefix(&part, "internal:text=") || absl::ConsumePrefix(&part, "internal:label=")) {
+    target.set_text(ConsumeWords(part, target).value_or(""));
+    return target;
+  }
+  if (absl::ConsumePrefix(&part, "text=") && !absl::StartsWith(part, "/")) {
+    target.set_text(ConsumeWords(part, target).value_or(std::string(part)));
+    return target;
+  }
+  const std::optional<std::string> css = AsCss(part);
+  return css ? std::optional(make::BySelector(*css)) : std::nullopt;
+}
 
+std::vector<absl::string_view> PartsOf(absl::string_view selector) {
   std::vector<absl::string_view> parts = absl::StrSplit(selector, " >> ");
-  parts.erase(parts.begin(), std::find(parts.rbegin(), parts.rend(), "internal:control=enter-frame").base());
   std::erase_if(parts, [](absl::string_view part) {
     return part == "visible=true" || absl::StartsWith(part, "internal:describe=");
   });
-  // Retake takes the first visible match.
-  if (!parts.empty() && parts.back() == "nth=0") parts.pop_back();
+  return parts;
+}
 
-  std::vector<std::string> css;
-  for (const absl::string_view part : parts) {
-    if (std::optional<std::string> same = AsCss(part))
-      css.push_back(parts.size() > 1 && absl::StrContains(*same, ',') ? ":is(" + *same + ")" : *same);
-  }
-  if (!parts.empty() && css.size() == parts.size()) return make::BySelector(absl::StrJoin(css, " "));
+// A selector for parts that are all CSS, or for one XPath.
+std::optional<v1::Target> AsOneSelector(const std::vector<absl::string_view>& parts) {
   if (parts.size() == 1 &&
       (absl::StartsWith(parts[0], "xpath=") || absl::StartsWith(parts[0], "/") || absl::StartsWith(parts[0], "("))) {
     return make::BySelector(parts[0]);
   }
-
-  if (!is_drag) {
-    if (!call.element_path.empty()) return make::BySelector(call.element_path);
-    if (const std::optional<std::string> id = LoggedId(call.log))
-      return make::BySelector(make::AttributeSelector("id", *id));
+  std::vector<std::string> css;
+  for (const absl::string_view part : parts) {
+    const std::optional<std::string> same = AsCss(part);
+    if (!same) return std::nullopt;
+    css.push_back(parts.size() > 1 && absl::StrContains(*same, ',') ? ":is(" + *same + ")" : *same);
   }
+  return css.empty() ? std::nullopt : std::optional(make::BySelector(absl::StrJoin(css, " ")));
+}
+
+// Each part is within the one before, which may be a frame.
+std::optional<v1::Target> AsChain(const std::vector<absl::string_view>& parts) {
+  std::optional<v1::Target> chain;
+  for (absl::string_view part : parts) {
+    if (part == "internal:control=enter-frame") continue;
+    if (uint32_t index = 0; absl::ConsumePrefix(&part, "nth=")) {
+      if (!chain || chain->has_nth() || !absl::SimpleAtoi(part, &index)) return std::nullopt;
+      chain->set_nth(index + 1);
+    } else if (absl::ConsumePrefix(&part, "internal:has-text=")) {
+      // A row's name is its text, and an element that has no name is matched by its text.
+      const bool takes_text = chain && chain->name().empty() && !chain->has_nth() &&
+                              (chain->role() == "row" || chain->role() == "listitem" || chain->role() == "cell" ||
+                               chain->role() == "option");
+      if (!takes_text || !LeadingQuote(part)) return std::nullopt;
+      chain->set_name(*LeadingQuote(part));
+    } else {
+      std::optional<v1::Target> inner = TargetOfPart(part);
+      if (!inner) return std::nullopt;
+      if (chain) *inner->mutable_within() = *std::move(chain);
+      chain = std::move(inner);
+    }
+    if (!ValidateAction(make::Hover(*chain), {}).ok()) return std::nullopt;
+  }
+  return chain;
+}
+
+// Playwright also counts hidden elements and parts of words, so its nth match may not be Retake's.
+bool MayCountOtherwise(const v1::Target& target) {
+  const bool counts_alike = target.has_role() && (target.name().empty() || target.exact());
+  return (target.nth() > 1 && !counts_alike) || (target.has_within() && MayCountOtherwise(target.within()));
+}
+
+// A selector for the very element that the trace says that a call acted on.
+std::optional<v1::Target> MatchedElement(const PlaywrightCall& call) {
+  // The trace does not say which of a drag's two elements it describes.
+  if (call.method == "dragAndDrop") return std::nullopt;
+  if (!call.element_path.empty()) return make::BySelector(call.element_path);
+  const std::optional<std::string> id = LoggedId(call.log);
+  return id ? std::optional(make::BySelector(make::AttributeSelector("id", *id))) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<v1::Target> EqualTarget(absl::string_view selector) {
+  const std::vector<absl::string_view> parts = PartsOf(selector);
+  const bool is_test_id = parts.size() == 1 && absl::StartsWith(parts[0], "internal:testid=[data-testid=");
+  const std::optional<v1::Target> whole = is_test_id ? std::nullopt : AsOneSelector(parts);
+  return whole ? whole : AsChain(parts);
+}
+
+absl::StatusOr<v1::Target> PlaywrightTarget(absl::string_view selector, const PlaywrightCall& call, size_t point) {
+  std::vector<absl::string_view> parts = PartsOf(selector);
+  // A selector takes the first visible match.
+  if (const auto first =
+          !parts.empty() && parts.back() == "nth=0" ? AsOneSelector({parts.begin(), parts.end() - 1}) : std::nullopt) {
+    return *first;
+  }
+  const std::optional<v1::Target> matched = MatchedElement(call);
+  std::optional<v1::Target> equal = EqualTarget(selector);
+  // A label's words also name the label itself, and other text.
+  const bool is_unsure =
+      equal && (MayCountOtherwise(*equal) || (matched && absl::StrContains(selector, "internal:label=")));
+  if (equal && !is_unsure) {
+    // Playwright matches parts of words too.
+    if (matched && !equal->has_test_id() && (!equal->has_selector() || equal->has_within()))
+      *equal->add_alternatives() = *matched;
+    return *std::move(equal);
+  }
+  if (matched) return *matched;
   const std::optional<std::string> words = parts.empty() ? std::nullopt : AsWords(parts.back());
   if (point < call.points.size() && (!words || parts.size() != 1))
     return make::At(call.points[point].x(), call.points[point].y());
+  if (equal) return *std::move(equal);
   if (words) return make::ByText(*words);
   return absl::InvalidArgumentError(
       absl::StrCat("Retake has no equal of ", Shorten(selector, 120), ", and the trace does not show what it matched"));

@@ -34,6 +34,10 @@ struct Draft {
   std::string last_words;
   // For every launch. It has a viewport.
   v1::Settings settings;
+  // As Flow::password_variable.
+  std::string password_variable;
+  // The text in the file that the settings were made from, if there is one.
+  std::string source_options;
   bool viewport_is_guess = true;
   // The page on which the agent found itself, and how that looked.
   std::string start_url;
@@ -73,6 +77,21 @@ class RunBuilder {
   void KeyDown(absl::string_view key);
   void KeyUp(absl::string_view key);
 
+  // Tabs go by the file's own ids. The first id that is used is that of the launch's tab.
+  // Makes a tab the current one, with a step if it is not. An unknown one is taken to have just been opened by the
+  // page.
+  void UseTab(absl::string_view id);
+  // Opens an empty tab, unless there is none yet.
+  void OpenTab(absl::string_view id);
+  void CloseTab(absl::string_view id);
+  // Says that a tab has closed by itself.
+  void ForgetTab(absl::string_view id);
+  // In the order of their opening.
+  const std::vector<std::string>& tabs() const { return tabs_; }
+
+  // Says how the latest step differs from the original.
+  void NoteDifference(absl::string_view problem);
+
   // Words for the comment of the next step.
   void Say(absl::string_view words);
   // Names a step that is left out.
@@ -95,6 +114,9 @@ class RunBuilder {
   v1::Target pointer_;
   std::vector<std::string> held_keys_;
   bool held_keys_used_ = false;
+  std::vector<std::string> tabs_;
+  // Nothing while it is unknown, as after a tab has closed.
+  std::optional<std::string> current_tab_;
   bool is_open_ = false;
   // Something has been done that could change the page.
   bool has_acted_ = false;
@@ -102,6 +124,18 @@ class RunBuilder {
 
 // Whether the action only lets time pass or takes a picture.
 bool OnlyLooks(const v1::Action& action);
+
+// A click, a hover, a drag or a turn of the wheel, with these keys held meanwhile.
+v1::Action Holding(v1::Action action, const std::vector<std::string>& keys);
+
+// A step that runs a script in the page, or calls a function with the element of `target`.
+v1::Action Evaluation(absl::string_view script, const v1::Target& target = {});
+// The same for a step that lasts until the expression `condition` is true.
+v1::Action AwaitCondition(absl::string_view condition);
+v1::Action ScrollIntoView(const v1::Target& target);
+
+// With an empty name, any will do.
+v1::Target ByRoleAndName(absl::string_view role, absl::string_view name);
 
 // Reasons that several formats give.
 inline constexpr char kUnknownAction[] = "Retake has no such action";

@@ -24,6 +24,7 @@ constexpr size_t kMaxUrlSize = size_t{2} << 20;
 // A launch is stored and answered with its settings in it.
 constexpr size_t kMaxAddedCodeSize = size_t{2} << 20;
 constexpr int kMaxTargetDepth = 8;
+constexpr int kMaxAlternatives = 16;
 // Those of ARIA 1.3, and the four more that an outline may show.
 constexpr absl::string_view kRoles =
     " alert alertdialog application article banner blockquote button caption cell checkbox code columnheader combobox"
@@ -97,10 +98,19 @@ absl::Status CheckPoint(const v1::Point& point, const v1::Size& viewport) {
 
 absl::Status CheckTarget(const v1::Target& target, const v1::Size& viewport) {
   RETURN_IF_ERROR(Require(IsFinite(target.offset()), "an offset must be a finite number"));
+  RETURN_IF_ERROR(Require(target.alternatives_size() <= kMaxAlternatives, "a target may have at most ",
+                          kMaxAlternatives, " alternatives"));
+  for (const v1::Target& other : target.alternatives()) {
+    RETURN_IF_ERROR(Require(!target.has_point() && !other.has_point() && !other.has_ref() && !other.has_offset() &&
+                                !other.force() && other.alternatives().empty(),
+                            "an alternative only names the element again, by a selector, a text, a role or a test id"));
+    RETURN_IF_ERROR(CheckTarget(other, viewport));
+  }
   int depth = 0;
   for (const v1::Target* part = &target; part != nullptr; part = part->has_within() ? &part->within() : nullptr) {
     RETURN_IF_ERROR(Require(++depth <= kMaxTargetDepth, "within may be nested at most ", kMaxTargetDepth, " deep"));
     RETURN_IF_ERROR(Require(part->name().empty() || part->has_role(), "a target's name goes with a role"));
+    RETURN_IF_ERROR(Require(depth == 1 || part->alternatives().empty(), "within takes no alternatives"));
     if (!part->has_point()) {
       RETURN_IF_ERROR(CheckElementTarget(*part));
       continue;

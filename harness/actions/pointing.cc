@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <absl/functional/function_ref.h>
+
 #include "harness/actions/aiming.h"
 #include "harness/actions/perform.h"
 
@@ -51,24 +53,35 @@ absl::Status CarryToEnd(Driver& driver, const v1::Drag& drag) {
   return Glide(driver, end, 1);
 }
 
-}  // namespace
-
-absl::Status Perform(Driver& driver, const v1::Click& click, v1::Step& step) {
+// The keys come up also if the work fails, since the session may go on.
+absl::Status WhileHolding(Driver& driver, const google::protobuf::RepeatedPtrField<std::string>& modifiers,
+                          absl::FunctionRef<absl::Status()> work) {
+  if (modifiers.empty()) return work();
   std::vector<Key> held;
-  for (const std::string& modifier : click.modifiers()) {
+  for (const std::string& modifier : modifiers) {
     ASSIGN_OR_RETURN(const std::vector<Key> keys, ParseChord(modifier));
     held.insert(held.end(), keys.begin(), keys.end());
   }
+  RETURN_IF_ERROR(driver.keyboard.Down(held));
+  absl::Status status = work();
+  status.Update(driver.keyboard.Up(held));
+  return status;
+}
+
+}  // namespace
+
+absl::Status Perform(Driver& driver, const v1::Click& click, v1::Step& step) {
   const bool taps =
       driver.context.settings.touch() && click.button() != v1::BUTTON_RIGHT && click.button() != v1::BUTTON_MIDDLE;
   RETURN_IF_ERROR(PointAt(driver, click.target(), taps ? Need::kTap : Need::kPress, step));
   if (taps && driver.IsRenderBlocked())
     return absl::FailedPreconditionError("the page is still blank, and cannot be tapped");
-  RETURN_IF_ERROR(driver.keyboard.Down(held));
-  for (uint32_t count = 1; count <= std::max(click.count(), 1U); ++count) {
-    RETURN_IF_ERROR(taps ? driver.finger.Tap(count) : ClickOnce(driver.mouse, click.button(), count));
-  }
-  RETURN_IF_ERROR(driver.keyboard.Up(held));
+  RETURN_IF_ERROR(WhileHolding(driver, click.modifiers(), [&] {
+    for (uint32_t count = 1; count <= std::max(click.count(), 1U); ++count) {
+      RETURN_IF_ERROR(taps ? driver.finger.Tap(count) : ClickOnce(driver.mouse, click.button(), count));
+    }
+    return absl::OkStatus();
+  }));
   const bool awaits_release = taps && driver.context.is_virtual() && !driver.context.settling.disabled();
   return awaits_release ? driver.settler.Wait(kTapActiveMs) : absl::OkStatus();
 }
@@ -77,14 +90,16 @@ absl::Status Perform(Driver& driver, const v1::Drag& drag, v1::Step& step) {
   // An end that does not exist must fail the step before the button is down.
   if (!drag.to().has_point()) RETURN_IF_ERROR(AwaitElement(driver, drag.to()).status());
   RETURN_IF_ERROR(PointAt(driver, drag.from(), Need::kPress, step));
-  RETURN_IF_ERROR(driver.mouse.Down(v1::BUTTON_LEFT));
-  absl::Status carried = CarryToEnd(driver, drag);
-  carried.Update(driver.mouse.Up(v1::BUTTON_LEFT));
-  return carried;
+  return WhileHolding(driver, drag.modifiers(), [&] {
+    RETURN_IF_ERROR(driver.mouse.Down(v1::BUTTON_LEFT));
+    absl::Status carried = CarryToEnd(driver, drag);
+    carried.Update(driver.mouse.Up(v1::BUTTON_LEFT));
+    return carried;
+  });
 }
 
 absl::Status Perform(Driver& driver, const v1::Hover& hover, v1::Step& step) {
-  return PointAt(driver, hover.target(), Need::kPointer, step);
+  return WhileHolding(driver, hover.modifiers(), [&] { return PointAt(driver, hover.target(), Need::kPointer, step); });
 }
 
 absl::Status Perform(Driver& driver, const v1::MouseDown& down, v1::Step& step) {
@@ -101,7 +116,7 @@ absl::Status Perform(Driver& driver, const v1::MouseUp& up, v1::Step& step) {
 absl::Status Perform(Driver& driver, const v1::Wheel& wheel, v1::Step& step) {
   RETURN_IF_ERROR(PointAt(driver, wheel.target(), Need::kPointer, step));
   if (driver.IsRenderBlocked()) return absl::FailedPreconditionError("the page is still blank, and cannot scroll");
-  return driver.mouse.Wheel(wheel.delta_x(), wheel.delta_y());
+  return WhileHolding(driver, wheel.modifiers(), [&] { return driver.mouse.Wheel(wheel.delta_x(), wheel.delta_y()); });
 }
 
 }  // namespace retake

@@ -17,6 +17,15 @@
 namespace retake {
 namespace {
 
+absl::Status CheckModifiers(const google::protobuf::RepeatedPtrField<std::string>& modifiers) {
+  for (const std::string& modifier : modifiers) RETURN_IF_ERROR(ParseChord(modifier).status());
+  return absl::OkStatus();
+}
+
+std::string WithModifiers(const google::protobuf::RepeatedPtrField<std::string>& modifiers) {
+  return modifiers.empty() ? "" : " with " + absl::StrJoin(modifiers, "+");
+}
+
 constexpr int kMaxDragPoints = 1000;
 
 // A row, in terms of the action's own message. Without `check` any arguments do, and without `words` the action is
@@ -115,8 +124,7 @@ ActionRow MakeRow(v1::Action::KindCase kind) {
                             [](auto& click, auto&) {
                               RETURN_IF_ERROR(Require(click.has_target(), "click", kNeedsTarget));
                               RETURN_IF_ERROR(Require(click.count() <= 10, "a click's count must be from 1 to 10"));
-                              for (const std::string& modifier : click.modifiers())
-                                RETURN_IF_ERROR(ParseChord(modifier).status());
+                              RETURN_IF_ERROR(CheckModifiers(click.modifiers()));
                               return Require(v1::Button_IsValid(click.button()), "unknown mouse button");
                             },
                             [](auto& click) {
@@ -124,9 +132,7 @@ ActionRow MakeRow(v1::Action::KindCase kind) {
                               if (click.button() == v1::BUTTON_RIGHT) words += " (right)";
                               if (click.button() == v1::BUTTON_MIDDLE) words += " (middle)";
                               if (click.count() > 1) absl::StrAppend(&words, " ×", click.count());
-                              if (!click.modifiers().empty())
-                                absl::StrAppend(&words, " with ", absl::StrJoin(click.modifiers(), "+"));
-                              return words;
+                              return words + WithModifiers(click.modifiers());
                             }};
     case v1::Action::kHover:
       return Row<v1::Hover>{{.short_form = "target",
@@ -134,7 +140,11 @@ ActionRow MakeRow(v1::Action::KindCase kind) {
                              .tool_arguments = {coordinate},
                              .needed_arguments = 1,
                              .help = "move the pointer"},
-                            [](auto& hover, auto&) { return Require(hover.has_target(), "hover", kNeedsTarget); }};
+                            [](auto& hover, auto&) {
+                              RETURN_IF_ERROR(CheckModifiers(hover.modifiers()));
+                              return Require(hover.has_target(), "hover", kNeedsTarget);
+                            },
+                            [](auto& hover) { return Describe(hover.target()) + WithModifiers(hover.modifiers()); }};
     case v1::Action::kDrag:
       return Row<v1::Drag>{
           {.tool_arguments = {{"coordinate", "from"}, {"to", "to"}}, .needed_arguments = 2, .help = "drag and drop"},
@@ -142,9 +152,12 @@ ActionRow MakeRow(v1::Action::KindCase kind) {
             RETURN_IF_ERROR(
                 Require(drag.via_size() <= kMaxDragPoints, "a drag may pass at most ", kMaxDragPoints, " points"));
             for (const v1::Point& point : drag.via()) RETURN_IF_ERROR(CheckPoint(point, viewport));
+            RETURN_IF_ERROR(CheckModifiers(drag.modifiers()));
             return Require(drag.has_from() && drag.has_to(), "drag needs both from and to");
           },
-          [](auto& drag) { return absl::StrCat(Describe(drag.from()), " to ", Describe(drag.to())); }};
+          [](auto& drag) {
+            return absl::StrCat(Describe(drag.from()), " to ", Describe(drag.to()), WithModifiers(drag.modifiers()));
+          }};
     case v1::Action::kMouseDown:
       return Row<v1::MouseDown>{
           {.short_form = "target", .tool_arguments = {coordinate, button}, .help = "press a button"}};
@@ -154,10 +167,14 @@ ActionRow MakeRow(v1::Action::KindCase kind) {
       return Row<v1::Wheel>{{.tool_arguments = {coordinate, {"delta_x", "delta_x"}, {"delta_y", "delta_y"}},
                              .help = "turn the mouse wheel"},
                             [](auto& wheel, auto&) {
+                              RETURN_IF_ERROR(CheckModifiers(wheel.modifiers()));
                               return Require(std::isfinite(wheel.delta_x() + wheel.delta_y()),
                                              "a wheel's distance must be a finite number");
                             },
-                            [](auto& wheel) { return absl::StrCat("by ", wheel.delta_x(), ",", wheel.delta_y()); }};
+                            [](auto& wheel) {
+                              return absl::StrCat("by ", wheel.delta_x(), ",", wheel.delta_y(),
+                                                  WithModifiers(wheel.modifiers()));
+                            }};
 
     case v1::Action::kType:
       return Row<v1::Type>{{.short_form = "text",

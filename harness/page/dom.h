@@ -94,6 +94,8 @@ class Dom {
     uint32_t others = 0;
   };
 
+  // As Pick, without the target's alternatives.
+  absl::StatusOr<Subject> PickAlone(const v1::Target& target, bool may_be_hidden);
   // The frames that have the best matches, the top one first. `wanted` is as in dom.js.
   absl::StatusOr<std::vector<Matches>> Match(const v1::Target& target, const char* wanted);
   // Sets each frame's scopes to what `within` matches.

@@ -35,8 +35,9 @@ absl::Status NoMatch(const v1::Target& target) {
     return absl::NotFoundError(
         absl::StrCat("no visible element of this tab has the ref ", target.ref(), "; take it from a new outline"));
   }
-  return absl::NotFoundError(
-      absl::StrCat("no visible element ", target.has_text() ? "shows " : "matches ", Describe(target)));
+  return absl::NotFoundError(absl::StrCat("no visible element ", target.has_text() ? "shows " : "matches ",
+                                          Describe(target),
+                                          target.alternatives().empty() ? "" : " or its alternatives"));
 }
 
 }  // namespace
@@ -98,6 +99,15 @@ absl::Status Dom::Ambiguity(const v1::Target& target, const std::vector<Matches>
 }
 
 absl::StatusOr<Dom::Subject> Dom::Pick(const v1::Target& target, bool may_be_hidden) {
+  absl::StatusOr<Subject> first = PickAlone(target, may_be_hidden);
+  if (!absl::IsNotFound(first.status()) && !absl::IsFailedPrecondition(first.status())) return first;
+  for (const v1::Target& alternative : target.alternatives()) {
+    if (absl::StatusOr<Subject> other = PickAlone(alternative, may_be_hidden); other.ok()) return other;
+  }
+  return first;
+}
+
+absl::StatusOr<Dom::Subject> Dom::PickAlone(const v1::Target& target, bool may_be_hidden) {
   if (target.has_point()) return PickAt(target.point());
   ASSIGN_OR_RETURN(const std::vector<Matches> found, Match(target, may_be_hidden ? "hidden" : "visible"));
   if (found.empty()) return NoMatch(target);
@@ -109,7 +119,12 @@ absl::StatusOr<Dom::Subject> Dom::Pick(const v1::Target& target, bool may_be_hid
 
 absl::StatusOr<uint32_t> Dom::Count(const v1::Target& target) {
   ASSIGN_OR_RETURN(const std::vector<Matches> found, Match(target, "visible"));
-  return TotalOf(found);
+  if (!found.empty()) return TotalOf(found);
+  for (const v1::Target& alternative : target.alternatives()) {
+    ASSIGN_OR_RETURN(const uint32_t count, Count(alternative));
+    if (count > 0) return count;
+  }
+  return 0;
 }
 
 absl::StatusOr<v1::Target> Dom::DurableTarget(const Subject& subject, bool was_pointed_at) {

@@ -72,7 +72,11 @@ absl::Status Session::State::Admit(v1::Action& action) {
   if (action.has_launch() || action.has_navigate()) RETURN_IF_ERROR(AdmitUrl(action));
   if (!action.has_launch()) {
     driver->BeginStep(action);
+    std::vector<const v1::Target*> targets = TargetsOf(action);
     for (const v1::Target* target : TargetsOf(action)) {
+      for (const v1::Target& alternative : target->alternatives()) targets.push_back(&alternative);
+    }
+    for (const v1::Target* target : targets) {
       for (; target->kind_case() != v1::Target::KIND_NOT_SET; target = &target->within()) {
         if (target->has_selector()) RETURN_IF_ERROR(driver->dom.CheckSelector(target->selector()));
       }

@@ -12,6 +12,29 @@ def imported(retake, tmp_path):
 
 
 @pytest.fixture
+def logged(retake, tmp_path):
+    """Records the imported flow, which must not fail, and returns what the page logged."""
+
+    def run(**variables):
+        steps = json.loads(retake("record", "run.yaml", "-o", "run.retake", "--json", env=variables).stdout)["steps"]
+        return [entry["text"] for result in steps for entry in result["step"].get("logs", [])
+                if entry["source"] == "LOG_SOURCE_CONSOLE"]
+
+    return run
+
+
+@pytest.fixture
+def page(tmp_path):
+    """Makes this HTML the site of the imported flow, at /."""
+
+    def write(html):
+        (tmp_path / "retake.yaml").write_text("serve: .\n")
+        (tmp_path / "index.html").write_text(html)
+
+    return write
+
+
+@pytest.fixture
 def refused(retake, tmp_path):
     """Imports some content, which must fail and write nothing. Returns the message."""
 

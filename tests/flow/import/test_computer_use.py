@@ -11,6 +11,18 @@ def anthropic(action, id="t", **arguments):
     return {"type": "tool_use", "id": id, "name": "computer", "input": {"action": action, **arguments}}
 
 
+def member(toolset, name, id="t", **arguments):
+    return {"type": "tool_use", "id": id, "toolset_name": toolset, "name": name, "input": arguments}
+
+
+def browser(name, **arguments):
+    return member("browser", name, id=name, **arguments)
+
+
+def at(x, y):
+    return {"type": "coordinate", "x": x, "y": y}
+
+
 def openai(kind, **arguments):
     return {"type": "computer_call", "status": "in_progress", "action": {"type": kind, **arguments}}
 
@@ -32,6 +44,15 @@ ACTIONS = [
     (anthropic("key", text="Page_Down ctrl+a"), [{"press": "Page_Down"}, {"press": "ctrl+a"}]),
     (anthropic("hold_key", text="shift", duration=1.5), [{"press": {"key": "shift", "hold": "1500ms"}}]),
     (anthropic("wait", duration=2), [{"wait": "2s"}]),
+    (member("computer", "left_click", coordinate=[4, 5]), [{"click": "4,5"}]),
+    (member("computer", "key", text="Tab", repeat=3), [{"press": "Tab"}] * 3),
+    (member("computer", "scroll", scroll_direction="down", scroll_amount=1, text="shift"),
+     [{"wheel": {"delta_y": 120, "modifiers": ["shift"]}}]),
+    (browser("double_click", target=at(4, 5), modifiers="ctrl"),
+     [{"click": {"at": "4,5", "count": 2, "modifiers": ["ctrl"]}}]),
+    ([browser("scroll", target=at(4, 5), scroll_direction="down"), browser("navigate", url="back")],
+     [{"wheel": {"at": "4,5", "delta_y": 360}}, "back"]),
+    (browser("left_click_drag", target=at(9, 9), **{"from": at(4, 5)}), [{"drag": {"from": "4,5", "to": "9,9"}}]),
     (openai("click", button="wheel", x=4, y=5), [{"click": {"at": "4,5", "button": "middle"}}]),
     (openai("click", button="back", x=4, y=5), ["back"]),
     (openai("scroll", x=4, y=5, scroll_x=7, scroll_y=-90), [{"wheel": {"at": "4,5", "delta_x": 7, "delta_y": -90}}]),
@@ -129,3 +150,59 @@ def test_openai_requests_and_responses_with_their_bodies_as_text(imported):
     assert (run.viewport, run.steps[1:]) == ("1000x700", [{"click": {"at": "4,5", "count": 2}}])
     assert list(run.seen) == ["002.png"]
     assert "# Open the file." in run.text
+
+
+def test_held_keys_reach_the_page(imported, page, logged):
+    page("""<script>for (const type of ['wheel', 'mousedown', 'mouseup', 'click']) addEventListener(type, (e) =>
+      console.log(type, e.ctrlKey, e.shiftKey));
+      onmousemove = (e) => e.altKey && console.log('alt')</script><body style="height: 200vh">""")
+    run = imported([openai("scroll", x=40, y=20, scroll_y=-200, keys=["CTRL"]), openai("move", x=9, y=9, keys=["ALT"]),
+                    openai("drag", path=[{"x": 1, "y": 1}, {"x": 90, "y": 1}], keys=["SHIFT"]),
+                    openai("scroll", x=40, y=20, scroll_y=50)], "--url", "/")
+    assert run.problems == {}
+    assert logged() == ["wheel true false", "alt", "mousedown false true", "mouseup false true", "click false true",
+                        "wheel false false"]
+
+
+def test_the_browser_toolset_with_refs_and_tabs(imported, page, logged):
+    page("""<button onclick="console.log('first')">Add</button><button onclick="console.log('second')">Add</button>
+      <input type=checkbox aria-label="Gift wrap" onchange="console.log(checked)">
+      <input aria-label=Count oninput="console.log(value)"><a href="/?popup" target=_blank>More</a>""")
+    site = "http://retake.localhost/"
+    messages = []
+
+    def turn(name, said="", tabs="A", **arguments):
+        """`tabs` has a letter for each, and a capital for the active one."""
+        call = member("browser", name, id=f"t{len(messages)}", **arguments)
+        state = {"type": "browser_state",
+                 "tabs": [{"tab_id": tab.lower(), "url": site, "active": tab.isupper()} for tab in tabs]}
+        result = {"type": "tool_result", "tool_use_id": call["id"], "content": [{"type": "text", "text": said}, state]}
+        messages.extend([{"role": "assistant", "content": [call]}, {"role": "user", "content": [result]}])
+
+    def ref(number):
+        return {"type": "ref", "ref": f"ref_{number}"}
+
+    turn("read_page",
+         'button "Add" [ref_1]\nbutton "Add" [ref_2]\n  - checkbox "Gift wrap" [ref=ref_3] type="checkbox"')
+    turn("find", '[ref_4] textbox "Count"\nref_5: link href="/?popup" "More"', query="fields")
+    turn("left_click", target=ref(2))
+    turn("form_input", target=ref(3), value=True)
+    turn("form_input", target=ref(3), value=True)
+    turn("form_input", target=ref(4), value=12)
+    turn("left_click", target=ref(9))
+    turn("left_click", "Not executed: an earlier action in this turn failed.", target=ref(1))
+    turn("left_click", target=ref(5), tabs="Ab")
+    where = {"text": "console.log(location.search || 'main')"}
+    turn("javascript_exec", tabs="Ab", **where)
+    turn("javascript_exec", tabs="Ab", tab_id="b", **where)
+    turn("new_tab", tabs="abC")
+    turn("navigate", tabs="abC", url=site + "?new")
+    turn("close_tab", tabs="aC", tab_id="b")
+    turn("javascript_exec", tabs="aC", **where)
+    turn("switch_tab", tabs="Ac", tab_id="a")
+    turn("javascript_exec", tabs="Ac", **where)
+    run = imported({"tools": [{"type": "browser_toolset_20260801"}], "messages": messages})
+    assert run.steps[:2] == [{"launch": site}, {"click": {"role": "button", "name": "Add", "nth": 2}}]
+    assert [problem.split(": ")[1][:18] for problem in run.problems.values()] == [
+        "it does not change", "it does not change", "no earlier result ", "it never ran, sinc"]
+    assert logged() == ["second", "true", "12", "main", "?popup", "?new", "main"]

@@ -3,6 +3,7 @@
 from runs import START, b64, png
 
 FIELD = {"x_path": "html/body/form/input[2]"}
+FIELD_CSS = "html > body > form > input:nth-of-type(2)"
 
 
 def turn(*actions, elements=(), url=START, **state):
@@ -22,9 +23,9 @@ def test_browser_use_finds_elements_by_their_place_in_the_step(imported):
         turn({"search": {"query": "a&b c"}}, {"extract": {"query": "prices"}}, {"done": {"text": "No tea."}}),
     ]})
     assert run.steps == [
-        {"launch": START}, {"wait": "1s"}, {"fill": {"selector": "/html/body/form/input[2]", "value": "tea"}},
+        {"launch": START}, {"wait": "1s"}, {"fill": {"selector": FIELD_CSS, "value": "tea"}},
         {"press": "Enter"},
-        {"click": "4,5"}, {"scroll_up": 350}, {"fill": {"selector": "/html/body/form/input[2]", "env": "SHOP_PIN"}},
+        {"click": "4,5"}, {"scroll_up": 350}, {"fill": {"selector": FIELD_CSS, "env": "SHOP_PIN"}},
         {"navigate": "https://duckduckgo.com/?q=a%26b+c"}]
     assert (run.viewport, list(run.seen)) == ("1200x700", ["001.png"])
     assert list(run.problems) == ["history[3].model_output.action[0]", "history[5].model_output.action[1]"]
@@ -39,7 +40,7 @@ def test_an_old_browser_use_history_starts_at_its_first_state(imported, tmp_path
                         screenshot_path="C:\\run\\step_1.png"),
                  "result": [{"is_done": False}], "metadata": {"step_number": 1}}
     run = imported({"history": [cut_short, turn({"scroll_down": {"amount": None}})]})
-    assert run.steps == [{"launch": START}, {"click": {"selector": "/html/body/a"}}, {"scroll_down": 480}]
+    assert run.steps == [{"launch": START}, {"click": {"selector": "html > body > a"}}, {"scroll_down": 480}]
     assert run.seen == {"001.png": png(640, 480)}
     assert "never ran" in run.problems["history[0].model_output.action[1]"]
 
@@ -65,8 +66,53 @@ def test_devtools_recorder(imported):
     ]})
     assert (run.viewport, run.flow["scale_factor"]) == ("812x609", 2)
     assert run.steps == [
-        {"launch": START}, {"click": {"selector": "my-shop #buy", "offset": "10,3", "button": "right"}},
-        {"click": {"text": "Tea", "count": 2}}, {"hover": {"selector": '//*[@id="jam"]'}},
+        {"launch": START},
+        {"click": {"selector": "my-shop #buy", "or": [{"text": "Buy"}], "offset": "10,3", "button": "right"}},
+        {"click": {"role": "link", "name": "Tea", "count": 2}},
+        {"hover": {"selector": '//*[@id="jam"]', "or": [{"text": "Jam"}]}},
         {"fill": {"selector": "#name", "value": ""}}, {"press": "Control+a"}, {"press": "Tab"}, {"scroll_to": "0,300"},
-        {"wait_for": {"selector": ".busy", "hidden": True}}, {"resize": "400x609"}, "close"]
-    assert list(run.problems) == ["steps[15]"]
+        {"wait_for": {"selector": ".busy", "hidden": True}},
+        {"evaluate": "async () => { while (!await (ready)) await new Promise(requestAnimationFrame) }"},
+        {"resize": "400x609"}, "close"]
+    assert run.problems == {}
+
+
+def test_a_recorder_step_goes_on_by_another_selector(imported, page, logged, retake, tmp_path):
+    page("""<button id=new onclick="console.log('buy', matchMedia('(pointer: coarse)').matches)">Buy</button>
+      <input aria-label=Name oninput="console.log(value)"><a href="/?popup" target=_blank>More</a>
+      <p onclick="console.log(location.search || 'main')">Where""")
+    where = {"type": "click", "selectors": [["p"]]}
+    run = imported({"steps": [
+        {"type": "setViewport", "width": 400, "height": 300, "hasTouch": True}, {"type": "navigate", "url": "/"},
+        {"type": "click", "selectors": [['aria/Buy[role="button"]'], ["#old"], ["xpath///main/button"]]},
+        {"type": "change", "selectors": [["#name"], ["aria/Name"]], "value": "Ada"},
+        {"type": "waitForElement", "selectors": [["#old"], ["text/Buy"]], "operator": "==", "count": 1,
+         "attributes": {"id": "new"}},
+        {"type": "click", "selectors": [["a"]]}, {**where, "target": "http://retake.localhost/?popup"},
+        {**where, "target": "main"}, {"type": "close", "target": "http://retake.localhost/?popup"}, where,
+        {"type": "customStep", "name": "own"}]})
+    assert list(run.problems) == ["steps[10]"]
+    assert logged() == ["buy true", "Ada", "?popup", "main", "main"]
+
+    for step, message in [('{selector: "#a", or: [{at: "1,1"}]}', "only names the element"),
+                          ('{selector: "#a", or: [{selector: "#b"}]}', "matches #a or its alternatives")]:
+        (tmp_path / "bad.yaml").write_text(f"steps:\n  - launch: /\n  - click: {step}\n")
+        assert message in retake("record", "bad.yaml", "-o", "bad.retake", status=2).stderr
+
+
+def test_browser_use_through_shadow_roots_with_secrets_and_scaled_points(imported, page, logged, tmp_path):
+    page("""<div><template shadowrootmode=open><slot></slot><button id=inner onclick="console.log('inner')">In</button>
+      </template><button onclick="console.log('light')">Out</button></div>
+      <input onchange="console.log(value === 'x-ada.lovelace@example.com')">
+      <script>onclick = (event) => event.y > 99 && console.log(event.x, event.y)</script>""")
+    scaled = {**turn({"click": {"coordinate_x": 100, "coordinate_y": 100}}),
+              "result": [{"metadata": {"click_x": 150, "click_y": 200}}]}
+    run = imported({"history": [
+        turn({"click": {"index": 5}}, elements=[{"x_path": "html/body/div/button", "attributes": {"id": "inner"}}]),
+        turn({"input": {"index": 6, "text": "x-<secret>login</secret>@example.com"}},
+             elements=[{"x_path": "html/body/input", "attributes": {"id": "made-up"}}]),
+        scaled, turn({"click": {"coordinate_x": 200, "coordinate_y": 60}}),
+        turn({"navigate": {"url": START + "?key=<secret>key</secret>"}})]}, "--url", "/")
+    assert list(run.problems.values()) == ["left out navigate: a flow cannot put a secret into a URL"]
+    assert logged(LOGIN="ada.lovelace") == ["inner", "true", "150 200", "300 120"]
+    assert b"lovelace" not in (tmp_path / "run.retake").read_bytes()
