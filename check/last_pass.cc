@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "check/manifest.h"
 #include "check/seen_responses.h"
+#include "flow/writer.h"
 #include "recorder/format.h"
 #include "recorder/recording.h"
 #include "retake/v1/pass.pb.h"
@@ -65,7 +66,7 @@ absl::StatusOr<std::string> LastPass::Key() const {
   ASSIGN_OR_RETURN(const std::string machine, machine_.Digest(session.browser));
   std::vector<std::string> parts = {machine,
                                     run_.name(),
-                                    run_.fingerprint,
+                                    FlowToYaml(*run_.flow),
                                     absl::StrJoin(run_.goldens, "/"),
                                     WithFixedSite(plan_.base_url, *run_.flow, plan_),
                                     absl::StrJoin(session.network.allowed_hosts, " "),

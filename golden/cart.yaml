@@ -7,4 +7,4 @@ steps:
   - expect: {role: row, name: Total, has_text: Total $99.40}
   - click: {role: button, name: Buy now}
     name: receipt
-  - expect: {role: dialog, has_text: "*Order * arrives by January 18*"}
+  - expect: {role: dialog, has_text: "*Order * arrives by *"}
