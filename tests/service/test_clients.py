@@ -101,6 +101,25 @@ def test_the_node_example(root, service, site, tmp_path):
     assert b"click 1" in said and png_size((tmp_path / "click.png").read_bytes()) == (1024, 720)
 
 
+def test_the_go_example(root, service, site, tmp_path):
+    sources = tmp_path / "src"
+    sources.mkdir()
+    for plugin, files in [("go", "*.proto"), ("go-grpc", "*_service.proto")]:
+        subprocess.run(["protoc", "-I", root / "proto", f"--{plugin}_out={sources}",
+                        *(root / "proto/retake/v1").glob(files)], check=True)
+    # Debian's Go libraries lie on a GOPATH.
+    debian = {"GO111MODULE": "off", "GOPATH": f"{tmp_path}:/usr/share/gocode", "CGO_ENABLED": "0"}
+    said = subprocess.check_output(["go", "run", root / "clients/go/example.go", service.address, site.url],
+                                   cwd=tmp_path, env={**os.environ, **debian})
+    assert b"click 1" in said and png_size((tmp_path / "click.png").read_bytes()) == (1024, 720)
+
+
+def test_java_gets_a_class_for_each_message(root, tmp_path):
+    subprocess.run(["protoc", "-I", root / "proto", f"--java_out={tmp_path}", *(root / "proto").rglob("*.proto")],
+                   check=True)
+    assert "public final class Step " in (tmp_path / "retake/v1/Step.java").read_text()
+
+
 @pytest.mark.skipif(not shutil.which("grpcurl"), reason="grpcurl is not on PATH, and Debian 12 has no package of it")
 def test_the_grpcurl_example_and_a_health_check(root, service, site):
     health = subprocess.check_output(["grpcurl", "-plaintext", service.address, "grpc.health.v1.Health/Check"])

@@ -8,7 +8,7 @@ Steps are retake.v1.Step messages. retake.v1 holds the whole generated API.
 """
 
 from retake.client import Client, launch
-from retake.errors import Refused, RetakeError, StepFailed
+from retake.errors import GoldenMismatch, Refused, RetakeError, StepFailed
 from retake.page import Page
 
-__all__ = ["Client", "Page", "Refused", "RetakeError", "StepFailed", "launch"]
+__all__ = ["Client", "GoldenMismatch", "Page", "Refused", "RetakeError", "StepFailed", "launch"]

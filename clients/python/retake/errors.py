@@ -1,10 +1,13 @@
 """What the client raises."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import grpc
 
+from retake.v1.comparison_pb2 import Comparison
 from retake.v1.step_pb2 import Step
 
 
@@ -26,6 +29,14 @@ class StepFailed(RetakeError):
     def __init__(self, step: Step) -> None:
         super().__init__(step.error.message)
         self.step = step
+
+
+class GoldenMismatch(RetakeError, AssertionError):
+    """A step's picture is not its golden. `comparison` is None if there is no golden yet."""
+
+    def __init__(self, message: str, comparison: Comparison | None = None) -> None:
+        super().__init__(message)
+        self.comparison = comparison
 
 
 @contextmanager

@@ -6,14 +6,22 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
 
 from retake.errors import RetakeError
+
+
+def _find_program() -> str:
+    """RETAKE, or else the wheel's own program, or else the one on the PATH."""
+    own = find_spec("retake_program")
+    return os.environ.get("RETAKE") or (str(Path(own.origin).parent / "bin/retake") if own and own.origin else "retake")
 
 
 @contextmanager
 def private_service(arguments: Sequence[str]) -> Iterator[str]:
     """Gives the address of a new service, which stops with the block, or with this process if that dies."""
-    program = os.environ.get("RETAKE", "retake")
+    program = _find_program()
     environment = {name: value for name, value in os.environ.items() if name != "RETAKE_TOKEN"}
     with tempfile.TemporaryDirectory(prefix="retake-") as folder, tempfile.TemporaryFile("w+") as errors:
         command = [program, "serve", "--listen", f"unix:{folder}/grpc", "--json", "--until-stdin-closes", *arguments]
