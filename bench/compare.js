@@ -7,6 +7,7 @@ import { modules, orders, takeover } from './peers/applications.js';
 import { busy } from './peers/busy.js';
 import { images } from './peers/images.js';
 import { memory } from './peers/memory.js';
+import { outlines } from './peers/outlines.js';
 import { replays } from './peers/replays.js';
 import { scaling } from './peers/scaling.js';
 import { startSite } from './peers/site.js';
@@ -19,7 +20,7 @@ import { check } from './peers/suite.js';
  */
 
 /** @type {Record<string, Comparison>} */
-const COMPARISONS = { orders, modules, steps, launch, takeover, check, memory, replays, images, busy, scaling };
+const COMPARISONS = { orders, modules, steps, launch, takeover, outlines, check, memory, replays, images, busy, scaling };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(COMPARISONS);
 if (!names.every((name) => Object.hasOwn(COMPARISONS, name))) {

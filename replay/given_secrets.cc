@@ -56,7 +56,7 @@ absl::Status CheckGivenSecrets(const Recording& recording, size_t steps, const s
   return absl::FailedPreconditionError(
       absl::StrCat(secrets,
                    ". The transcript has only stand-ins, which no server may get: name a variable for each with "
-                   "--secret VAR, or give `secrets` over gRPC"));
+                   "--secret VAR, or give `secrets` over gRPC or `secret_names` over MCP"));
 }
 
 }  // namespace retake

@@ -19,18 +19,33 @@ export async function openPlaywright(url) {
   return { click: (x, y) => page.mouse.click(x, y).then(() => page.screenshot()), close: () => browser.close() };
 }
 
-/** @type {(url: string, folder: string, flags?: string[]) => Promise<OpenPage>} */
-export async function openPlaywrightMcp(url, folder, flags = []) {
-  const args = [inBench('node_modules/@playwright/mcp/cli.js'), '--headless', '--isolated', '--no-sandbox'];
-  args.push('--caps=vision', `--executable-path=${BROWSER}`, `--viewport-size=${VIEWPORT.width}x${VIEWPORT.height}`);
+/**
+ * Starts an MCP server. `call` gives the content of a tool's answer.
+ * @param {string[]} words Its command line.
+ * @param {string} folder
+ */
+export async function startMcp([command, ...args], folder) {
   const client = new Client({ name: 'retake-bench', version: '1' });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [...args, ...flags], cwd: folder }));
+  await client.connect(new StdioClientTransport({ command, args, cwd: folder }));
   /** @type {(name: string, input: Record<string, unknown>) => Promise<any[]>} */
   const call = async (name, input) => {
     const { content, isError } = /** @type {any} */ (await client.callTool({ name, arguments: input }));
     if (isError) throw new Error(content[0].text);
     return content;
   };
+  return { call, close: () => client.close() };
+}
+
+/** @type {(folder: string, flags?: string[]) => ReturnType<typeof startMcp>} */
+export function startPlaywrightMcp(folder, flags = []) {
+  const args = [inBench('node_modules/@playwright/mcp/cli.js'), '--headless', '--isolated', '--no-sandbox'];
+  args.push('--caps=vision', `--executable-path=${BROWSER}`, `--viewport-size=${VIEWPORT.width}x${VIEWPORT.height}`);
+  return startMcp([process.execPath, ...args, ...flags], folder);
+}
+
+/** @type {(url: string, folder: string, flags?: string[]) => Promise<OpenPage>} */
+export async function openPlaywrightMcp(url, folder, flags = []) {
+  const { call, close } = await startPlaywrightMcp(folder, flags);
   await call('browser_navigate', { url });
   return {
     async click(x, y) {
@@ -38,7 +53,7 @@ export async function openPlaywrightMcp(url, folder, flags = []) {
       const content = await call('browser_take_screenshot', { type: 'png' });
       return Buffer.from(content.find(({ type }) => type === 'image').data, 'base64');
     },
-    close: () => client.close(),
+    close,
   };
 }
 

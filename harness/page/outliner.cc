@@ -73,8 +73,13 @@ absl::StatusOr<Outline> Outliner::ReadFrame(const Frame& frame, bool of_subject,
 absl::Status Outliner::Report(const v1::Action& action, v1::Step& step) {
   if (action.has_outline()) return ReportAsked(action.outline(), step);
   if (!IsWanted(action)) return absl::OkStatus();
-  // On the real clock the document may go while it is read. The next step tells of the new one.
-  return cdp::UnlessGone(ReportView(action.with_outline() != v1::OUTLINE_MODE_VIEW, step));
+  // The action has happened all the same. On the real clock, the document may go while it is read.
+  if (const absl::Status read = ReportView(action.with_outline() != v1::OUTLINE_MODE_VIEW, step); !read.ok()) {
+    const absl::string_view cause = read.message().substr(0, read.message().find('\n'));
+    step.set_outline(absl::StrCat("# The outline could not be read: ", context_.journal.Clean(cause, 200), "\n"));
+    last_page_.clear();
+  }
+  return context_.cdp.failure();
 }
 
 absl::Status Outliner::ReportAsked(const v1::ReadOutline& asked, v1::Step& step) {

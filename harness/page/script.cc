@@ -3,6 +3,7 @@
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <absl/time/clock.h>
 
 #include "harness/page/js/evaluate/result_of.js.h"
 
@@ -23,6 +24,14 @@ absl::Status Thrown(const Json& details) {
 // The remote object that a command gives once the script has ended.
 absl::StatusOr<Json> AwaitScript(cdp::Connection& cdp, const World& world, const cdp::Connection::Pending& pending,
                                  absl::FunctionRef<absl::Status()> let_page_run) {
+  const auto next = cdp.Send(world.session, "Runtime.evaluate", {{"expression", "0"}});
+  const auto has_yielded = [&] { return pending.result->has_value() || next.result->has_value(); };
+  ASSIGN_OR_RETURN(const bool yielded,
+                   cdp.WaitUntil(has_yielded, absl::Now() + absl::Milliseconds(kMaxBusyMs), "the script"));
+  if (!yielded) {
+    RETURN_IF_ERROR(cdp::UnlessGone(cdp.Call(world.session, "Runtime.terminateExecution").status()));
+    return absl::FailedPreconditionError(absl::StrCat("the script was stopped after ", kMaxBusyMs, " ms of work"));
+  }
   for (;;) {
     // The page answers in order, so after this it is known whether the script has ended by this tick.
     RETURN_IF_ERROR(cdp::UnlessGone(cdp.Call(world.session, "Runtime.evaluate", {{"expression", "0"}}).status()));
@@ -36,8 +45,6 @@ absl::StatusOr<Json> AwaitScript(cdp::Connection& cdp, const World& world, const
   }
   RETURN_IF_ERROR(cdp.failure());
   const absl::string_view cause = answer.status().message();
-  if (absl::StrContains(cause, "terminated"))
-    return absl::FailedPreconditionError(absl::StrCat("the script was stopped after ", kMaxBusyMs, " ms of work"));
   if (absl::StrContains(cause, "collected")) return absl::FailedPreconditionError("the script's promise can never end");
   return absl::FailedPreconditionError("the page was left before the script had ended");
 }
@@ -73,8 +80,7 @@ absl::StatusOr<std::string> RunScript(cdp::Connection& cdp, const World& world, 
                                  {"contextId", world.context},
                                  {"objectGroup", kScriptObjects},
                                  {"replMode", true},
-                                 {"userGesture", true},
-                                 {"timeout", kMaxBusyMs}}),
+                                 {"userGesture", true}}),
                        let_page_run);
   };
   const std::string expression = absl::StrCat("(", script, "\n)");

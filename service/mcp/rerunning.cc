@@ -21,6 +21,7 @@ absl::StatusOr<JsonObject> TakeOverRecording(const OperationCall& call) {
   ASSIGN_OR_RETURN(*request.mutable_name(), call.RecordingName());
   request.set_step(call.Number("step"));
   request.set_live(call.arguments["live"].boolean());
+  request.set_offline(call.arguments["offline"].boolean());
   request.mutable_picture()->set_omit_data(true);
   ASSIGN_OR_RETURN(const std::vector<std::string> secrets, call.Secrets());
   request.mutable_secrets()->Assign(secrets.begin(), secrets.end());

@@ -129,8 +129,8 @@ def test_a_host_page_can_drive_and_restyle_the_card(browse, root, tmp_path):
 def test_a_step_opens_to_its_requests_and_its_outline(retake, record, browse, tmp_path):
     (tmp_path / "stock.json").write_text(json.dumps({"left": MARKUP}))
     (tmp_path / "index.html").write_text("<button onclick=\"fetch('/stock.json')\">Stock</button>")
-    record("run", [{"launch": "/"}, {"click": {"role": "button"}}, {"click": {"text": "Absent"}}, {"resize": "300x900"}],
-           outlines=True, status=2)
+    record("run", [{"launch": "/"}, {"click": {"role": "button"}}, {"click": {"text": "Absent"}},
+                   {"resize": "300x900"}], outlines=True, status=2)
     retake("show", "run.retake", "-o", "run.html")
     controls = measure("nav.row")
     steps = browse("/run.html#step=2", has(".cursor"), sees('- button "Stock" [ref=e1]'), click(".opens summary"),

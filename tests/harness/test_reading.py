@@ -71,7 +71,8 @@ def test_a_later_step_tells_what_changed(play):
         "reload", outlines=True, status=2)
     assert "- generic [ref=e6]:\n  - paragraph: top\n  # " in launch.text and "end" not in launch.fields["outline"]
     assert edit.fields["outline_changes"] == '- table:\n  - row "Alan Kay 1 Edit":\n    - <changed> cell "1"\n'
-    assert edit.fields["action"]["click"]["target"]["durable"] == {**EDIT, "within": {"role": "row", "name": "Alan Kay"}}
+    target = edit.fields["action"]["click"]["target"]
+    assert target["durable"] == {**EDIT, "within": {"role": "row", "name": "Alan Kay"}}
     assert drop.fields["outline_changes"] == '- <gone> button "Drop" [ref=e5]\n'
     assert "has the ref e5" in error(stale)
     assert ask.fields["outline"] == """- 'dialog "Really: yes" [ref=e7]':\n  - button "OK" [ref=e8]\n"""
@@ -130,12 +131,13 @@ def test_tabs_are_listed_switched_and_closed(play):
     assert [step.fields["title"] for step in (first, again, closed, other)] == ["First", "Second", "First", "First"]
     assert [len(step.fields["tabs"]) for step in (first, again, closed, other)] == [2, 3, 2, 1]
     assert first.picture != opened.picture
-    assert "the last tab cannot be closed" in error(last) and error(absent) == "there is no tab 2: the browser has 1 tab"
+    assert "the last tab cannot be closed" in error(last)
+    assert error(absent) == "there is no tab 2: the browser has 1 tab"
 
 
 def test_a_download_is_kept(play):
-    page = script("""window.save = (name, data) =>
-        Object.assign(document.createElement('a'), {href: URL.createObjectURL(new Blob([data])), download: name}).click()""")
+    page = script("""window.save = (name, data) => Object.assign(document.createElement('a'),
+        {href: URL.createObjectURL(new Blob([data])), download: name}).click()""")
     _, small, large = play(page, {"evaluate": "save('a.csv', 'id,total')"},
                            {"evaluate": "save('b.bin', new Uint8Array(33 << 20))"})
     [kept] = small.fields["downloads"]
@@ -149,3 +151,26 @@ def test_a_logged_error_has_its_stack(play):
     [step] = play("<script>function save() { return Error('locked') }\nconsole.error('failed:', save())</script>")
     assert step.logs == ["failed: Error: locked"]
     assert re.search(r"\[error\] failed: Error: locked\n    at save \(http\S+\)\n    at http", step.text)
+
+
+@only_virtual
+def test_an_outline_of_awkward_pages(play):
+    lines = "".join(f"line {number}\n" for number in range(500))
+    files = {"/long": f"<pre>{lines}</pre>", "/frame": "<button>Boxed</button>",
+             "/picture.svg": "<svg xmlns='http://www.w3.org/2000/svg'><text y='20'>Hi</text></svg>"}
+    page = """<form><input name=id aria-label=Id><input name=children aria-label=Children></form>
+        <select aria-label=Size><option>S<option>M</select><iframe sandbox src=/frame height=50></iframe>
+        <div contenteditable aria-label=Note>draft</div>
+        <div class=view-lines aria-hidden=true style='position: relative; height: 40px'>
+        <div style='position: absolute; top: 20px'>second</div><div style='position: absolute'>first</div></div>"""
+    launch, opened, chosen, stopped, long, scrolled, picture = play(
+        page, {"click": {"role": "combobox"}}, {"click": {"role": "option", "name": "M"}}, {"evaluate": "for (;;);"},
+        {"navigate": "/long"}, "scroll_down", {"navigate": "/picture.svg"}, files=files, outlines=True, status=2)
+    assert launch.fields["outline"].endswith(
+        '- iframe [ref=e4]:\n  - button "Boxed" [ref=e6]\n- textbox "Note" [ref=e5]: draft\n'
+        '- text: first\n- text: second\n')
+    assert re.search(r'option "M" \[ref=', opened.text) and '- option "M" [selected]\n' in chosen.fields["outline"]
+    assert "the script was stopped" in error(stopped)
+    assert "line 0 " in long.text and "line 99" not in long.text
+    assert "line 0 " not in scrolled.fields["outline"] and "line 60 " in scrolled.fields["outline"]
+    assert picture.fields["outline"] == "- text: Hi\n"

@@ -10,7 +10,7 @@ def test_the_commands_work_and_print_what_the_page_shows(root, program, tmp_path
     folder = shutil.copytree(root / "docs/example", tmp_path / "example")
     environment = {**os.environ, "PATH": f"{program.parent}:{os.environ['PATH']}"}
     blocks = re.findall(r"^```(sh|text)\n(.*?)^```", (root / "docs/debugging.md").read_text(), re.S | re.M)
-    assert len(blocks) == 7
+    assert len(blocks) == 8
     for language, block in blocks:
         if language == "text":
             assert done.stdout == block  # noqa: F821

@@ -31,7 +31,7 @@ from django.contrib.auth.models import User  # noqa: E402
 urlpatterns = [path("admin/", admin.site.urls)]
 call_command("migrate", verbosity=0)
 User.objects.create_superuser("admin", password=sys.argv[2])
-User.objects.bulk_create(User(username=f"user{number:02}", email=f"user{number:02}@example.com") for number in range(90))
+User.objects.bulk_create(User(username=f"user{n:02}", email=f"user{n:02}@example.com") for n in range(90))
 
 server = ThreadedWSGIServer(("127.0.0.1", 0), WSGIRequestHandler)
 server.set_app(StaticFilesHandler(get_wsgi_application()))

@@ -66,7 +66,8 @@ def test_the_official_sdk_drives_a_browser(through_sdk, site, tmp_path):
 
 
 def test_the_format_and_the_viewport_can_be_set(through_sdk, site, tmp_path):
-    [tool, _], [result] = through_sdk([{"action": "launch", "url": site.url}], "--format", "webp", "--viewport", "900x600")
+    launch = {"action": "launch", "url": site.url}
+    [tool, _], [result] = through_sdk([launch], "--format", "webp", "--viewport", "900x600")
     assert "900x600" in tool["description"] and result["content"][1]["mimeType"] == "image/webp"
     assert transcripts(tmp_path)[0].steps[0].screenshot.width == 900
 

@@ -7,16 +7,18 @@ from agent import recording_in, ref
 from leaks import files_with
 from website import Website
 
-DESK = """<h1>Desk</h1><input type=file aria-label=Attach onchange="files[0].text().then(text => say(files[0].name, text))">
+DESK = """<h1>Desk</h1>
+<input type=file aria-label=Attach onchange="files[0].text().then(text => say(files[0].name, text))">
 <button onclick="say('delete', confirm('Delete all?'))">Delete</button>
 <button onclick="say('named', prompt('Your name?'))">Name</button><a href=/api/attachment>Export</a>
 <a href=data:application/octet-stream;base64,AAEC download=raw.bin>Raw</a>"""
 SHOP = """<button id=_r_1_ onclick="cart.push('tea')">Add tea</button><button onclick="say('help')">Help</button>
 <button onclick="fetch('/order', {method: 'POST', body: cart}).then(() => say(TOTAL))">Order</button>
 <script>cart = []</script>"""
-LOGIN = """<input type=password id=word aria-label=Password><p id=echo></p><button onclick="echo.textContent = word.value;
+LOGIN = """<input type=password id=word aria-label=Password><p id=echo></p>
+<button onclick="echo.textContent = word.value;
 fetch('/api/echo', {method: 'POST', body: JSON.stringify({password: word.value})}); fetch('/token');
-Object.assign(document.createElement('a'), 
+Object.assign(document.createElement('a'),
 {href: window.URL.createObjectURL(new Blob([word.value])), download: 'w.txt'}).click()
 ">Log in</button>"""
 

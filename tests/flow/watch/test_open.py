@@ -127,7 +127,8 @@ def test_the_toolbar_is_recorded_and_links_are_only_clicks(retake, opened, site,
         site.expect("revealed")
 
     kinds = [step.split(":")[0] for step in steps_of(tmp_path / "flow.yaml")]
-    assert kinds == ["launch", "click", "back", "forward", "back", "reload", "navigate", "click", "click", "tab", "click"]
+    assert kinds == ["launch", "click", "back", "forward", "back", "reload", "navigate", "click", "click",
+                     "tab", "click"]
     replays_the_same(retake, site)
 
 

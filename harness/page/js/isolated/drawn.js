@@ -9,7 +9,9 @@ import { drawnChildren } from './find.js';
  */
 
 const EVERYWHERE = { x: -1e8, y: -1e8, width: 2e8, height: 2e8 };
-const LEFT_OUT = 'head, script, style, template, noscript, [aria-hidden=true], [inert]';
+/** Monaco and xterm.js hide the lines that they draw from screen readers, which they serve in another way. */
+const DRAWN_LINES = '.view-lines, .xterm-rows';
+const LEFT_OUT = `head, script, style, template, noscript, [inert], [aria-hidden=true]:not(${DRAWN_LINES})`;
 const CHILDLESS = 'textarea, iframe, frame, video, audio, canvas, progress, meter, option, select:not([multiple], [size], :open)';
 /** Of a longer text, only the lines in view are taken. */
 const LONG_TEXT = 500;
@@ -48,6 +50,13 @@ function textIn(text, clip) {
   return `${start > 0 ? '…' : ''}${text.data.slice(start, end)}${end < text.length ? '…' : ''}`;
 }
 
+/** @param {Element} element */
+function childrenOf(element) {
+  if (!element.matches(DRAWN_LINES)) return element.matches(CHILDLESS) ? [] : drawnChildren(element);
+  // An editor adds lines in the order in which they come into view.
+  return [...element.children].sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top);
+}
+
 /**
  * The tree of what is drawn in `root`.
  * @param {Element} root
@@ -83,7 +92,7 @@ export function drawnTree(root, view) {
     const inner = { flow, absolute: holdsAll || position !== 'static' ? flow : clips.absolute, fixed: holdsAll ? flow : clips.fixed };
 
     const showsText = style.visibility === 'visible' && style.contentVisibility !== 'hidden' && !element.matches('details:not([open])');
-    const parts = (element.matches(CHILDLESS) ? [] : drawnChildren(element))
+    const parts = childrenOf(element)
       .map((node) => (node instanceof Element ? pieceOf(node, inner) : node instanceof Text && showsText && textIn(node, flow)))
       .filter((part) => part !== undefined && part !== false && part !== '');
     const isSeen = style.visibility === 'visible' && overlaps(box, clip);

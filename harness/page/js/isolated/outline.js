@@ -2,6 +2,7 @@
 import { clipBox, contentBox, isScroller, pageScroller, scaleOf } from './boxes.js';
 import { drawnTree } from './drawn.js';
 import { ancestry, isVisible, squeeze } from './find.js';
+import { tidyName } from './plain_roles.js';
 import { refFor } from './refs.js';
 import { askAbout, factsOf } from './roles.js';
 import { hidesValue } from './secret_fields.js';
@@ -31,7 +32,10 @@ const OPTIONS_IN_VIEW = 8;
 /** Ends a run of text. */
 const BREAK = { role: '' };
 
-/** @type {{root?: Piece, isView: boolean, isPage: boolean}} */
+/**
+ * `models` has, for an element that was not asked about, the one whose role it shares.
+ * @type {{root?: Piece, isView: boolean, isPage: boolean, models?: Map<Element, Element>}}
+ */
 let reading = { isView: false, isPage: false };
 /** Where each frame of the last outline goes, and what shows of it. @type {WeakMap<Element, {line: number, view: object | null}>} */
 let frames = new WeakMap();
@@ -41,6 +45,26 @@ function modalDialog() {
   let focused = document.activeElement;
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
   return ancestry(focused).find((holder) => holder.matches(':modal')) ?? [...document.querySelectorAll(':modal')].at(-1);
+}
+
+/**
+ * For a bare row, cell, item or paragraph, the table or the parent in which all of its tag have one role.
+ * @param {Element} element
+ */
+function groupOf(element) {
+  const isBare = element.matches('tr, li, p, td:not(:has(*))') &&
+    element.getAttributeNames().every((name) => /^(class|id|style|data-.*)$/.test(name));
+  if (!isBare || element.parentElement?.matches('tr[role], tbody[role]')) return null;
+  return element.matches('tr, td') ? element.closest('table') : element.parentElement;
+}
+
+/** @param {Element} element */
+function factsInOutline(element) {
+  const model = reading.models?.get(element);
+  if (!model) return factsOf(element);
+  const facts = factsOf(model);
+  const name = element instanceof HTMLTableCellElement && CELL_ROLES.test(facts?.role ?? '') ? tidyName(element.innerText) : '';
+  return facts && { ...facts, name, isNamedByContent: true };
 }
 
 /**
@@ -159,7 +183,7 @@ function dropRepeats(item, isNamedByContent) {
  */
 function itemsOf(piece, holder, around) {
   const { element, style } = piece;
-  const facts = factsOf(element);
+  const facts = factsInOutline(element);
   const { role = element.matches('canvas') ? 'canvas' : 'generic', name = '', states = {} } = facts ?? {};
   const isControl = CONTROL_ROLES.test(role);
   const isUsable = !around.inControl && piece.isSeen && looksUsable(piece, holder);
@@ -198,13 +222,21 @@ function itemsOf(piece, holder, around) {
  */
 export function beginOutline(subject, view) {
   const top = subject ?? modalDialog() ?? document.documentElement;
-  reading = { root: top ? drawnTree(top, view) : undefined, isView: view !== null, isPage: top === document.documentElement };
+  const models = new Map();
+  reading = { root: top ? drawnTree(top, view) : undefined, isView: view !== null, isPage: top === document.documentElement, models };
+  /** The first bare element of each tag in each group. @type {Map<Element, Record<string, Element>>} */
+  const firsts = new Map();
   /** @type {Element[]} */
   const elements = [];
   /** @type {(part?: Piece | string) => void} */
   const collect = (part) => {
     if (typeof part !== 'object') return;
-    if (elements.length < MAX_ASKED && !part.element.matches(WITHOUT_ROLE)) elements.push(part.element);
+    const { element } = part;
+    const group = part.isSeen && element.checkVisibility({ contentVisibilityAuto: true }) && groupOf(element);
+    const model = group && firsts.get(group)?.[element.localName];
+    if (model) models.set(element, model);
+    else if (group) firsts.set(group, { ...firsts.get(group), [element.localName]: element });
+    if (!model && elements.length < MAX_ASKED && !element.matches(WITHOUT_ROLE)) elements.push(element);
     part.parts.forEach(collect);
   };
   collect(reading.root);

@@ -3,6 +3,11 @@ let told = Promise.resolve();
 globalThis.tell = (body) => (told = told.then(() => fetch('/tell', { method: 'POST', body, keepalive: true })));
 
 addEventListener('load', () => globalThis.tell(`loaded ${document.title} ${document.cookie}`.trim()));
-addEventListener('pointermove', ({ screenX, screenY, clientX, clientY }) => {
+/** @param {PointerEvent} event */
+function tellOrigin({ screenX, screenY, clientX, clientY }) {
   fetch('/origin', { method: 'POST', body: `${screenX - clientX} ${screenY - clientY}` });
-}, { once: true });
+}
+addEventListener('pointermove', tellOrigin, { once: true });
+document.addEventListener('visibilitychange', () => {
+  if (!document.hidden) addEventListener('pointermove', tellOrigin, { once: true });
+});
