@@ -46,7 +46,8 @@ std::filesystem::path SaveWatcher::AwaitSave() {
   std::string saved;
   std::map<std::string, int> streaks;
   for (const std::string& path : ChangedPaths(at_start_, stamps)) {
-    if ((streaks[path] = streaks_[path] + 1) < kStreakOfOutput) saved = path;
+    streaks[path] = streaks_[path] + 1;
+    if (streaks[path] < kStreakOfOutput) saved = path;
   }
   streaks_ = std::move(streaks);
   while (saved.empty()) {

@@ -42,7 +42,8 @@ bool FitInside(const std::vector<std::string*>& paths, const fs::path& folder) {
   size_t size = 0;
   for (const std::string* path : paths) {
     const std::string content = ReadInside(folder, *path).value_or("");
-    if (ids.insert(BlobId(content)).second && (size += content.size()) > kMaxPicturesInside) return false;
+    if (ids.insert(BlobId(content)).second) size += content.size();
+    if (size > kMaxPicturesInside) return false;
   }
   return true;
 }

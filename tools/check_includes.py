@@ -31,7 +31,8 @@ ALLOWED = {
     "flow/watch": "harness/cdp harness/chromium flow flow/watch/js",
     "report": "recorder card card/pages",
     "replay": "compare recorder harness/actions harness/network harness/session flow",
-    "replay/shake": "compare recorder harness/actions harness/network harness/page/outline.h harness/session flow replay",
+    "replay/shake": "compare recorder harness/actions harness/network harness/page/outline.h harness/session "
+                    "flow replay",
     "check/explain": "compare harness/network harness/session check/explain/js",
     "check": "image/recompress.h compare recorder harness/actions harness/chromium harness/network harness/proxy "
              "harness/session flow report replay check/explain",

@@ -26,7 +26,7 @@ v1::Target ReadAriaSelector(absl::string_view name) {
   const size_t at = name.rfind("[role=");
   const std::string role = at == absl::string_view::npos ? "" : LeadingQuote(name.substr(at + 6)).value_or("");
   name = name.substr(0, at);
-  const v1::Target by_role = ByRoleAndName(role, name);
+  v1::Target by_role = ByRoleAndName(role, name);
   if (role != "generic" && ValidateAction(make::Hover(by_role), {}).ok()) return by_role;
   return name.empty() ? v1::Target() : make::ByText(name);
 }

@@ -161,7 +161,9 @@ def test_many_pictures_lie_beside_the_report(retake, record, start, tmp_path):
     shutil.copy(tmp_path / "out #1/noise.steps/001.actual.png", tmp_path / "outside.png")
     served = start("show", "out #1")["url"]
     for number, url in enumerate([report.as_uri(), served]):
-        shown = record(f"look{number}", [{"launch": url}, has('img[src*="noise.steps/001.actual.png"]')])
+        width = {"script": "(img) => img.decode().then(() => img.naturalWidth)", "selector": "img[src*='001.actual']"}
+        shown = record(f"look{number}", [{"launch": url}, {"evaluate": width}])
+        assert shown[1]["result"] == "1500"
         assert [entry for step in shown for entry in step.get("logs", [])] == []
     assert fetch(served.replace("/?", "/pictures/noise.steps/002.actual.png?")).data.startswith(b"\x89PNG")
     for refused in ["/pictures/noise.retake?", "/pictures/../outside.png?"]:

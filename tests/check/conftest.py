@@ -46,7 +46,8 @@ class Project:
         return json.loads((self.folder / folder / "results.json").read_text())
 
     def files(self, folder="cart"):
-        return {path.name: path.read_bytes() for path in (self.folder / folder).glob("*")}
+        return {path.name: path.read_bytes() for path in (self.folder / folder).glob("*")
+                if path.name != ".passes"}
 
 
 @pytest.fixture

@@ -105,6 +105,34 @@ def test_the_flow_its_goldens_and_its_options_count(approved, tmp_path):
     assert outcome("--browser-flag=--force-prefers-reduced-motion") == "passed"
 
 
+def test_all_that_a_flow_and_its_page_load_counts(project, tmp_path):
+    page = """<link rel=preload as=style href=preloaded.css><iframe sandbox=allow-scripts src=boxed.html></iframe><script>
+      window.worker = new Worker('worker.js'); fetch('/mocked'); fetch('slow.json');
+      navigator.serviceWorker.register('sw.js').then(() => navigator.serviceWorker.ready)</script>"""
+    files = {"site/index.html": page, "site/preloaded.css": "", "site/boxed.html": "<script src=boxed.js></script>",
+             "site/boxed.js": "", "site/worker.js": "importScripts('imported.js'); fetch('fetched.json')",
+             "site/imported.js": "", "site/fetched.json": "", "site/slow.json": "", "site/cached.json": "",
+             "site/sw.js": "oninstall = (event) => event.waitUntil(fetch('cached.json'))",
+             "parts/wait.yml": "- wait: 1s\n", "parts/body.txt": "", "parts/style.css": "", "parts/script.js": ""}
+    for name, text in files.items():
+        project.write(name, text)
+    project.write("cart.yaml", json.dumps({
+        "compare": False, "style": "parts/style.css", "script": "parts/script.js",
+        "mocks": [{"request": "/mocked", "file": "parts/body.txt"}, {"request": "/slow.json", "delay": "100ms"}],
+        "steps": [{"launch": "/index.html"}, {"include": "parts/wait.yml"}]}))
+
+    def outcome():
+        return json.loads(project.retake("check", "cart.yaml", "--changed", "--json").stdout)["runs"][0]["outcome"]
+
+    assert [outcome(), outcome()] == ["OUTCOME_PASSED", "OUTCOME_SKIPPED"]
+    # The other tests show that a response which is noted is read again.
+    [note] = (tmp_path / "retake-results/.passes").iterdir()
+    assert [name for name in files if name[:5] == "site/" and name[4:].encode() not in note.read_bytes()] == []
+    for name in ["wait.yml", "body.txt", "style.css", "script.js"]:
+        project.append(f"parts/{name}", "- wait: 2s\n" if name == "wait.yml" else "/**/")
+        assert outcome() == "OUTCOME_PASSED", name
+
+
 def test_what_cannot_be_asked_for_again_always_runs(project, tmp_path):
     pages = {
         "plain": "<script>fetch('/api/echo?text=1')</script>",
