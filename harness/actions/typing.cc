@@ -172,9 +172,8 @@ absl::Status Perform(Driver& driver, const v1::Fill& fill, v1::Step& step) {
   if (!subject.ok()) {
     const std::string words = absl::AsciiStrToLower(Describe(fill.target()));
     const absl::StatusOr<Dom::Subject> blocked = driver.dom.Pick(fill.target());
-    // A ref says nothing of what its field was for.
-    if (absl::StrContains(words, "passw") || (fill.target().has_ref() && !blocked.ok()) ||
-        (blocked.ok() && IsSecretField(driver, *blocked)))
+    const bool had_secret_ref = fill.target().has_ref() && driver.outliner.MayBeSecretField(fill.target().ref());
+    if (absl::StrContains(words, "passw") || had_secret_ref || (blocked.ok() && IsSecretField(driver, *blocked)))
       typist.MarkAll(0);
     return subject.status();
   }

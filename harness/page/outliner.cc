@@ -50,6 +50,11 @@ absl::StatusOr<Outline> Outliner::ReadFrame(const Frame& frame, bool of_subject,
                      .ref = line["ref"].text(),
                      .text = context_.journal.Clean(line["text"].view(), limit)};
     for (const Json& state : line["states"].items()) node.states.push_back(state.text());
+    if (line["isSecret"].boolean()) {
+      plain_refs_.erase(node.ref);
+    } else if (!node.ref.empty()) {
+      plain_refs_.insert(node.ref);
+    }
     lines.emplace_back(line["depth"].integer(), std::move(node));
   }
 

@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include <absl/container/flat_hash_set.h>
+
 #include "harness/page/dom.h"
 #include "harness/page/outline.h"
 
@@ -29,6 +31,9 @@ class Outliner {
     return action.with_outline() != v1::OUTLINE_MODE_UNSPECIFIED || context_.settings.outlines();
   }
 
+  // Whether a ref, whose element may be gone, was that of a field for secrets or was never handed out.
+  bool MayBeSecretField(const std::string& ref) const { return !plain_refs_.contains(ref); }
+
  private:
   // `view` is a box in the frame's viewport, or null for all of its document.
   absl::StatusOr<Outline> ReadFrame(const Frame& frame, bool of_subject, const boost::json::value& view);
@@ -40,6 +45,7 @@ class Outliner {
   Runtime& runtime_;
   Dom& dom_;
   int64_t ref_count_ = 0;
+  absl::flat_hash_set<std::string> plain_refs_;
   // The view that was last reported, and what names its tab, its document and its URL.
   Outline last_view_;
   std::string last_page_;

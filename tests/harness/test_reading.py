@@ -174,3 +174,11 @@ def test_an_outline_of_awkward_pages(play):
     assert "line 0 " in long.text and "line 99" not in long.text
     assert "line 0 " not in scrolled.fields["outline"] and "line 60 " in scrolled.fields["outline"]
     assert picture.fields["outline"] == "- text: Hi\n"
+
+
+def test_a_fill_of_a_field_that_has_gone_keeps_only_a_secret_back(record):
+    *_, plain, secret = record(
+        "<input aria-label=City><input type=password aria-label=Pin>", {"evaluate": "document.body.innerHTML = ''"},
+        {"fill": {"ref": "e1", "value": "Amsterdam"}}, {"fill": {"ref": "e2", "value": "Tr0ub4dor3"}},
+        outlines=True, status=2)
+    assert "Amsterdam" in plain.text and "Secret1" in secret.text and "Tr0ub4dor3" not in str(secret.fields)

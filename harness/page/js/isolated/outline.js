@@ -268,7 +268,8 @@ export function endOutline(refCount) {
     if (outline.lines.length >= MAX_LINES) return;
     if (piece && role === 'iframe') frames.set(piece.element, { line: outline.lines.length, view: isView ? viewOfFrame(piece) : null });
     const ref = piece && hasRef ? refFor(piece.element, outline) : undefined;
-    outline.lines.push({ depth, role, name: name?.slice(0, MAX_TEXT), states, ref, text: text?.slice(0, MAX_TEXT) });
+    const isSecret = (piece && hasRef && hidesValue(piece.element)) || undefined;
+    outline.lines.push({ depth, role, name: name?.slice(0, MAX_TEXT), states, ref, isSecret, text: text?.slice(0, MAX_TEXT) });
     for (const inner of items) add(inner, Math.min(depth + 1, MAX_DEPTH));
   };
   for (const item of root && isView && isPage ? withDistances(pageScroller(), items) : items) add(item, 0);
