@@ -1,7 +1,6 @@
 #include "recorder/transcript_writer.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,7 +21,6 @@ absl::StatusOr<std::unique_ptr<TranscriptWriter>> TranscriptWriter::Create(const
   if (file.get() < 0 || fstat(file.get(), &info) != 0) return ErrnoStatus(path.string());
   if (S_ISREG(info.st_mode) && fchmod(file.get(), 0600) != 0) return ErrnoStatus(path.string());
 
-  flock(file.get(), LOCK_SH | LOCK_NB);  // A service that trims its folder passes over a locked file.
   // It tells other processes that the file is being written, and ends with this one. A file system may have no locks.
   struct flock whole{.l_type = F_WRLCK};
   fcntl(file.get(), F_OFD_SETLK, &whole);
@@ -74,7 +72,8 @@ absl::Status TranscriptWriter::Finish(absl::string_view reason) {
   *record.mutable_end()->mutable_ended_at() = ToTimestamp(absl::Now());
   record.mutable_end()->set_reason(std::string(reason));
   absl::Status status = Append(record);
-  flock(file_.get(), LOCK_UN);
+  struct flock whole{.l_type = F_UNLCK};
+  fcntl(file_.get(), F_OFD_SETLK, &whole);
   return status;
 }
 

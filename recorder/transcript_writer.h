@@ -37,7 +37,7 @@ class TranscriptWriter {
   absl::flat_hash_set<std::string> blob_ids_;
 };
 
-// Whether a TranscriptWriter has the file open, in this process or in any other.
+// Whether a TranscriptWriter has the file open and has not finished it, in this process or in any other.
 bool IsBeingWritten(const std::filesystem::path& transcript);
 
 }  // namespace retake

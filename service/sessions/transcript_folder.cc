@@ -1,7 +1,5 @@
 #include "service/sessions/transcript_folder.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,6 +12,7 @@
 #include <absl/time/clock.h>
 
 #include "base/text.h"
+#include "recorder/transcript_writer.h"
 
 namespace retake {
 namespace {
@@ -88,8 +87,7 @@ void TranscriptFolder::Trim(uint64_t max_bytes, const fs::path& spared) const {
     // An empty file is about to be locked.
     if (size == 0 || !IsSessionsName(name) || name == spared.filename()) continue;
     const fs::path path = path_ / name;
-    const Descriptor file(open(path.c_str(), O_RDWR | O_CLOEXEC));
-    if (file.get() >= 0 && flock(file.get(), LOCK_EX | LOCK_NB) != 0) continue;
+    if (IsBeingWritten(path)) continue;
     if (unlink(path.c_str()) == 0 || errno == ENOENT) total -= size;
   }
 }

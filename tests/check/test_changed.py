@@ -106,8 +106,8 @@ def test_the_flow_its_goldens_and_its_options_count(approved, tmp_path):
 
 
 def test_all_that_a_flow_and_its_page_load_counts(project, tmp_path):
-    page = """<link rel=preload as=style href=preloaded.css><iframe sandbox=allow-scripts src=boxed.html></iframe><script>
-      window.worker = new Worker('worker.js'); fetch('/mocked'); fetch('slow.json');
+    page = """<link rel=preload as=style href=preloaded.css><iframe sandbox=allow-scripts src=boxed.html></iframe>
+      <script>window.worker = new Worker('worker.js'); fetch('/mocked'); fetch('slow.json');
       navigator.serviceWorker.register('sw.js').then(() => navigator.serviceWorker.ready)</script>"""
     files = {"site/index.html": page, "site/preloaded.css": "", "site/boxed.html": "<script src=boxed.js></script>",
              "site/boxed.js": "", "site/worker.js": "importScripts('imported.js'); fetch('fetched.json')",
