@@ -17,12 +17,7 @@ bool IsAside(absl::string_view resource_type) {
 
 bool Message::is_download() const {
   if (exchange.resource_type() != "Document" || exchange.status() / 100 != 2 || exchange.status() == 204) return false;
-  if (absl::StartsWithIgnoreCase(HeaderValue(exchange.response_headers(), "content-disposition"), "attachment"))
-    return true;
-  const std::string type = absl::AsciiStrToLower(HeaderValue(exchange.response_headers(), "content-type"));
-  const auto has = [&](const char* part) { return absl::StrContains(type, part); };
-  if (has("text/csv") || has("openxmlformats")) return true;
-  return has("application/") && !has("json") && !has("xml") && !has("script");
+  return IsDownload(exchange.response_headers());
 }
 
 std::string Message::Excerpt() const {

@@ -31,6 +31,8 @@ struct Stream {
   Kind kind = kSocket;
   Sources::Route route = Sources::kLive;
   int64_t connected_at = 0;
+  // The page time at which the gate gave it its turn. It has no other at that time.
+  int64_t drained_at = -1;
   bool is_new_in_step = true;
   // The page has been handed its end, or has given it up.
   bool ended = false;

@@ -183,9 +183,13 @@ void Streams::ConnectSocket(const cdp::SessionId& session, const Json& created) 
 
 void Streams::AdmitHandshake(Stream& socket, const Json& handshake) {
   const Headers headers = HeadersOf(handshake["headers"]);
-  const Permit permit{.live = socket.route == Sources::kLive,
-                      .public_only = answers_.local_network().IsPublicOnly("", headers, /*is_document=*/false),
-                      .extra_headers = sources_.access().HeadersFor("http" + socket.real_url.substr(2))};
+  std::string url = "http" + socket.real_url.substr(2);
+  const std::optional<v1::HttpCredentials> own = TakeCredentials(url);
+  Permit permit{.live = socket.route == Sources::kLive,
+                .public_only = answers_.local_network().IsPublicOnly("", headers, /*is_document=*/false),
+                .extra_headers = sources_.access().HeadersFor(url)};
+  if (const v1::HttpCredentials* login = own ? &*own : sources_.access().CredentialsFor(url, /*is_proxy=*/false))
+    permit.login = absl::StrCat(login->user(), ":", login->password());
   Follow(socket, lines_.Open(permit, std::string(HeaderValue(headers, "sec-websocket-key"))));
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
@@ -34,7 +35,7 @@ absl::StatusOr<bool> Streams::Pass(Phase phase) {
   std::erase_if(streams_, [](const auto& stream) { return stream->gone; });
   bool any_delivered = false;
   for (const std::shared_ptr<Stream>& stream : std::vector(streams_)) {
-    if (stream->ended) continue;
+    if (stream->ended || stream->drained_at == context_.page_time()) continue;
     ASSIGN_OR_RETURN(const bool delivered, Pass(*stream, phase));
     any_delivered = any_delivered || delivered;
   }
@@ -44,6 +45,7 @@ absl::StatusOr<bool> Streams::Pass(Phase phase) {
 absl::Status Streams::Drain(const std::string& request_id) {
   const auto found = std::ranges::find(streams_, request_id, &Stream::request_id);
   if (found == streams_.end() || (*found)->ended || (*found)->kind != Stream::kBody) return absl::OkStatus();
+  (*found)->drained_at = context_.page_time();
   return Pass(*std::shared_ptr(*found), Phase::kActing).status();
 }
 
@@ -103,6 +105,25 @@ bool Streams::IsDue(Stream& stream) {
   return false;
 }
 
+// The tape is searched for secrets and tokens piece by piece.
+bool Streams::CutsValue(const Stream& stream, const v1::StreamEvent& piece) const {
+  if (stream.kind == Stream::kSocket || stream.route != Sources::kLive || stream.queue.empty() ||
+      piece.kind() != v1::STREAM_EVENT_KIND_RECEIVE || stream.queue.front().kind() != v1::STREAM_EVENT_KIND_RECEIVE)
+    return false;
+  constexpr size_t kNear = 4096;
+  constexpr size_t kShortestToken = 16;
+  const std::string before = piece.data().substr(piece.data().size() - std::min(piece.data().size(), kNear));
+  const std::string after = stream.queue.front().data().substr(0, kNear);
+  const auto ends_word = [](char c) { return !absl::ascii_isalnum(c) && !absl::StrContains("-_.+/=%", c); };
+  const size_t begun = std::find_if(before.rbegin(), before.rend(), ends_word) - before.rbegin();
+  const size_t rest = std::ranges::find_if(after, ends_word) - after.begin();
+  const auto clean = [&](const std::string& text) {
+    return sources_.secrets().Redact(text, Secrets::Place::kReceived);
+  };
+  return (begun > 0 && rest > 0 && begun + rest >= kShortestToken) ||
+         clean(before) + clean(after) != clean(before + after);
+}
+
 absl::StatusOr<bool> Streams::DeliverDue(Stream& stream, size_t limit) {
   if (!lines_.has_proxy()) return false;
   // The browser lets sockets shake hands one after another.
@@ -115,6 +136,8 @@ absl::StatusOr<bool> Streams::DeliverDue(Stream& stream, size_t limit) {
   for (; count < limit && !stream.ended && stream.line && IsDue(stream); ++count) {
     v1::StreamEvent event = std::move(stream.queue.front());
     stream.queue.pop_front();
+    for (; CutsValue(stream, event); stream.queue.pop_front())
+      event.mutable_data()->append(stream.queue.front().data());
     const bool is_error = event.kind() == v1::STREAM_EVENT_KIND_ERROR;
     Hand(stream, std::move(event));
     // An error goes together with the end that follows it.

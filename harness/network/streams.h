@@ -67,6 +67,8 @@ class Streams {
   absl::StatusOr<bool> Pass(Stream& stream, Phase phase);
   absl::Status AwaitReply(Stream& stream, bool is_addition);
   void ReportFlow(Stream& stream);
+  // Whether a secret or a token may reach from a piece of a body into the next that has come.
+  bool CutsValue(const Stream& stream, const v1::StreamEvent& piece) const;
   bool IsDue(Stream& stream);
   // Says whether any of the first `limit` events was due.
   absl::StatusOr<bool> DeliverDue(Stream& stream, size_t limit);

@@ -68,6 +68,8 @@ TapePlayer::TapePlayer(const NetworkOptions& options, const Secrets& secrets) : 
     }
     if (!positions.contains(event.stream())) continue;
     Stream& stream = streams_[positions[event.stream()]];
+    // Format version 1 has the closing of a socket that was not open yet, which sends nothing.
+    if (event.kind() == v1::STREAM_EVENT_KIND_SEND && stream.events.size() == 1) continue;
     stream.events.push_back(&event);
     if (event.kind() == v1::STREAM_EVENT_KIND_SEND) stream.unsent.push_back(&event);
   }

@@ -43,6 +43,14 @@ std::string HeaderLines(const Headers& headers) {
   return lines + "\r\n";
 }
 
+bool IsDownload(const Headers& headers) {
+  if (absl::StartsWithIgnoreCase(HeaderValue(headers, "content-disposition"), "attachment")) return true;
+  const std::string type = absl::AsciiStrToLower(HeaderValue(headers, "content-type"));
+  const auto has = [&](const char* part) { return absl::StrContains(type, part); };
+  if (has("text/csv") || has("openxmlformats")) return true;
+  return has("application/") && !has("json") && !has("xml") && !has("script");
+}
+
 Headers EndToEndHeaders(Headers headers) {
   for (const char* name : {"connection", "keep-alive", "proxy-connection", "proxy-authorization", "transfer-encoding",
                            "upgrade", "te", "content-length"}) {

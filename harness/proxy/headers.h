@@ -20,6 +20,9 @@ void AddHeaderLine(Headers& headers, absl::string_view line);
 // The lines of an HTTP/1 head, and the empty one that ends it.
 std::string HeaderLines(const Headers& headers);
 
+// Whether a response with these headers is one that a browser saves, when a frame navigates to it.
+bool IsDownload(const Headers& headers);
+
 // The headers without those that concern only one connection, or the size of the body on it.
 Headers EndToEndHeaders(Headers headers);
 

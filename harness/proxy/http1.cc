@@ -1,9 +1,8 @@
+#include <limits>
 #include <optional>
 
-#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
-#include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/string_body.hpp>
+#include <boost/beast/http/basic_parser.hpp>
 
 #include "harness/proxy/call.h"
 
@@ -52,6 +51,41 @@ class Http1Call : public Call {
   bool chunked_ = false;
 };
 
+// Reads one request into a call. Beast's own messages throw on a header of 64 KiB.
+class CallParser : public http::basic_parser<true> {
+ public:
+  explicit CallParser(Channel& channel) : call(std::make_shared<Http1Call>(channel)) {
+    header_limit(kMaxRequestHead);
+    body_limit(std::numeric_limits<uint64_t>::max());
+  }
+
+  const std::shared_ptr<Http1Call> call;
+
+ private:
+  using Text = boost::beast::string_view;
+  using Error = boost::beast::error_code;
+
+  void on_request_impl(http::verb, Text method, Text target, int, Error&) override {
+    call->method = std::string(method);
+    if (target.starts_with("http://"))
+      target.remove_prefix(std::min(target.find('/', sizeof "http://"), target.size()));
+    call->path = std::string(target);
+  }
+  void on_field_impl(http::field, Text name, Text value, Error&) override {
+    AddHeader(call->headers, {name.data(), name.size()}, {value.data(), value.size()});
+  }
+  size_t on_body_impl(Text bytes, Error&) override {
+    call->body.append(bytes.data(), bytes.size());
+    return bytes.size();
+  }
+  size_t on_chunk_body_impl(uint64_t, Text bytes, Error& error) override { return on_body_impl(bytes, error); }
+  void on_response_impl(int, Text, int, Error&) override {}
+  void on_header_impl(Error&) override {}
+  void on_body_init_impl(const boost::optional<uint64_t>&, Error&) override {}
+  void on_chunk_header_impl(uint64_t, Text, Error&) override {}
+  void on_finish_impl(Error&) override {}
+};
+
 class Http1 : public Protocol {
  public:
   explicit Http1(Channel& channel) : channel_(channel) {}
@@ -65,16 +99,13 @@ class Http1 : public Protocol {
     if (call_ && call_->is_upgrade()) return void(call_->body.append(bytes.data(), bytes.size()));
     unparsed_.append(bytes.data(), bytes.size());
     while (!unparsed_.empty()) {
-      if (!parser_) {
-        parser_.emplace().header_limit(kMaxRequestHead);
-        parser_->body_limit(std::numeric_limits<uint64_t>::max());
-      }
+      if (!parser_) parser_.emplace(channel_);
       boost::beast::error_code error;
       unparsed_.erase(0, parser_->put(boost::asio::buffer(unparsed_), error));
       if (error == http::error::need_more) return;
       if (error) return channel_.Close();
       if (!parser_->is_done()) continue;
-      Take(parser_->release(), on_call);
+      Take(parser_->call, on_call);
       parser_.reset();
     }
   }
@@ -84,27 +115,20 @@ class Http1 : public Protocol {
   }
 
  private:
-  void Take(http::request<http::string_body> request, const Listener& on_call) {
-    if (request.method() == http::verb::connect) {
+  void Take(const std::shared_ptr<Http1Call>& call, const Listener& on_call) {
+    if (call->method == "CONNECT") {
       channel_.Write("HTTP/1.1 200 OK\r\n\r\n");
       return channel_.BeginTunnel();
     }
     if (call_) call_->Abandon();
-    call_ = std::make_shared<Http1Call>(channel_);
-    call_->method = std::string(request.method_string());
-    call_->origin = absl::StrCat(channel_.is_tls() ? "https://" : "http://", std::string(request[http::field::host]));
-    const std::string target(request.target());
-    const bool is_absolute = target.starts_with("http://");
-    call_->path = is_absolute ? target.substr(std::min(target.find('/', sizeof "http://"), target.size())) : target;
-    for (const auto& field : request)
-      AddHeader(call_->headers, std::string(field.name_string()), std::string(field.value()));
-    call_->body = std::move(request.body());
+    call_ = call;
+    call_->origin = absl::StrCat(channel_.is_tls() ? "https://" : "http://", HeaderValue(call_->headers, "host"));
     on_call(call_);
   }
 
   Channel& channel_;
   std::string unparsed_;
-  std::optional<http::request_parser<http::string_body>> parser_;
+  std::optional<CallParser> parser_;
   std::shared_ptr<Http1Call> call_;
   std::unique_ptr<Protocol> http2_;
 };

@@ -33,10 +33,12 @@ struct Permit {
   bool ignore_certificate_errors = false;
   // A body that has not ended this long after its head is streamed. A script gets one of unknown size sooner.
   absl::Duration stream_after = absl::InfiniteDuration();
-  // A frame is to show it. If it is no text that a page can be made of, it is passed on unseen rather than streamed.
+  // A frame is to show it. If it is a slow download, it is passed on unseen rather than streamed.
   bool is_document = false;
   // For a WebSocket's handshake.
   Headers extra_headers;
+  // "user:password", for a handshake whose server asks for Basic authentication.
+  std::string login;
 };
 
 // A server's response, or the failure to get one. The browser gets its head after this has been told.

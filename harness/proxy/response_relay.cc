@@ -128,19 +128,17 @@ class ResponseRelay : public Relay {
   // Decides whether the body goes to the page in another way than whole.
   void Classify() {
     const Permit& permit = setup_.permit;
-    const std::string type = absl::AsciiStrToLower(Header("content-type"));
-    const bool is_page = (absl::StartsWith(type, "text/html") || absl::StartsWith(type, "text/plain")) &&
-                         !absl::StartsWithIgnoreCase(Header("content-disposition"), "attachment");
     const bool may_stream = StreamsAt() != absl::InfiniteFuture() && head_.status() / 100 != 3;
     const bool is_cut = upstream_->result().value_or(CURLE_OK) != CURLE_OK;
     const bool is_slow = !upstream_->result() && absl::Now() >= StreamsAt();
-    const bool has_events = absl::StartsWith(type, "text/event-stream") && HasBody() && !permit.is_document;
+    const bool has_events =
+        absl::StartsWithIgnoreCase(Header("content-type"), "text/event-stream") && HasBody() && !permit.is_document;
     size_t length = 0;
     if (body_.size() > kMaxBodySize ||
         (HasBody() && absl::SimpleAtoi(Header("content-length"), &length) && length > kMaxBodySize)) {
       Answer(kPassing, v1::BODY_STATE_OMITTED);
     } else if (may_stream && (is_slow || is_cut || has_events)) {
-      const bool streams = is_page || !permit.is_document;
+      const bool streams = !permit.is_document || !IsDownload(head_.response_headers());
       Answer(streams ? kStreaming : kPassing, streams ? v1::BODY_STATE_STREAMED : v1::BODY_STATE_OMITTED);
     } else if (is_slow || (is_cut && head_.status() / 100 == 3)) {
       // Nothing reads such a body.
@@ -207,8 +205,15 @@ class ResponseRelay : public Relay {
   absl::Time StreamsAt() const {
     // The browser may answer a challenge, and ask again.
     if (head_.status() == 401 || head_.status() == 407) return absl::InfiniteFuture();
-    const bool is_open_ended = Header("content-length").empty() && !setup_.permit.is_document;
-    return head_came_at_ + (is_open_ended ? setup_.permit.stream_after / 6 : setup_.permit.stream_after);
+    const std::string type = absl::AsciiStrToLower(Header("content-type"));
+    const Permit& permit = setup_.permit;
+    // A frame takes only a text piece by piece.
+    if (permit.is_document && !type.starts_with("text/") && !IsDownload(head_.response_headers()))
+      return absl::InfiniteFuture();
+    // Nothing can be done with a part of a failure or of one JSON value, as a rule.
+    const bool is_open_ended = Header("content-length").empty() && !permit.is_document && head_.status() < 400 &&
+                               type.substr(0, type.find(';')) != "application/json";
+    return head_came_at_ + (is_open_ended ? permit.stream_after / 6 : permit.stream_after);
   }
   bool HasBody() const {
     return call_.method != "HEAD" && head_.status() != 204 && head_.status() != 205 && head_.status() != 304;

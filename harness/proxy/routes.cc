@@ -111,9 +111,12 @@ std::string Routes::ProxyFor(absl::string_view scheme, absl::string_view host, a
     return "";
   auto found = proxies_.find(std::string(scheme));
   if (found == proxies_.end()) found = proxies_.find("");
+  if (found == proxies_.end()) found = proxies_.find("socks");
   if (found == proxies_.end() || found->second == "direct://") return "";
+  std::string proxy(absl::StripSuffix(found->second, "/"));
+  if (!absl::StrContains(proxy, "://")) proxy.insert(0, found->first == "socks" ? "socks4://" : "http://");
+  if (proxy.starts_with("http:") && proxy.find_last_not_of("0123456789") != proxy.rfind(':')) proxy += ":80";
   // Chromium lets a SOCKS 5 proxy look names up.
-  const std::string& proxy = found->second;
   const bool is_socks5 = proxy.starts_with("socks5://") || proxy.starts_with("socks://");
   return is_socks5 ? "socks5h" + proxy.substr(proxy.find(':')) : proxy;
 }

@@ -2,6 +2,8 @@
 #include <array>
 #include <optional>
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
@@ -37,16 +39,7 @@ bool IsScriptsCloseCode(uint32_t code) { return code == 1000 || code == kNoClose
 class SocketRelay : public Relay {
  public:
   explicit SocketRelay(Setup setup) : setup_(std::move(setup)), call_(*setup_.call) {
-    if (!setup_.permit.live) return;
-    Headers headers = call_.headers;
-    for (const v1::HttpHeader& extra : setup_.permit.extra_headers) RemoveHeader(headers, extra.name());
-    headers.MergeFrom(setup_.permit.extra_headers);
-    to_server_ = absl::StrCat("GET ", call_.path, " HTTP/1.1\r\n", HeaderLines(headers));
-    upstream_.emplace(setup_.multi, *setup_.routes, call_.origin, "/", setup_.permit);
-    curl_easy_setopt(upstream_->handle(), CURLOPT_CONNECT_ONLY, 1L);
-    curl_easy_setopt(upstream_->handle(), CURLOPT_HTTPPROXYTUNNEL, 1L);
-    curl_easy_setopt(upstream_->handle(), CURLOPT_HTTP_VERSION, CURL_HTTP_VERSION_1_1);
-    upstream_->Start();
+    if (setup_.permit.live) Dial();
   }
 
   absl::Time Work() override {
@@ -83,6 +76,20 @@ class SocketRelay : public Relay {
   }
 
  private:
+  void Dial() {
+    socket_ = CURL_SOCKET_BAD;
+    handshake_.clear();
+    Headers headers = call_.headers;
+    for (const v1::HttpHeader& extra : setup_.permit.extra_headers) RemoveHeader(headers, extra.name());
+    headers.MergeFrom(setup_.permit.extra_headers);
+    to_server_ = absl::StrCat("GET ", call_.path, " HTTP/1.1\r\n", HeaderLines(headers));
+    upstream_.emplace(setup_.multi, *setup_.routes, call_.origin, "/", setup_.permit);
+    curl_easy_setopt(upstream_->handle(), CURLOPT_CONNECT_ONLY, 1L);
+    curl_easy_setopt(upstream_->handle(), CURLOPT_HTTPPROXYTUNNEL, 1L);
+    curl_easy_setopt(upstream_->handle(), CURLOPT_HTTP_VERSION, CURL_HTTP_VERSION_1_1);
+    upstream_->Start();
+  }
+
   void Open(const v1::StreamEvent& event) {
     Headers headers = std::move(cookies_);
     AddHeader(headers, "Upgrade", "websocket");
@@ -146,10 +153,22 @@ class SocketRelay : public Relay {
       if (outcome != CURLE_OK || size == 0) {
         LoseServer(/*failed=*/!from_server_);
       } else if (!TakeFromServer({buffer.data(), size})) {
+        if (AnswerChallenge()) return true;
         LoseServer(/*failed=*/true);
       }
       if (!upstream_) return false;
     }
+    return true;
+  }
+
+  // Dials again with the permit's login, if the server has asked for one.
+  bool AnswerChallenge() {
+    const bool is_asked = !from_server_ && handshake_.find(" 401") == sizeof "HTTP/1.1" - 1 &&
+                          absl::StrContains(absl::AsciiStrToLower(handshake_), "\nwww-authenticate: basic");
+    if (!is_asked || setup_.permit.login.empty()) return false;
+    const std::string login = std::exchange(setup_.permit.login, "");
+    AddHeader(setup_.permit.extra_headers, "Authorization", "Basic " + absl::Base64Escape(login));
+    Dial();
     return true;
   }
 

@@ -8,7 +8,9 @@
 
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
-#include <openssl/x509_vfy.h>
+#include <absl/strings/strip.h>
+#include <openssl/ssl.h>
+#include <openssl/x509v3.h>
 
 namespace retake {
 namespace {
@@ -32,6 +34,17 @@ int BeforeRequest(void* upstream, char* address, char*, int port, int) {
   return static_cast<Upstream*>(upstream)->Admits(address, port) ? CURL_PREREQFUNC_OK : CURL_PREREQFUNC_ABORT;
 }
 
+// Chromium does not accept a host that a certificate has only as its common name, as libcurl would.
+CURLcode DemandAlternativeName(CURL*, void* tls, void* host) {
+  const std::string& written = *static_cast<const std::string*>(host);
+  const std::string name(absl::StripSuffix(absl::StripSuffix(absl::StripPrefix(written, "["), "]"), "."));
+  X509_VERIFY_PARAM* rules = SSL_CTX_get0_param(static_cast<SSL_CTX*>(tls));
+  X509_VERIFY_PARAM_set_hostflags(rules, X509_CHECK_FLAG_NEVER_CHECK_SUBJECT | X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
+  if (X509_VERIFY_PARAM_set1_ip_asc(rules, name.c_str()) == 0)
+    X509_VERIFY_PARAM_set1_host(rules, name.data(), name.size());
+  return CURLE_OK;
+}
+
 int64_t NumberOf(CURL* handle, CURLINFO what) {
   long number = 0;  // NOLINT(google-runtime-int): libcurl's type.
   curl_easy_getinfo(handle, what, &number);
@@ -40,9 +53,10 @@ int64_t NumberOf(CURL* handle, CURLINFO what) {
 
 const char* CertificateError(int64_t verified) {
   if (verified == X509_V_ERR_CERT_HAS_EXPIRED || verified == X509_V_ERR_CERT_NOT_YET_VALID) return "CERT_DATE_INVALID";
-  // libcurl checks the name itself, before it notes what OpenSSL found.
-  return verified == X509_V_OK || verified == X509_V_ERR_UNSPECIFIED ? "CERT_COMMON_NAME_INVALID"
-                                                                     : "CERT_AUTHORITY_INVALID";
+  // libcurl checks the name too, before it notes what OpenSSL found.
+  const bool is_for_another = verified == X509_V_ERR_HOSTNAME_MISMATCH || verified == X509_V_ERR_IP_ADDRESS_MISMATCH ||
+                              verified == X509_V_OK || verified == X509_V_ERR_UNSPECIFIED;
+  return is_for_another ? "CERT_COMMON_NAME_INVALID" : "CERT_AUTHORITY_INVALID";
 }
 
 }  // namespace
@@ -72,6 +86,9 @@ Upstream::Upstream(CURLM* multi, const Routes& routes, const std::string& origin
   curl_easy_setopt(handle_, CURLOPT_PROXYAUTH, CURLAUTH_ANY);
   curl_easy_setopt(handle_, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
   curl_easy_setopt(handle_, CURLOPT_NOSIGNAL, 1L);
+  // Or giving a request up would wait for its name to be looked up.
+  curl_easy_setopt(handle_, CURLOPT_QUICK_EXIT, 1L);
+  curl_easy_setopt(handle_, CURLOPT_PIPEWAIT, scheme == "https" ? 1L : 0L);
   curl_easy_setopt(handle_, CURLOPT_PRIVATE, this);
   curl_easy_setopt(handle_, CURLOPT_OPENSOCKETFUNCTION, OpenUpstreamSocket);
   curl_easy_setopt(handle_, CURLOPT_PREREQFUNCTION, BeforeRequest);
@@ -82,6 +99,10 @@ Upstream::Upstream(CURLM* multi, const Routes& routes, const std::string& origin
   curl_easy_setopt(handle_, CURLOPT_SSLVERSION, CURL_SSLVERSION_TLSv1_2);
   curl_easy_setopt(handle_, CURLOPT_SSL_VERIFYPEER, verifies ? 1L : 0L);
   curl_easy_setopt(handle_, CURLOPT_SSL_VERIFYHOST, verifies ? 2L : 0L);
+  if (verifies && !proxy.starts_with("https:")) {
+    curl_easy_setopt(handle_, CURLOPT_SSL_CTX_FUNCTION, DemandAlternativeName);
+    curl_easy_setopt(handle_, CURLOPT_SSL_CTX_DATA, &host_);
+  }
   curl_easy_setopt(handle_, CURLOPT_CAINFO, kBundle);
   curl_easy_setopt(handle_, CURLOPT_PROXY_CAINFO, kBundle);
   // Without a folder, libcurl reads the bundle once and not for each connection.

@@ -86,22 +86,40 @@ absl::StatusOr<std::optional<v1::Expect>> FindExpectation(Rig& rig, const Judge&
 
 Flow FlowFor(Flow flow, const Script& script, const Verdict& bug, const std::optional<v1::Expect>& expectation) {
   const std::vector<FlowStep> all = std::exchange(flow.steps, {});
-  size_t launch = 0;
   for (const Move& move : script) {
-    if (move.action.has_launch() && move.position <= bug.schedule.answer.position) launch = flow.steps.size();
     FlowStep step = move.added ? FlowStep{move.action} : all[move.position];
     if (move.added) step.pictures.compare = false;
     flow.steps.push_back(std::move(step));
   }
-  // ScriptFor has put the schedule's mock first. A launch's own mocks come before the flow's.
-  v1::Settings& settings =
-      launch == 0 ? flow.settings : *flow.steps[launch].action.mutable_launch()->mutable_settings();
-  *settings.add_mocks() = script[launch].action.launch().settings().mocks(0);
-  std::rotate(settings.mutable_mocks()->begin(), settings.mutable_mocks()->end() - 1, settings.mutable_mocks()->end());
+  const size_t start = MockedMove(script, bug.schedule);
+  const v1::Action& mocked = script[start].action;
+  const v1::Mock& mock = mocked.has_launch() ? mocked.launch().settings().mocks(0) : mocked.network().mocks(0);
+  if (start > 0) {
+    PutMockFirst(mock, flow.steps[start].action);
+  } else {
+    *flow.settings.add_mocks() = mock;
+    std::rotate(flow.settings.mutable_mocks()->begin(), flow.settings.mutable_mocks()->end() - 1,
+                flow.settings.mutable_mocks()->end());
+  }
   if (expectation) *flow.steps.emplace_back().action.mutable_expect() = *expectation;
   for (FlowStep& step : std::exchange(flow.steps, {}))
     std::ranges::move(WithSecretVariables(std::move(step)), std::back_inserter(flow.steps));
   return flow;
+}
+
+// The file would hold them in clear. Says whether there were any.
+bool DropLogins(Flow& flow) {
+  std::vector<v1::Settings*> all{&flow.settings};
+  for (FlowStep& step : flow.steps) {
+    if (step.action.launch().has_settings()) all.push_back(step.action.mutable_launch()->mutable_settings());
+  }
+  bool had_any = false;
+  for (v1::Settings* settings : all) {
+    had_any = had_any || settings->has_storage_state() || !settings->extra_headers().empty();
+    settings->clear_storage_state();
+    settings->clear_extra_headers();
+  }
+  return had_any;
 }
 
 void AddLines(const Reading& reading, google::protobuf::RepeatedPtrField<std::string>& lines) {
@@ -205,6 +223,7 @@ absl::StatusOr<v1::RunResult> WriteEvidence(Rig& rig, const Judge& judge, const 
   flow = FlowFor(std::move(flow), script, bug, expectation);
   flow.comment = run.finding().sentence();
   if (bug.symptom.kind == Symptom::kThrows) flow.comment += "\n`retake check` fails on that error until it is mended.";
+  if (DropLogins(flow)) flow.comment += "\nGive it the `storage_state` and the `headers` of the run again.";
   for (v1::Mock& mock : *flow.settings.mutable_mocks()) tokens.ReplaceIn(mock);
   for (FlowStep& step : flow.steps) tokens.ReplaceIn(step.action);
   RETURN_IF_ERROR(WriteFlow(std::move(flow), stem.string() + ".yaml"));

@@ -28,6 +28,35 @@ bool SaysNothing(const Reading& reading) {
   return std::ranges::all_of(reading, [](const Statement& statement) { return statement.words().empty(); });
 }
 
+// The requests in the order of their sending, each named by what it asks and by how often that has been asked.
+std::vector<std::string> RequestsOf(const Trial& trial) {
+  std::vector<Answer> answers = AnswersOf(trial);
+  std::ranges::sort(answers, {}, [](const Answer& answer) { return answer.request.number(); });
+  std::map<std::string, int> counts;
+  std::vector<std::string> names;
+  for (const Answer& answer : answers) {
+    if (answer.request.resource_type() != "Script")
+      names.push_back(absl::StrCat(answer.pattern, " ", ++counts[answer.pattern]));
+  }
+  return names;
+}
+
+// Whether a request was sent on the other side of a write than on the tape, whose answer to it no server would give.
+bool OvertakesWrite(const Trial& trial, const Trial& ordered) {
+  const std::vector<std::string> taped = RequestsOf(ordered);
+  auto latest = taped.begin();
+  auto latest_write = taped.begin();
+  for (const std::string& name : RequestsOf(trial)) {
+    const auto place = std::ranges::find(taped, name);
+    if (place == taped.end()) continue;
+    const bool is_write = !name.starts_with("GET ");
+    if (place < (is_write ? latest : latest_write)) return true;
+    latest = std::max(latest, place);
+    if (is_write) latest_write = place;
+  }
+  return false;
+}
+
 Script AsControl(Script script) {
   for (Move& move : script) {
     if (!move.action.has_launch()) continue;
@@ -58,7 +87,7 @@ absl::StatusOr<Verdict> Judge::Try(Rig& rig, const Schedule& schedule) {
     const Seen& seen = trial.back();
     const Seen& in_order = ordered_[seen.move.position];
     if (seen.move.position < schedule.answer.position) return true;
-    if (MissesTape(seen, schedule)) outcome = Verdict::kInconclusive;
+    if (MissesTape(seen, schedule) || OvertakesWrite(trial, ordered_)) outcome = Verdict::kInconclusive;
     const bool has_landed =
         seen.move.position > schedule.lands || seen.move.added || schedule.kind == Schedule::kLastInStep;
     const bool failed = seen.step.has_error() && !in_order.step.has_error();
@@ -152,8 +181,13 @@ bool Judge::IsPossible(const Trial& trial, const Schedule& schedule) const {
   if ((action.has_type() || action.has_press()) && before.focus != before_in_order.focus) return false;
 
   // A page may also guard itself by ignoring the action.
-  const auto is_another = [&](const Answer& answer) { return answer.request.number() != schedule.answer.request.number(); };
-  if (!AnswersOf({in_order}).empty()) return std::ranges::any_of(AnswersOf({acted, trial.back()}), is_another);
+  const std::vector<Answer> wanted = AnswersOf({ordered_.front(), in_order});
+  const auto is_wanted = [&](const Answer& answer) {
+    return answer.position == schedule.lands && std::ranges::any_of(wanted, [&](const Answer& other) {
+             return other.position == schedule.lands && other.endpoint() == answer.endpoint();
+           });
+  };
+  if (std::ranges::any_of(wanted, is_wanted)) return std::ranges::any_of(AnswersOf({trial.front(), acted}), is_wanted);
   return acted.reading != before.reading || in_order.reading == before_in_order.reading ||
          acted.reading == in_order.reading;
 }
@@ -162,7 +196,8 @@ std::optional<Symptom> Judge::NewError(const Seen& seen) const {
   for (const v1::LogEntry& entry : seen.step.logs()) {
     const std::string line = FirstLine(entry.text());
     if (entry.source() != v1::LOG_SOURCE_PAGE_ERROR || known_errors_.contains(WithoutNumbers(line))) continue;
-    return Symptom{Symptom::kThrows, seen.move.position, absl::StrCat("the page throws ", absl::StripPrefix(line, "Uncaught (in promise) ")),
+    return Symptom{Symptom::kThrows, seen.move.position,
+                   absl::StrCat("the page throws ", absl::StripPrefix(line, "Uncaught (in promise) ")),
                    absl::StrCat(WithoutNumbers(line), entry.url(), entry.line())};
   }
   return std::nullopt;

@@ -144,7 +144,8 @@ std::string Contrast::Sentence() const {
 
 const Statement* SignOfLoading(const Reading& ordered, const Reading& failed) {
   static const std::regex kLoading(R"(^(loading|please wait)\b|^\w+ing\b.{0,40}(\.\.\.|…)$)", std::regex::icase);
-  static const std::regex kTrouble(R"(fail|error|retry|reconnect|could ?n|unable)", std::regex::icase);
+  static const std::regex kTrouble(R"(fail|error|retry|reconnect|could ?n|unable|wrong|^\w*thing\b)",
+                                   std::regex::icase);
   const auto is_sign = [&](const Statement& statement) {
     if (std::ranges::count(ordered, statement) > 0) return false;
     const std::string words = Shorten(statement.words(), 200);

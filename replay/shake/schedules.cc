@@ -30,13 +30,10 @@ bool LeavesPage(const v1::Action& action) {
   return action.has_launch() || action.has_navigate() || action.has_reload() || action.has_close();
 }
 
-std::string EndpointOf(const Answer& answer) {
-  const std::string path = absl::StrReplaceAll(WithoutQuery(answer.address), {{"/", " "}});
-  return absl::StrCat(answer.request.method(), WithoutNumbers(path));
-}
-
-size_t LaunchBefore(const auto& moves, size_t position, const auto& action_of) {
-  while (position > 0 && !action_of(moves[position]).has_launch()) --position;
+// The last move up to `position` that leaves a launch without mocks of its own.
+size_t FreshStartBefore(const auto& moves, size_t position, const auto& action_of) {
+  while (position > 0 && !action_of(moves[position]).has_launch() && !action_of(moves[position]).network().reset())
+    --position;
   return position;
 }
 
@@ -51,7 +48,7 @@ class Planner {
       AddDelay(Schedule::kLastInStep, answer, answer->position);
       if (const size_t next = NextAction(answer->position); next != 0) AddDelay(Schedule::kAfterAction, answer, next);
       if (with_faults && IsApi(*answer) && answer->request.status() < 300) {
-        const int promise = faulted.insert(EndpointOf(*answer)).second ? 6 : 0;
+        const int promise = faulted.insert(answer->endpoint()).second ? 6 : 0;
         AddFaults(*answer, promise);
       }
     }
@@ -82,7 +79,8 @@ class Planner {
     v1::Mock mock;
     mock.set_request(answer.pattern);
     mock.set_times(1);
-    const size_t launch = LaunchBefore(ordered_, answer.position, [](auto& seen) -> auto& { return seen.move.action; });
+    const size_t launch =
+        FreshStartBefore(ordered_, answer.position, [](auto& seen) -> auto& { return seen.move.action; });
     for (size_t position = launch; position < ordered_.size(); ++position) {
       for (const v1::RequestSummary& other : ordered_[position].step.requests()) {
         const bool is_counted = other.number() < answer.request.number() && other.resource_type() != "Preflight";
@@ -111,7 +109,7 @@ class Planner {
     };
     schedule.promise = IsApi(*answer) ? 4 : (std::ranges::count_if(answers_, is_script_of_step) > kFewScripts ? -8 : 2);
     if (overtakes(IsApi)) schedule.promise += 2;
-    if (overtakes([&](const Answer& later) { return EndpointOf(later) == EndpointOf(*answer); })) schedule.promise += 4;
+    if (overtakes([&](const Answer& later) { return later.endpoint() == answer->endpoint(); })) schedule.promise += 4;
     if (kind == Schedule::kAfterAction && !PlaceChangedBy(lands).empty() &&
         PlaceChangedBy(lands) == PlaceChangedBy(answer->position))
       schedule.promise += 3;
@@ -141,7 +139,16 @@ std::string Answer::Label() const {
   return absl::StrCat(request.method(), " ", Shorten(address, 120), " (step ", position + 1, ")");
 }
 
-std::string Schedule::family() const { return absl::StrCat(is_fault() ? "fault " : "delay ", EndpointOf(answer)); }
+std::string Answer::endpoint() const {
+  const std::string path = absl::StrReplaceAll(WithoutQuery(address), {{"/", " "}, {".", " "}, {"-", " "}});
+  return absl::StrCat(request.method(), WithoutNumbers(path));
+}
+
+std::string Schedule::family() const {
+  // One endpoint may take writes of every kind, as that of GraphQL does.
+  const std::string step = answer.request.method() == "GET" ? "" : absl::StrCat(" at ", answer.position);
+  return absl::StrCat(is_fault() ? "fault " : "delay ", answer.endpoint(), step);
+}
 
 std::string SteadyUrl(const std::string& url) { return absl::StrCat(WithoutQuery(url), "?", MeaningfulQuery(url)); }
 
@@ -171,6 +178,17 @@ std::vector<Schedule> SchedulesOf(const Trial& ordered, bool with_faults, uint32
   return schedules;
 }
 
+size_t MockedMove(const Script& script, const Schedule& schedule) {
+  return FreshStartBefore(script, schedule.answer.position, [](auto& move) -> auto& { return move.action; });
+}
+
+void PutMockFirst(v1::Mock mock, v1::Action& start) {
+  auto& mocks = start.has_launch() ? *start.mutable_launch()->mutable_settings()->mutable_mocks()
+                                   : *start.mutable_network()->mutable_mocks();
+  *mocks.Add() = std::move(mock);
+  std::rotate(mocks.begin(), mocks.end() - 1, mocks.end());
+}
+
 Script ScriptFor(const Script& ordered, const Schedule& schedule, size_t last) {
   const size_t sent = schedule.answer.position;
   v1::Mock mock = schedule.mock;
@@ -184,10 +202,7 @@ Script ScriptFor(const Script& ordered, const Schedule& schedule, size_t last) {
     if (is_held && position == schedule.lands) script.push_back(WaitAfter(position, 16));
     if (is_held) mock.set_held_steps(script.size() - 1 - sent);
   }
-  const size_t launch = LaunchBefore(script, sent, [](auto& move) -> auto& { return move.action; });
-  auto& mocks = *script[launch].action.mutable_launch()->mutable_settings()->mutable_mocks();
-  *mocks.Add() = std::move(mock);
-  std::rotate(mocks.begin(), mocks.end() - 1, mocks.end());
+  PutMockFirst(std::move(mock), script[MockedMove(script, schedule)].action);
   return script;
 }
 

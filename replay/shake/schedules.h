@@ -14,6 +14,8 @@ namespace retake::shake {
 struct Answer {
   // Such as "GET /search?q=fig (step 2)".
   std::string Label() const;
+  // Its method and its path, without ids.
+  std::string endpoint() const;
 
   v1::RequestSummary request;
   // That of its step.
@@ -55,6 +57,10 @@ std::vector<Schedule> SchedulesOf(const Trial& ordered, bool with_faults, uint32
 
 // The script up to the step at `last`, under a schedule.
 Script ScriptFor(const Script& ordered, const Schedule& schedule, size_t last);
+
+// The place in a script of the launch, or of the reset of the network, that has the schedule's mock.
+size_t MockedMove(const Script& script, const Schedule& schedule);
+void PutMockFirst(v1::Mock mock, v1::Action& start);
 
 // The URL without what only defeats a cache.
 std::string SteadyUrl(const std::string& url);

@@ -182,7 +182,7 @@ std::string Describe(const v1::Coverage& coverage) {
     if (count > 0) parts.push_back(absl::StrCat(count, " ", what));
   };
   add(coverage.impossible(), "not possible");
-  add(coverage.inconclusive(), "inconclusive, for a request that the tape lacks");
+  add(coverage.inconclusive(), "inconclusive, since the tape cannot answer them");
   add(coverage.alike(), "left out as like a finding");
   add(coverage.schedules() - coverage.tried() - coverage.alike(), "not reached");
   return absl::StrCat("tried ", coverage.tried(), " of ", CountOf(coverage.schedules(), "schedule"),

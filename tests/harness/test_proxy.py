@@ -16,7 +16,7 @@ TRY = "const attempt = url => fetch(url).then(() => 'reached', () => 'stopped');
 def certificate_for(folder, name):
     pem = folder / "site.pem"
     subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
-                    "-subj", "/CN=test", "-addext", f"subjectAltName={name}", "-keyout", pem, "-out", pem],
+                    "-subj", "/CN=127.0.0.1", "-addext", f"subjectAltName={name}", "-keyout", pem, "-out", pem],
                    check=True, capture_output=True)
     return pem
 
@@ -39,10 +39,45 @@ def test_more_than_six_streams_stay_open_to_one_secure_host(record, tmp_path):
     assert record(page, certificate=pem, ignore_certificate_errors=True, settling={"quiet": "100ms"}).logs == ["8"]
 
 
-def test_a_trusted_certificate_for_another_name_is_refused(record, tmp_path):
-    pem = certificate_for(tmp_path, "DNS:other.test")
+def test_a_trusted_certificate_that_has_the_host_only_as_its_common_name_is_refused(record, tmp_path):
+    pem = certificate_for(tmp_path, "email:ada@other.test")
     run = record("", certificate=pem, env={"SSL_CERT_FILE": str(pem)}, status=2)
     assert "ERR_CERT_COMMON_NAME_INVALID" in run[0].text and not run.site.visits
+
+
+def test_a_socket_answers_a_challenge(record):
+    def guarded(request):
+        if request.headers.get("Authorization") == "Basic YWRhOm9wZW4=":
+            return request.socket()
+        request.reply("", 401, {"WWW-Authenticate": "Basic realm=chat"})
+
+    page = script("new WebSocket(`ws://ada:open@${location.host}/chat`).onmessage = event => say(event.data)")
+    assert record(page, files={"/chat": guarded}).logs == ["hello"]
+
+
+def test_a_huge_header_and_a_slow_picture_in_a_frame(record, replay):
+    def slow(request):
+        request.begin(200, {"Content-Type": "image/svg+xml"})
+        request.wfile.write(b'<svg xmlns="http://www.w3.org/2000/svg">')
+        request.server.stopped.wait(0.4)
+        request.wfile.write(b"<script>console.log('drawn')</script></svg>")
+
+    page = "<iframe src=/slow></iframe>" + script(
+        "say((await fetch('/api/echo', {headers: {long: 'a'.repeat(70000)}})).status)")
+    assert {"431", "drawn"} <= set(record(page, files={"/slow": slow}).logs)
+    replay("--exact")
+
+
+def test_a_secret_that_is_cut_between_two_pieces_stays_off_the_tape(record, tmp_path):
+    def echo_in_pieces(request):
+        request.begin(200, {})
+        request.wfile.write(b"was " + request.body[:6])
+        request.server.stopped.wait(0.3)
+        request.wfile.write(request.body[6:] + b" right?")
+
+    page = "<input type=password id=word>" + button("await (await fetch('/cut', {method: 'POST', body: word.value})).text()")
+    record(page, {"fill": {"selector": "#word", "value": "zebra!quartz"}}, {"click": "#go"}, files={"/cut": echo_in_pieces})
+    assert not [part for part in (b"zebra!", b"quartz") if part in (tmp_path / "run.retake").read_bytes()]
 
 
 def test_a_failed_request_shows_the_answer(record):

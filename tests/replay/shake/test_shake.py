@@ -57,6 +57,25 @@ def test_times_chance_and_toasts_are_no_finding(shake):
     assert shake(HARMLESS, [click("Open"), click("Paid")], status=0) == ({"schedules": 1, "tried": 1}, [])
 
 
+def test_a_guarded_write_and_its_refresh_are_no_finding(shake):
+    page = """<button>Add</button><script>let busy; onclick = async () => { if (busy) return; busy = true;
+        await fetch('/api/echo', {method: 'POST', body: 'one'});
+        out.textContent = await (await fetch('/api/count')).text(); busy = false }</script>"""
+    assert shake(page, [click("Add"), click("Add")], status=0)[1] == []
+
+
+def test_a_findings_flow_holds_no_login(retake, site, tmp_path):
+    page, _, *steps = RACES["search"]
+    site.files["/"] = PRELUDE + page.replace("MENDED", "false")
+    cookie = {"name": "session", "value": "kept-close", "domain": "127.0.0.1", "httpOnly": True}
+    (tmp_path / "a.json").write_text(json.dumps({
+        "storage_state": {"cookies": [cookie]}, "headers": {"X-Key": "kept-close"},
+        "steps": [{"launch": site.url}, {"network": {"reset": True}}, *steps]}))
+    retake("shake", "a.json", status=1)
+    assert not [path for path in tmp_path.glob("retake-races/*") if b"kept-close" in path.read_bytes()]
+    retake("record", "retake-races/a.race-1.yaml", "-o", "racy.retake", status=2)
+
+
 def test_a_trial_that_leaves_the_tape_is_counted_and_no_server_sees_it(shake, site):
     page = """<button>Send</button><script>let user = 'nobody'; get('Ada').then(name => user = name);
         onclick = () => fetch('/api/count', {method: 'POST', body: user})</script>"""
