@@ -76,12 +76,13 @@ absl::Status Perform(Driver& driver, const v1::Click& click, v1::Step& step) {
   RETURN_IF_ERROR(PointAt(driver, click.target(), taps ? Need::kTap : Need::kPress, step));
   if (taps && driver.IsRenderBlocked())
     return absl::FailedPreconditionError("the page is still blank, and cannot be tapped");
-  RETURN_IF_ERROR(WhileHolding(driver, click.modifiers(), [&] {
+  const absl::Status clicked = WhileHolding(driver, click.modifiers(), [&] {
     for (uint32_t count = 1; count <= std::max(click.count(), 1U); ++count) {
       RETURN_IF_ERROR(taps ? driver.finger.Tap(count) : ClickOnce(driver.mouse, click.button(), count));
     }
     return absl::OkStatus();
-  }));
+  });
+  RETURN_IF_ERROR(clicked);
   const bool awaits_release = taps && driver.context.is_virtual() && !driver.context.settling.disabled();
   return awaits_release ? driver.settler.Wait(kTapActiveMs) : absl::OkStatus();
 }
