@@ -26,13 +26,14 @@ const observer = new MutationObserver((records) => {
 observer.observe(document, { childList: true, characterData: true, subtree: true });
 
 /**
- * @param {Node} node
- * @returns {Generator<Text>}
+ * @param {any} node
+ * @param {Text[]} found
  */
-function* textsIn(node) {
-  if (node instanceof Text && /\S/.test(node.data)) yield node;
-  if (node instanceof Element && node.shadowRoot) yield* textsIn(node.shadowRoot);
-  for (let child = node.firstChild; child; child = child.nextSibling) yield* textsIn(child);
+function textsIn(node, found = []) {
+  if (node.nodeType === Node.TEXT_NODE && /\S/.test(node.data)) found.push(node);
+  if (node.shadowRoot) textsIn(node.shadowRoot, found);
+  for (let child = node.firstChild; child; child = child.nextSibling) textsIn(child, found);
+  return found;
 }
 
 /** @param {Text} text */
@@ -46,15 +47,14 @@ function holderOf(text) {
  * An element's box, if a person can see it.
  * @param {Element | null} element
  */
-function visibleBox(element) {
-  if (!element?.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return undefined;
-  const box = element.getBoundingClientRect();
-  const inView = box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth;
-  return inView && box.width > 1 && box.height > 1 ? box : undefined;
+function visibleBox(element, width = innerWidth, height = innerHeight) {
+  const box = element?.getBoundingClientRect();
+  const inView = box && box.top < height && box.bottom > 0 && box.right > 0 && box.left < width && box.width > 1 && box.height > 1;
+  return inView && element?.checkVisibility({ opacityProperty: true, visibilityProperty: true }) ? box : undefined;
 }
 
 function noticeTexts() {
-  return [...document.querySelectorAll(NOTICES)].flatMap((notice) => (notice.checkVisibility() ? [...textsIn(notice)] : []));
+  return [...document.querySelectorAll(NOTICES)].flatMap((notice) => (notice.checkVisibility() ? textsIn(notice) : []));
 }
 
 /**
@@ -64,11 +64,12 @@ function noticeTexts() {
 export function lookAtTexts(ms) {
   const roots = [...changed].filter((node) => node.isConnected && !(node.parentNode && changed.has(node.parentNode)));
   changed = new Set();
-  const fresh = [...roots.flatMap((root) => [...textsIn(root)]), ...noticeTexts().filter((text) => !pictured.has(text))];
+  const fresh = [...roots.flatMap((root) => textsIn(root)), ...noticeTexts().filter((text) => !pictured.has(text))];
   for (const text of fresh.slice(-MAX_WATCHED)) if (!watched.has(text)) watched.set(text, undefined);
+  const [width, height] = [innerWidth, innerHeight];
   for (const [text, before] of watched) {
     const holder = holderOf(text);
-    const box = /\S/.test(text.data) ? visibleBox(holder) : undefined;
+    const box = /\S/.test(text.data) ? visibleBox(holder, width, height) : undefined;
     if (holder && box) watched.set(text, { text: text.data, holder, box, ms: ms + (before?.text === text.data ? before.ms : 0) });
     else if (!text.isConnected && (before?.ms ?? 0) < READABLE_MS) watched.delete(text);
   }
