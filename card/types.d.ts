@@ -42,6 +42,16 @@ export interface Arguments {
   search?: string;
   number?: number;
   close?: boolean;
+  title?: string;
+  download?: string;
+  request?: string;
+  has_text?: string;
+  value?: string;
+  json?: string;
+  checked?: boolean;
+  enabled?: boolean;
+  focused?: boolean;
+  attributes?: { name?: string; value?: string }[];
 }
 
 export type Action = Record<string, Arguments>;

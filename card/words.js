@@ -15,6 +15,7 @@ const ACTION_ICONS = new Map([
   ['upload', 'up'],
   ['wait', 'clock'],
   ['wait_for', 'clock'],
+  ['expect', 'check'],
   ['back', 'back'],
   ['forward', 'forward'],
   ['reload', 'reload'],
@@ -115,6 +116,36 @@ function argumentWords(given, secret) {
 }
 
 /**
+ * Such as "status to have the text “Saved *”". A secret in it is a stand-in already.
+ * @param {Arguments} given
+ */
+function expectationWords(given) {
+  /** @type {(words: string, text?: string) => string} */
+  const quoted = (words, text) => (text === undefined ? '' : `${words} “${text.slice(0, 200)}”`);
+  /** @type {(holds: boolean | undefined, yes: string, no: string) => string} */
+  const state = (holds, yes, no) => (holds === undefined ? '' : `be ${holds ? yes : no}`);
+  const subject = [
+    targetWords(given.target),
+    quoted('the URL', given.url),
+    quoted('the title', given.title),
+    quoted('the download', given.download),
+    given.request,
+  ];
+  const claims = [
+    quoted('have the text', given.has_text),
+    quoted('have the value', given.value),
+    given.json && `have ${given.json.slice(0, 200)}`,
+    state(given.checked, 'checked', 'unchecked'),
+    state(given.enabled, 'enabled', 'disabled'),
+    state(given.focused, 'focused', 'without the focus'),
+    state(given.hidden, 'hidden', 'visible'),
+    ...(given.attributes ?? []).map(({ name, value }) => quoted(`have ${name}`, value) || `lack ${name}`),
+  ];
+  const [who, what] = [subject, claims].map((parts) => parts.filter(Boolean).join(' and '));
+  return `${given.count === undefined ? '' : `${given.count} × `}${who}${what && ` to ${what}`}`;
+}
+
+/**
  * Such as "Click" and "#buy".
  * @param {Action} [action]
  */
@@ -123,7 +154,8 @@ export function actionLabel(action = {}) {
   const verb = capitalized(kind.replaceAll('_', ' '));
   // A launch's stand-in is its password, which is not shown.
   const secret = !!given.secret || ('stand_ins' in action && kind !== 'launch');
-  return { kind, verb, detail: argumentWords(given, secret), icon: ACTION_ICONS.get(kind) ?? 'pointer' };
+  const detail = kind === 'expect' ? expectationWords(given) : argumentWords(given, secret);
+  return { kind, verb, detail, icon: ACTION_ICONS.get(kind) ?? 'pointer' };
 }
 
 /**

@@ -139,3 +139,12 @@ def test_a_step_opens_to_its_requests_and_its_outline(retake, record, browse, tm
                    controls, {"press": "ArrowRight"}, controls)
     assert json.loads(json.loads(steps[5]["result"])) == {"left": MARKUP}
     assert box(steps[6]) == box(steps[10]) == box(steps[12])
+
+
+def test_an_expect_step_says_what_it_expects(retake, record, browse, tmp_path):
+    (tmp_path / "index.html").write_text("<title>Shop</title><h1>Jam</h1>")
+    record("run", [{"launch": "/"}, {"expect": {"selector": "h1", "has_text": "J*", "enabled": True}},
+                   {"expect": {"title": "Shop"}}, {"expect": {"request": "POST /orders", "count": 0}}])
+    retake("show", "run.retake", "-o", "run.html")
+    browse("/run.html#step=2", sees("h1 to have the text “J*” and be enabled"), {"press": "ArrowRight"},
+           sees("the title “Shop”"), {"press": "ArrowRight"}, sees("0 × POST /orders"))
