@@ -15,6 +15,7 @@
 #include "flow/resolve.h"
 #include "flow/writer.h"
 #include "harness/actions/table.h"
+#include "harness/network/folder.h"
 #include "recorder/describe.h"
 
 namespace retake::cli {
@@ -33,6 +34,7 @@ class MinimizeCommand : public Command {
                  {"--live", &live_, "Use the real servers, not the tape"},
                  secrets_.argument(),
                  {"--serve", &serve_, "With --live, the folder that the run was served from", "DIR"},
+                 {"--fallback", &fallback_, "With --serve, the page that answers a path with no file", "PAGE"},
                  {"-j,--jobs", &jobs_, "How many trials run at once. Default: one a core, or 1 with --live", "N"},
                  {"--json", &json_, "Report as JSON"}})};
   }
@@ -53,7 +55,9 @@ class MinimizeCommand : public Command {
     const size_t usual_jobs = live_ ? 1 : std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
     MinimizeOptions options{
         .log = log_, .session = browser_.Options(), .live = live_, .jobs = jobs_ ? *jobs_ : usual_jobs, .tape = tape};
+    RETURN_IF_ERROR(CheckFallbackOption(serve_, fallback_));
     options.session.network.served_folder = serve_;
+    options.session.network.fallback_page = fallback_;
     ASSIGN_OR_RETURN(options.session.given_secrets, secrets_.Values());
     options.on_progress = [](size_t steps, size_t trials) {
       std::cerr << (trials == 0 ? absl::StrCat("Repeating ", CountOf(steps, "step"))
@@ -98,6 +102,7 @@ class MinimizeCommand : public Command {
   std::filesystem::path file_;
   std::filesystem::path output_;
   std::filesystem::path serve_;
+  std::filesystem::path fallback_;
   std::string log_;
   std::optional<int> jobs_;
   bool error_ = false;

@@ -12,6 +12,7 @@
 #include "cli/host_arguments.h"
 #include "cli/secret_arguments.h"
 #include "harness/actions/table.h"
+#include "harness/network/folder.h"
 #include "recorder/describe.h"
 #include "recorder/sharing.h"
 #include "replay/verdict.h"
@@ -65,6 +66,7 @@ class ReplayCommand : public Command {
               "GLOB"},
              {"--base-url", &options_.base_url, "Move the first page's origin to this one", "URL"},
              {"--serve", &network.served_folder, "Take the live URLs of a served folder from this one", "DIR"},
+             {"--fallback", &network.fallback_page, "With --serve, the page that answers a path with no file", "PAGE"},
              secrets_.argument(),
              hosts_.argument(),
              {"--ignore-write", &network.ignored_writes, "Let the writes that match differ from the tape's", "GLOB"},
@@ -76,6 +78,7 @@ class ReplayCommand : public Command {
   absl::StatusOr<Exit> Run() override {
     ASSIGN_OR_RETURN(const auto recording, Recording::Open(file_));
     SessionOptions& session = options_.session;
+    RETURN_IF_ERROR(CheckFallbackOption(session.network.served_folder, session.network.fallback_page));
     session.browser = browser_.Options().browser;
     session.clock = browser_.Options().clock;
     ASSIGN_OR_RETURN(session.given_secrets, secrets_.Values());

@@ -12,6 +12,7 @@
 #include "cli/browser_arguments.h"
 #include "cli/secret_arguments.h"
 #include "harness/actions/table.h"
+#include "harness/network/folder.h"
 #include "recorder/describe.h"
 #include "replay/take_over.h"
 #include "replay/typed_action.h"
@@ -47,6 +48,7 @@ class Takeover : public Command {
                  {"--offline", &options_.offline, "Go on answering from the tape, and contact no server"},
                  secrets_.argument(),
                  {"--serve", &serve_, "The folder that the run was served from", "DIR"},
+                 {"--fallback", &fallback_, "With --serve, the page that answers a path with no file", "PAGE"},
                  {"--json", &json_, "Print each step, or refusal, as a line of JSON"}})};
   }
 
@@ -58,7 +60,9 @@ class Takeover : public Command {
     options_.session = browser_.Options();
     options_.session.transcript = output_;
     ASSIGN_OR_RETURN(options_.session.given_secrets, secrets_.Values());
+    RETURN_IF_ERROR(CheckFallbackOption(serve_, fallback_));
     options_.session.network.served_folder = serve_;
+    options_.session.network.fallback_page = fallback_;
     options_.step = step_;
     ASSIGN_OR_RETURN(TakenOver taken, TakeOverAt(recording, options_));
     const Replayed& replayed = taken.replayed;
@@ -117,6 +121,7 @@ class Takeover : public Command {
   std::filesystem::path output_;
   std::filesystem::path screenshot_;
   std::filesystem::path serve_;
+  std::filesystem::path fallback_;
   std::optional<int> step_;
   bool json_ = false;
   v1::Size viewport_;

@@ -57,4 +57,14 @@ void AnswerFromFolder(const NetworkOptions& options, Message& message) {
   Reply(message, 200, "OK", MediaTypeOf(file.filename().string()), *std::move(content));
 }
 
+absl::Status CheckFallbackOption(const std::filesystem::path& folder, const std::filesystem::path& page) {
+  if (page.empty()) return absl::OkStatus();
+  if (folder.empty()) return absl::InvalidArgumentError("--fallback needs --serve");
+  std::error_code ignored;
+  const bool is_inside = page.is_relative() && std::ranges::count(page, "..") == 0;
+  if (is_inside && std::filesystem::is_regular_file(folder / page, ignored)) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("--fallback: there is no file ", page.string(), " in ", folder.string()));
+}
+
 }  // namespace retake
