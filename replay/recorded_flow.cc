@@ -41,8 +41,9 @@ void DropDefaults(v1::Settings& settings) {
 // A model's steps accept only the dialogs that it had seen. Where a plain policy gives the same answers, a flow has
 // that.
 void SimplifyDialogs(const v1::Step& step, v1::Action& action) {
+  if (action.has_dialogs() && action.launch().settings().dialogs().only_listed())
+    action.mutable_launch()->mutable_settings()->clear_dialogs();
   if (!action.dialogs().only_listed()) return;
-  if (action.launch().settings().dialogs().only_listed()) action.mutable_launch()->mutable_settings()->clear_dialogs();
   const auto has_dialog = [&](bool dismissed) {
     return std::ranges::any_of(step.events(), [&](const v1::Event& event) {
       return event.kind() == v1::EVENT_KIND_DIALOG && event.dismissed() == dismissed;
