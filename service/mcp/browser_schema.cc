@@ -18,12 +18,12 @@ namespace {
 using Field = google::protobuf::FieldDescriptor;
 
 constexpr char kDescription[] =
-    R"(Use a web browser, one action at a time. A reply has the URL, the new console logs, $2and an outline of what is in view: whole after a navigation, else its changes. The page has settled by then, so there is no need to wait.
-- Start with launch, and end with close. Use navigate for another URL, and reload after you have changed the page's code.
+    R"(Use a web browser, one action at a time. A reply has the URL, the new console logs, $2and an outline of what is in view: whole after a navigation, else its changes. The page has settled by then, so you need not wait.
+- Start with launch, and end with close. Use navigate for another URL, and reload after you change the page's code.
 - A TARGET is a ref from an outline; or role and name; or test_id; or selector. It is scrolled to and waited for.
 - A click, a hover or a drag also takes a coordinate in the $0x$1 viewport. Aim at an element's centre.
 - A confirm or prompt is dismissed and shown to you. To accept it, repeat the action with dialog: accept.
-- [Page Error] and [error] lines are the page's faults, and [Error] means that the action failed.)";
+- [Page Error] and [error] lines are the page's faults, and [Error] means the action failed.)";
 
 // What a model cannot tell from an argument's name and type.
 absl::string_view HelpForArgument(absl::string_view word) {
@@ -82,7 +82,7 @@ JsonObject BrowserToolDefinition(const ToolOptions& options) {
   properties["files"] = Property("array", absl::StrCat("Each is {name, content} or {name, base64}",
                                                        options.upload_folders.empty() ? "" : " or {path}"));
   properties["files"].as_object()["items"] = Property("object");
-  properties["dialog"] = JsonObject{{"type", "string"}, {"enum", JsonArray{"accept", "dismiss"}}};
+  properties["dialog"] = JsonObject{{"type", "string"}, {"enum", JsonArray{"accept", "dismiss", "accept_any"}}};
   properties["prompt_text"] = Property("string");
   properties["screenshot"] = Property("boolean", "Whether this reply has a picture");
   if (!options.secrets.empty()) {

@@ -67,17 +67,20 @@ absl::StatusOr<v1::Action> BrowserTool::ReadAction(const Json& arguments, std::s
 
 absl::StatusOr<v1::DialogPolicy> BrowserTool::ReadDialogPolicy(const Json& arguments) const {
   const absl::string_view answer = arguments["dialog"].view();
-  if (!IsBlank(arguments["dialog"]) && answer != "accept" && answer != "dismiss")
+  const bool accepts_any = answer == "accept_any";
+  if (!IsBlank(arguments["dialog"]) && answer != "accept" && answer != "dismiss" && !accepts_any)
     return absl::InvalidArgumentError("dialog is accept or dismiss");
+  if (accepts_any && !may_accept_any_)
+    return absl::InvalidArgumentError("accept_any is for a dialog whose message changes: try dialog: accept first");
   v1::DialogPolicy policy;
   policy.set_dismiss(answer == "dismiss");
-  policy.set_only_listed(!policy.dismiss());
+  policy.set_only_listed(!policy.dismiss() && !accepts_any);
   if (!IsBlank(arguments["prompt_text"])) {
     if (!arguments["prompt_text"].is_string() || policy.dismiss())
       return absl::InvalidArgumentError("prompt_text is a string, and goes with dialog: accept");
     policy.set_prompt_text(arguments["prompt_text"].text());
   }
-  if (answer == "accept" || policy.has_prompt_text())
+  if (!accepts_any && (answer == "accept" || policy.has_prompt_text()))
     policy.mutable_questions()->Assign(seen_questions_.begin(), seen_questions_.end());
   return policy;
 }
@@ -131,11 +134,16 @@ std::string BrowserTool::NoteQuestions(const v1::Step& step) {
   for (const v1::Event& event : step.events()) {
     if (!event.has_question()) continue;
     was_held_back = was_held_back || (event.dismissed() && !step.action().dialogs().dismiss());
+    may_accept_any_ = was_held_back && step.action().dialogs().questions_size() > 0;
     std::erase(seen_questions_, event.question());
     seen_questions_.push_back(event.question());
     if (seen_questions_.size() > kMaxSeenQuestions) seen_questions_.pop_front();
   }
   if (!was_held_back) return "";
+  if (may_accept_any_) {
+    return "The dialog was dismissed, since its message is new to you. To accept it, repeat the action with "
+           "dialog: \"accept\". If the message changes each time, use dialog: \"accept_any\".\n";
+  }
   return "The dialog was dismissed, so that you can read it first. To accept it, repeat the action with "
          "dialog: \"accept\", and for a prompt with prompt_text.\n";
 }

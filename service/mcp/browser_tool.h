@@ -41,6 +41,8 @@ class BrowserTool {
   Conversation conversation_;
   // The latest messages of confirms and prompts that the model has been shown.
   std::deque<std::string> seen_questions_;
+  // Whether the latest of them was dismissed though the model meant to accept one that it had seen.
+  bool may_accept_any_ = false;
 };
 
 }  // namespace retake::mcp

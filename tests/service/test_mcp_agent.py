@@ -72,6 +72,30 @@ def test_dialogs_uploads_downloads_and_arguments(start_agent, retake, tmp_path):
             "  - click: {role: button, name: Delete}"]
 
 
+def test_a_dialog_whose_message_changes(start_agent, retake, tmp_path):
+    agent = start_agent("--no-screenshots")
+    page = """<script>tries = 0</script><button onclick="say('pay', confirm('Order ' + ++tries))">Pay</button>"""
+    with Website({"/": page}) as site:
+        agent.act("launch", url=site.url)
+        assert "accept_any" not in agent.act("click", text="Pay")
+        assert "accept first" in agent.act("click", text="Pay", dialog="accept_any", fails=True)
+        again = agent.act("click", text="Pay", dialog="accept")
+        assert "pay false" in again and "accept_any" in again
+        assert "pay true" in agent.act("click", text="Pay", dialog="accept_any")
+        assert "accept first" in agent.act("click", text="Pay", dialog="accept_any", fails=True)
+        agent.act("close")
+    retake("replay", *tmp_path.glob("runs/*.retake"), "--exact")
+
+
+def test_a_saved_flow_accepts_what_the_model_accepted(start_agent):
+    agent = start_agent("--no-screenshots")
+    with Website({"/": DESK}) as site:
+        agent.act("launch", url=site.url, dialog="dismiss")
+        agent.act("click", text="Delete")
+        assert "delete true" in agent.act("click", text="Delete", dialog="accept")
+    assert "only_listed" not in agent.ask("save_flow", flow="desk")
+
+
 def test_a_model_finds_its_bug_and_leaves_a_test(start_agent, tmp_path):
     agent = start_agent("--no-screenshots", "--flow-dir", "flows")
     files = {"/": SHOP.replace("TOTAL", "cart.length ? cart[1].length : 0"),
