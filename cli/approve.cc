@@ -22,7 +22,7 @@ class ApproveResults : public Command {
             {{"PATH", &selection_.paths, "Flows, or folders of flows (default: all that the check ran)"},
              {"-o,--out", &folder_, "The folder that the check left (default: retake-results)", "DIR"},
              {"--step", &selection_.steps, "Only this step of one flow, by name or number; may be repeated", "STEP"},
-             {"--variant", &selection_.variant, "Only this viewport and colour scheme, such as 390x720-dark", "NAME"},
+             {"--variant", &selection_.variant, "Only this variant, such as 390x720-dark, or this story", "NAME"},
              {"--json", &json_, "Print the written files and the newly known errors as JSON"}}};
   }
 

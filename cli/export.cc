@@ -17,7 +17,7 @@ class Export : public Command {
  public:
   Usage Describe() override {
     return {"export",
-            "Write a transcript's pictures, texts and records as plain files",
+            "Write a transcript as plain files, as a flow or as a trace",
             "retake export run.retake -o run",
             {{.names = "FILE", .value = &file_, .help = "The transcript", .required = true},
              {"-o,--output", &output_, "The folder to write, or the file", "PATH", /*required=*/true},

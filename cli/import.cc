@@ -24,7 +24,7 @@ class Import : public Command {
               .required = true},
              {"-o,--output", &output_, "The flow to write", "FLOW", /*required=*/true},
              {"--url", &url_, "The page on which the run starts", "START"},
-             {"--viewport", &viewport_, "The page's size, where the file does not give it", "WxH"},
+             {"--viewport", &viewport_, "The page's size, in place of the one that the file gives or suggests", "WxH"},
              {"--offset", &offset_, "Where the page's top left corner was on the agent's screen", "X,Y"},
              {"--json", &json_, "Report as JSON"}}};
   }

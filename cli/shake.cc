@@ -13,6 +13,7 @@
 #include "check/results_folder.h"
 #include "check/summary.h"
 #include "cli/browser_arguments.h"
+#include "cli/host_arguments.h"
 #include "cli/interruption.h"
 #include "flow/reader.h"
 #include "report/report.h"
@@ -50,6 +51,7 @@ class ShakeCommand : public Command {
                 {"--seed", &seed_, "Try equally likely schedules in another order", "N"},
                 {"-j,--jobs", &jobs_, "How many trials run at once (default: one for each core, up to 8)", "N"},
                 {"--base-url", &base_url_, "Run against this site instead of each flow's own", "URL"},
+                hosts_.argument(),
                 {"--var", &assignments_, "Give a variable of the flows this value; may be repeated", "NAME=VALUE"},
                 {"--json", &json_, "Print results.json"},
             })};
@@ -66,6 +68,7 @@ class ShakeCommand : public Command {
     const Interruption interruption;
     options_.session = browser_.Options();
     options_.session.network.allow_local_schemes = true;
+    ASSIGN_OR_RETURN(options_.session.network.allowed_hosts, hosts_.Globs());
     options_.jobs = jobs_;
     options_.seed = seed_;
     options_.stop = interruption.token();
@@ -158,6 +161,7 @@ class ShakeCommand : public Command {
   }
 
   BrowserArguments browser_;
+  HostArguments hosts_;
   ShakeOptions options_;
   std::vector<std::filesystem::path> paths_;
   std::filesystem::path out_ = "retake-races";

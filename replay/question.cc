@@ -32,14 +32,16 @@ absl::StatusOr<Answer> AskPage(const std::shared_ptr<const Recording>& recording
   const std::stop_callback cancel(question.stop, [&session] { session.Cancel(); });
   action.mutable_settling()->set_disabled(true);
   ASSIGN_OR_RETURN(const v1::Step step, session.Act(action));
-  if (step.has_error()) return absl::FailedPreconditionError(step.error().message());
+  ASSIGN_OR_RETURN(const TokenReplacer tokens, TokenReplacer::For(*recording));
+  if (step.has_error()) return absl::FailedPreconditionError(tokens.Replace(step.error().message()));
 
-  Answer answer{.text = action.has_evaluate() ? step.result() + "\n" : step.outline(),
+  Answer answer{.text = tokens.Replace(action.has_evaluate() ? step.result() + "\n" : step.outline()),
                 .warnings = DoubtsAbout(taken.replayed.result)};
   for (const v1::Event& event : step.events()) {
     if (event.kind() == v1::EVENT_KIND_TAPE_MISS || event.kind() == v1::EVENT_KIND_TAPE_NEAREST)
       answer.warnings.push_back(event.text());
   }
+  for (std::string& warning : answer.warnings) warning = tokens.Replace(warning);
   return answer;
 }
 

@@ -184,6 +184,8 @@ class Examiner {
       if (!MatchesGlob(summary.name(), expect_.download())) {
         others.push_back(Quote(summary.name()));
       } else if (reads_content && !summary.problem().empty()) {
+        // It may be one that fits, so no count can be confirmed.
+        if (expect_.has_count()) return absl::StrCat(Quote(summary.name()), " was not kept, since ", summary.problem());
         misfits.push_back("was not kept, since " + summary.problem());
       } else {
         misfits.push_back(Content(content));

@@ -109,6 +109,10 @@ void Streams::ListenToSockets() {
     if (socket.line) return void(++socket.unseen_sends);
     NoteSend(socket, ObservedMessage(v1::STREAM_EVENT_KIND_SEND, event["response"]));
   });
+  // The browser fails a socket by itself when the page closes it too early, or a rule forbids it.
+  OnEvent("Network.webSocketFrameError", [this](Stream& socket, auto&) {
+    if (!socket.ended) LogFailure(socket);
+  });
   OnEvent("Network.webSocketClosed", [this](Stream& socket, auto&) {
     v1::StreamEvent close = StreamEventOf(v1::STREAM_EVENT_KIND_CLOSE);
     close.set_close_code(kNoCloseCode);

@@ -154,15 +154,7 @@ absl::StatusOr<bool> Streams::DeliverDue(Stream& stream, size_t limit) {
 
 void Streams::Hand(Stream& stream, v1::StreamEvent event) {
   if (event.reported_busy()) ReportFlow(stream);
-  if (event.kind() == v1::STREAM_EVENT_KIND_ERROR) {
-    v1::LogEntry entry;
-    entry.set_level(v1::LOG_LEVEL_ERROR);
-    entry.set_source(v1::LOG_SOURCE_NETWORK);
-    entry.set_url(stream.url);
-    entry.set_text(
-        absl::StrCat(stream.kind == Stream::kSocket ? "WebSocket " : "The response of ", stream.url, " failed"));
-    context_.journal.Log(std::move(entry));
-  }
+  if (event.kind() == v1::STREAM_EVENT_KIND_ERROR) LogFailure(stream);
   stream.ended = event.kind() == v1::STREAM_EVENT_KIND_CLOSE;
   if (stream.line) {
     // The end is taken when the browser says that the stream is gone.
@@ -175,6 +167,16 @@ void Streams::Hand(Stream& stream, v1::StreamEvent event) {
   }
   Tape(stream, std::move(event));
   Expect(stream);
+}
+
+void Streams::LogFailure(const Stream& stream) {
+  v1::LogEntry entry;
+  entry.set_level(v1::LOG_LEVEL_ERROR);
+  entry.set_source(v1::LOG_SOURCE_NETWORK);
+  entry.set_url(stream.url);
+  entry.set_text(
+      absl::StrCat(stream.kind == Stream::kSocket ? "WebSocket " : "The response of ", stream.url, " failed"));
+  context_.journal.Log(std::move(entry));
 }
 
 void Streams::Tape(const Stream& stream, v1::StreamEvent event) {

@@ -73,6 +73,7 @@ class Streams {
   // Says whether any of the first `limit` events was due.
   absl::StatusOr<bool> DeliverDue(Stream& stream, size_t limit);
   void Hand(Stream& stream, v1::StreamEvent event);
+  void LogFailure(const Stream& stream);
   void Tape(const Stream& stream, v1::StreamEvent event);
   static void Break(Stream& stream);
 

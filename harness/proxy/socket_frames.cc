@@ -21,7 +21,9 @@ constexpr uint8_t kOpcodeBits = 0x0f;
 constexpr uint8_t kMaskedBit = 0x80;
 constexpr size_t kLongestShortPayload = 125;
 
-absl::Status Breach() { return absl::InvalidArgumentError("a WebSocket frame breaks the protocol, or is too large"); }
+absl::Status Breach() {
+  return absl::InvalidArgumentError("a WebSocket frame breaks the protocol, or its message is over 64 MiB");
+}
 
 }  // namespace
 

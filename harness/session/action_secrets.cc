@@ -106,6 +106,8 @@ v1::Action Concealed(v1::Action action, const Secrets& secrets) {
     // A selector or a target's text is ordinary text, as a response is.
     RewriteTexts(action, [&](absl::string_view text) { return secrets.Redact(text, Secrets::Place::kReceived); });
   }
+  if (action.dialogs().has_prompt_text())
+    action.mutable_dialogs()->set_prompt_text(secrets.Redact(action.dialogs().prompt_text(), Secrets::Place::kSent));
   if (!entered.empty()) *EnteredText(action) = entered;
   return action;
 }

@@ -45,6 +45,7 @@ FAILING = [
     ({"role": "listitem", "has_text": "Fern"}, "3 elements match"),
     ({"role": "listitem", "hidden": True}, "3 such elements are visible"),
     ({"text": "secretly"}, 'no visible element shows "secretly"'),
+    ({"selector": "span", "has_text": "secretly", "enabled": True}, "it"),
     ({"url": "/orders/*"}, "the URL is http://127.0.0.1:"),
     ({"title": "Orders"}, 'the title is "Orders'),
 ]

@@ -55,6 +55,12 @@ def test_a_socket_answers_a_challenge(record):
     assert record(page, files={"/chat": guarded}).logs == ["hello"]
 
 
+def test_a_socket_that_is_closed_too_early_fails(record, replay):
+    page = script("const socket = new WebSocket('/api/socket'); socket.onclose = e => say(e.code); socket.close()")
+    run = record(page)
+    assert run.logs == [f"WebSocket ws{run.site.url[4:]}/api/socket failed", "1006"] == replay("--exact").logs
+
+
 def test_a_huge_header_and_a_slow_picture_in_a_frame(record, replay):
     def slow(request):
         request.begin(200, {"Content-Type": "image/svg+xml"})
@@ -75,8 +81,9 @@ def test_a_secret_that_is_cut_between_two_pieces_stays_off_the_tape(record, tmp_
         request.server.stopped.wait(0.3)
         request.wfile.write(request.body[6:] + b" right?")
 
-    page = "<input type=password id=word>" + button("await (await fetch('/cut', {method: 'POST', body: word.value})).text()")
-    record(page, {"fill": {"selector": "#word", "value": "zebra!quartz"}}, {"click": "#go"}, files={"/cut": echo_in_pieces})
+    page = "<input type=password id=word>" + button("fetch('/cut', {method: 'POST', body: word.value})")
+    fill = {"fill": {"selector": "#word", "value": "zebra!quartz"}}
+    record(page, fill, {"click": "#go"}, files={"/cut": echo_in_pieces})
     assert not [part for part in (b"zebra!", b"quartz") if part in (tmp_path / "run.retake").read_bytes()]
 
 
@@ -113,7 +120,8 @@ def test_a_public_page_does_not_reach_loopback(visit_public):
         say('tried', ...await Promise.all([attempt('/api/echo'), attempt('LOCAL/api/count'),
             attempt('/api/redirect?to=LOCAL/api/count'), blank.fetch('LOCAL/api/count').catch(() => 'stopped'),
             new Promise(done => worker.onmessage = event => done(event.data)),
-            new Promise(done => { socket.onopen = () => done('reached'); socket.onerror = () => done('stopped') })]))""")
+            new Promise(done => { socket.onopen = () => done('reached'); socket.onerror = () => done('stopped') })
+        ]))""")
     launch, click = run = visit_public(page, CLICK)
     assert "tried reached stopped stopped stopped stopped stopped" in launch.logs
     assert "only with the permission local-network-access" in launch.text

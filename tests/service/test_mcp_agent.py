@@ -149,6 +149,7 @@ def test_no_reading_gives_a_secret_away(start_agent, retake, monkeypatch, tmp_pa
                    agent.act("evaluate", text="throw Error(word.value)", fails=True), agent.ask("download")]
         for number in re.findall(r"(?m)^\d+", agent.ask("request")):
             replies.append(agent.ask("request", number=int(number)))
+        replies.append(agent.ask("evaluate", text=f"'{token[:8]}' + '{token[8:]}'"))
         assert "paragraph: Secret1" in replies[1] and 'Result: {"Secret1' in replies[2] and "Secret1" in replies[5]
         assert any('"password":"Secret1' in reply for reply in replies) and "access_token" in "".join(replies)
         assert "env: WORD" in agent.ask("save_flow", flow="login", secret_names=["WORD"])

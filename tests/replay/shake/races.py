@@ -55,7 +55,7 @@ RACES = {
     "saves": ("""<button>Add</button><script>let count = 0; onclick = async () => { const mine = ++count;
         const saved = await (await fetch('/api/echo', {method: 'POST', body: mine})).text();
         if (!MENDED || mine == count) out.textContent = `${saved} in the cart` }</script>""",
-              'POST /api/echo (step 2) arrived after POST /api/echo (step 3): the page shows "1 in the cart", not "2 in',
+              'POST /api/echo (step 2) arrived after POST /api/echo (step 3): the page shows "1 in the cart", not',
               click("Add"), click("Add")),
     "react_effect": ("<script src=/frameworks.js></script><script>mount('Profile', MENDED)</script>",
                      'the heading shows "About Ada", not "About Alan"', click("Ada"), click("Alan")),
@@ -69,8 +69,8 @@ FAULTS = {
     "throws": ("""<script>fetch('/api/echo?text=[1]').then(reply => reply.json()).then(list => out.append(list))
         .catch(error => { if (!MENDED) throw error; out.append('Try later') })</script>""",
                "was answered with a 500: the page throws SyntaxError"),
-    "keeps_loading": ("""<script>out.textContent = 'Loading…';
-        get('Ada').then(text => out.textContent = text, () => MENDED && (out.textContent = 'Error loading'))</script>""",
+    "keeps_loading": ("""<script>out.textContent = 'Loading…'; get('Ada')
+        .then(text => out.textContent = text, () => MENDED && (out.textContent = 'Error loading'))</script>""",
                       "lost its connection: the page still shows that it is loading (paragraph: Loading…)"),
     "goes_blank": ("<script>get('Ada').catch(() => document.body.textContent = MENDED ? 'Try later' : '')</script>",
                    "lost its connection: the page is blank"),

@@ -65,8 +65,10 @@ export function stateOf(element, attributeNames) {
   let focused = document.hasFocus() ? document.activeElement : null;
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
   const isFocused = focused === control || (element.shadowRoot !== null && ancestry(focused).includes(element));
+  // What is not drawn has its hidden text as its innerText. An option is drawn by its list.
+  const isDrawn = (element.closest('select') ?? element).checkVisibility() || getComputedStyle(element).display === 'contents';
   return {
-    texts: spellings([writtenText(element), ...(element instanceof HTMLElement && element.innerText ? [element.innerText] : [])]),
+    texts: spellings([writtenText(element), ...(isDrawn && element instanceof HTMLElement && element.innerText ? [element.innerText] : [])]),
     values: spellings(valuesOf(control)),
     isSecret: hidesValue(control),
     checked: checkOf(control),
