@@ -60,7 +60,7 @@ absl::Status Settler::RunUntilQuiet(bool spend_quiet_period) {
     const bool ending = quiet && !goes_on && !first;
     RETURN_IF_ERROR(Tick(first ? kTickMs : std::min(stride, limit - now()),
                          ending ? Streams::Phase::kEnding : Streams::Phase::kSettling));
-    if (TakeActivity() || was_animating) quiet_until = now() + rule.quiet_ms();
+    if (TakeActivity() || was_animating || is_delayed) quiet_until = now() + rule.quiet_ms();
   }
 }
 

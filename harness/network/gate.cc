@@ -221,7 +221,7 @@ bool Gate::AwaitsServiceWorker() const {
   return std::ranges::any_of(requests_.open(), [&](const auto& entry) {
     const Request& request = *entry.second;
     return request.state == Request::kParked && request.sent_at > given_up_at_ && !IsRecurring(request) &&
-           requests_.worker_answers().IsTaken(request);
+           requests_.IsWithServiceWorker(request);
   });
 }
 

@@ -194,6 +194,11 @@ void Requests::PlaceScript(Request& request, const Json& initiator) {
   script_roots_[{request.loader_id, request.url}] = std::get<2>(request.order);
 }
 
+bool Requests::IsWithServiceWorker(const Request& request) const {
+  // On the real clock no worker tells of its answers.
+  return context_.is_virtual() ? worker_answers_.IsTaken(request) : !request.hop && tabs_.HasServiceWorker();
+}
+
 bool Requests::IsWorkers(const Request& request) const {
   const Target* sender = tabs_.Find(request.announcer);
   return sender != nullptr && sender->kind == Target::kServiceWorker;

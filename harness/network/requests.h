@@ -32,6 +32,8 @@ class Requests {
 
   const WorkerAnswers& worker_answers() const { return worker_answers_; }
   bool AwaitsTabsDocument() const;
+  // Whether a service worker is to answer it.
+  bool IsWithServiceWorker(const Request& request) const;
   // Whether a service worker has sent it.
   bool IsWorkers(const Request& request) const;
   Answers& answers() { return answers_; }
