@@ -30,7 +30,8 @@ PictureRules RulesOf(const Flow& flow, const FlowStep& step) {
 // Every run of a suite may have the same large fixtures, and a transcript has them.
 void DropMockBodies(v1::Action& action) {
   if (!action.has_launch() && !action.has_network()) return;
-  auto& mocks = action.has_launch() ? *action.mutable_launch()->mutable_settings()->mutable_mocks() : *action.mutable_network()->mutable_mocks();
+  auto& mocks = action.has_launch() ? *action.mutable_launch()->mutable_settings()->mutable_mocks()
+                                    : *action.mutable_network()->mutable_mocks();
   for (v1::Mock& mock : mocks) mock.clear_body();
 }
 

@@ -2,18 +2,17 @@
 
 #include <curl/curl.h>
 
+#include <list>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 
-
 #include "base/cancel.h"
 #include "harness/network/url.h"
-#include "recorder/format.h"
-#include <list>
-#include <optional>
-#include "harness/proxy/upstream.h"
 #include "harness/proxy/routes.h"
+#include "harness/proxy/upstream.h"
+#include "recorder/format.h"
 
 namespace retake {
 namespace {

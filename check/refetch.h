@@ -2,12 +2,12 @@
 
 #include <functional>
 #include <stop_token>
+#include <string>
 #include <vector>
 
 #include <absl/time/time.h>
 
 #include "harness/network/http.h"
-#include <string>
 
 namespace retake {
 

@@ -14,7 +14,9 @@ namespace {
 class Init : public Command {
  public:
   Usage Describe() override {
-    return {"init", "Write a retake.yaml and a first flow for a project", "retake init",
+    return {"init",
+            "Write a retake.yaml and a first flow for a project",
+            "retake init",
             {{"DIR", &folder_, "The project (default: the working folder)"}}};
   }
 
@@ -23,7 +25,8 @@ class Init : public Command {
     PrintLine("Found " + absl::StrJoin(scaffold.kinds, " and "));
     for (const auto& [name, text] : scaffold.files) {
       const std::filesystem::path path = (folder_ / name).lexically_normal();
-      const bool is_there = IsTaken(path) || (path.extension() == ".yaml" && IsTaken(std::filesystem::path(path).replace_extension(".yml")));
+      const bool is_there = IsTaken(path) || (path.extension() == ".yaml" &&
+                                              IsTaken(std::filesystem::path(path).replace_extension(".yml")));
       if (!is_there) RETURN_IF_ERROR(WriteFile(path, text));
       PrintLine(absl::StrCat(is_there ? "kept  " : "wrote ", path.string()));
     }

@@ -19,7 +19,8 @@ namespace {
 constexpr size_t kMaxPackageSize = size_t{16} << 20;
 constexpr char kSchemaName[] = "retake.schema.json";
 
-constexpr char kFirstFlow[] = R"(# `retake check flows` compares each step's picture with its golden, and `retake approve` makes the goldens.
+constexpr char kFirstFlow[] =
+    R"(# `retake check flows` compares each step's picture with its golden, and `retake approve` makes the goldens.
 steps:
   - launch: /
     name: home
@@ -60,7 +61,8 @@ class Project {
     for (const char* name : {"dev", "start", "serve"}) {
       const absl::string_view script = package_["scripts"][name].view();
       const bool serves_a_build = absl::StrContains(script, "next start") || absl::StrContains(script, "vite preview");
-      if (!script.empty() && absl::StrContains(script, program) && !serves_a_build && !absl::StrContains(script, "storybook"))
+      if (!script.empty() && absl::StrContains(script, program) && !serves_a_build &&
+          !absl::StrContains(script, "storybook"))
         return absl::StrCat(Manager(), " run ", name);
     }
     return "";
@@ -86,7 +88,8 @@ std::optional<FoundSite> FindSite(const Project& project) {
   if (project.Uses("vite") && (project.Has("index.html") || project.Uses("@sveltejs/kit")))
     return run("Vite", project.ScriptThatRuns("vite"), "npx vite");
   const bool is_library = project.Has(".storybook") && !project.Has("index.html") && !project.Has("public/index.html");
-  if (const std::string command = project.ScriptThatRuns(""); !command.empty() && !is_library) return run("a dev server", command, "");
+  if (const std::string command = project.ScriptThatRuns(""); !command.empty() && !is_library)
+    return run("a dev server", command, "");
   for (const char* folder : {".", "public", "site", "www", "dist", "build", "_site", "docs", "src"}) {
     if (project.Has(std::filesystem::path(folder) / "index.html"))
       return FoundSite{"a folder of pages", absl::StrCat("serve: ", folder)};
@@ -99,7 +102,8 @@ std::string StoriesFlow(const Project& project) {
   if (project.Has("storybook-static/index.json"))
     return absl::StrCat("# Checks each story. Run `npx storybook build` before a check.\n", kBuilt);
   return absl::StrCat(
-      "# Checks each story. A built Storybook is much faster: run `npx storybook build`, and replace both keys with\n# ",
+      "# Checks each story. A built Storybook is much faster: run `npx storybook build`, and replace both keys "
+      "with\n# ",
       kBuilt, "run: {command: npx storybook dev --ci, folder: ..}\nstories: /\n");
 }
 
@@ -121,13 +125,15 @@ absl::StatusOr<Scaffold> ScaffoldFor(const std::filesystem::path& folder) {
   const std::optional<FoundSite> site = FindSite(project);
   const bool has_stories = project.Has(".storybook") || project.Has("storybook-static/index.json");
   if (!site && !has_stories) {
-    return absl::NotFoundError(
-        folder.string() + " has no index.html, no dev or start script in a package.json, and no .storybook; run this in your site's folder");
+    return absl::NotFoundError(folder.string() +
+                               " has no index.html, no dev or start script in a package.json, and no .storybook; run "
+                               "this in your site's folder");
   }
   Scaffold scaffold;
   const std::filesystem::path flows = kFlowsFolder;
-  scaffold.files.push_back({"retake.yaml", absl::StrCat(SchemaLine("./"), "# Defaults for every flow in this folder and below it.\n",
-                                                        site ? site->line + "\n" : "", "viewport: 1024x720\n")});
+  scaffold.files.push_back(
+      {"retake.yaml", absl::StrCat(SchemaLine("./"), "# Defaults for every flow in this folder and below it.\n",
+                                   site ? site->line + "\n" : "", "viewport: 1024x720\n")});
   if (site) {
     scaffold.kinds.push_back(site->kind);
     scaffold.files.push_back({flows / "home.yaml", SchemaLine("../") + kFirstFlow});

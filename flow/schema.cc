@@ -54,7 +54,9 @@ constexpr char kShapes[] = R"json({
 
 JsonObject Ref(absl::string_view shape) { return {{"$ref", absl::StrCat("#/definitions/", shape)}}; }
 
-JsonObject Either(const std::vector<JsonObject>& shapes) { return {{"anyOf", JsonArray(shapes.begin(), shapes.end())}}; }
+JsonObject Either(const std::vector<JsonObject>& shapes) {
+  return {{"anyOf", JsonArray(shapes.begin(), shapes.end())}};
+}
 
 JsonObject OneWordOf(const std::vector<std::string>& words) {
   return Either({JsonObject{{"enum", JsonArray(words.begin(), words.end())}}, Ref("variable")});
@@ -123,10 +125,14 @@ class SchemaMaker {
     if (field.name().ends_with("_ms")) return Ref("duration");
     if (field.enum_type() != nullptr) return EnumShape(*field.enum_type());
     if (field.message_type() != nullptr) return ShapeOfMessage(*field.message_type());
-    return Ref(field.cpp_type() == Field::CPPTYPE_STRING ? "text" : field.type() == Field::TYPE_BOOL ? "flag" : "number");
+    return Ref(field.cpp_type() == Field::CPPTYPE_STRING ? "text"
+               : field.type() == Field::TYPE_BOOL        ? "flag"
+                                                         : "number");
   }
 
-  JsonObject ShapeOf(const Field& field) { return field.is_repeated() ? OneOrList(ShapeOfOne(field)) : ShapeOfOne(field); }
+  JsonObject ShapeOf(const Field& field) {
+    return field.is_repeated() ? OneOrList(ShapeOfOne(field)) : ShapeOfOne(field);
+  }
 
   JsonObject ShapeOfMessage(const Descriptor& type) {
     if (!shapes_.contains(type.name())) {

@@ -56,6 +56,8 @@ class Browser {
   bool has_lasting_profile() const { return !options_.profile.empty(); }
   // Retake started it, and it shows only the pages of the launch that holds it.
   bool is_private() const { return process_ != nullptr && !has_lasting_profile(); }
+  // Where its downloads may be kept. Empty unless it is private.
+  std::filesystem::path folder() const { return is_private() ? process_->folder() : ""; }
   // Null if the browser makes its own connections to servers.
   const std::shared_ptr<Proxy>& proxy() const { return proxy_; }
   cdp::Connection& connection() { return connection_; }

@@ -30,6 +30,9 @@ class BrowserProcess {
   // For a browser that does not answer, and so would not exit when asked.
   void Kill() const;
 
+  // It goes with the process or, if Retake is killed, at the next start.
+  const std::filesystem::path& folder() const { return folder_.path(); }
+
   // What it has printed.
   std::string Output() const;
 

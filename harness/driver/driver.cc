@@ -29,7 +29,7 @@ Driver::Driver(std::unique_ptr<Browser> opened, const v1::Settings& settings, So
       emulation(context, tabs, browser->user_agent()),
       storage(context, tabs),
       dialogs(context, tabs, runtime),
-      downloads(context, tabs, *clock, secrets, browser->is_private()),
+      downloads(context, tabs, *clock, secrets, browser->folder()),
       dom(context, tabs, runtime),
       outliner(context, tabs, runtime, dom),
       input(context, tabs, *clock),

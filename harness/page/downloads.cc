@@ -29,11 +29,13 @@ std::string FileNameOf(const Json& download) {
   return absl::StrCat(is_random ? "download" : "", name);
 }
 
-Downloads::Downloads(PageContext& context, Tabs& tabs, Clock& clock, const Secrets& secrets, bool is_private)
+Downloads::Downloads(PageContext& context, Tabs& tabs, Clock& clock, const Secrets& secrets,
+                     const std::filesystem::path& parent)
     : context_(context), tabs_(tabs), clock_(clock), secrets_(secrets) {
   std::string refusal = "an attached or a visible browser saves no files";
-  if (is_private) {
-    absl::StatusOr<TemporaryFolder> made = TemporaryFolder::Create("retake-downloads");
+  if (!parent.empty()) {
+    absl::StatusOr<TemporaryFolder> made =
+        TemporaryFolder::Create((std::filesystem::absolute(parent) / "downloads-").string());
     refusal = std::string(made.status().message());
     if (made.ok()) folder_.emplace(*std::move(made));
   }

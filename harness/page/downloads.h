@@ -24,8 +24,9 @@ class Downloads {
     std::string content;
   };
 
-  // Only a browser that `is_private` is let to save files. Another may be on another machine, or a person's.
-  Downloads(PageContext& context, Tabs& tabs, Clock& clock, const Secrets& secrets, bool is_private);
+  // Files are saved inside `parent`. With an empty one none are, since the browser may be far away, or a person's.
+  Downloads(PageContext& context, Tabs& tabs, Clock& clock, const Secrets& secrets,
+            const std::filesystem::path& parent);
 
   // Waits for the downloads that have begun since the last call, as long as for a response, and takes in all that have
   // ended. No page time passes.

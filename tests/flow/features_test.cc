@@ -27,9 +27,11 @@ std::string FaultOf(const absl::StatusOr<Flow>& flow) { return std::string(flow.
 TEST(FlowExpect, ReadsEachKind) {
   const std::pair<const char*, const char*> cases[] = {
       {"expect: '#a'", R"(expect { target { selector: "#a" } })"},
-      {"expect: {role: status, name: Cart, has_text: 007}", R"(expect { target { role: "status" name: "Cart" } has_text: "007" })"},
+      {"expect: {role: status, name: Cart, has_text: 007}",
+       R"(expect { target { role: "status" name: "Cart" } has_text: "007" })"},
       {"expect: {text: Buy, visible: no}", R"(expect { target { text: "Buy" } hidden: true })"},
-      {"expect: {test_id: a, disabled: true, timeout: 9s}", R"(expect { target { test_id: "a" } enabled: false limit_ms: 9000 })"},
+      {"expect: {test_id: a, disabled: true, timeout: 9s}",
+       R"(expect { target { test_id: "a" } enabled: false limit_ms: 9000 })"},
       {"expect: {selector: a, attributes: {href: /x, rel: null}}",
        R"(expect { target { selector: "a" } attributes { name: "href" value: "/x" } attributes { name: "rel" } })"},
       {"expect: {request: POST /a, count: 0}", R"(expect { request: "POST /a" count: 0 })"},
@@ -37,7 +39,8 @@ TEST(FlowExpect, ReadsEachKind) {
       {"online", "network { offline: false }"},
       {"latency: 0.3s", "network { latency_ms: 300 }"},
       {"mocks: []", "network { reset: true }"},
-      {"{mocks: {request: /a, fail: yes}, offline: off}", R"(network { mocks { request: "/a" fail: true } offline: false })"},
+      {"{mocks: {request: /a, fail: yes}, offline: off}",
+       R"(network { mocks { request: "/a" fail: true } offline: false })"},
   };
   for (const auto& [step, meaning] : cases) EXPECT_EQ(SecondAction(step).ShortDebugString(), meaning) << step;
 }
@@ -84,7 +87,9 @@ TEST(FlowMistakes, NameTheLineAndTheCause) {
       {"launch: {url: /, geolocation: '130, 50'}", "latitude from -90 to 90"},
   };
   for (const auto& [step, cause] : cases) {
-    EXPECT_THAT(FaultOf(ParseFlow(absl::StrCat(kLaunch, "  - ", step), "flow.yaml")), AllOf(StartsWith("flow.yaml:3: "), HasSubstr(cause))) << step;
+    EXPECT_THAT(FaultOf(ParseFlow(absl::StrCat(kLaunch, "  - ", step), "flow.yaml")),
+                AllOf(StartsWith("flow.yaml:3: "), HasSubstr(cause)))
+        << step;
   }
   for (const char* css : {R"(a[title=">> :visible"])", R"(.a\:visible)", "p:has(b):focus-visible", "//a[text()='id=']"})
     EXPECT_EQ(SecondAction(absl::StrCat("click:\n      selector: ", css)).click().target().selector(), css);
@@ -120,7 +125,8 @@ steps:
     compare: outline
   - story:
     compare: [picture, outline]
-)", "flow.yaml"));
+)",
+                                   "flow.yaml"));
   const std::string yaml = FlowToYaml(flow);
   const Flow again = Must(ParseFlow(yaml, "flow.yaml"));
   EXPECT_EQ(again.settings.DebugString(), flow.settings.DebugString()) << yaml;
@@ -139,7 +145,8 @@ TEST(FlowDefaults, MocksAndStylesAddUpAndADeviceReplacesTheScreen) {
   const Scratch folder;
   folder.Write(".git/HEAD", "");
   folder.Write("far.css", "\uFEFFa {}\r\n");
-  folder.Write("retake.yaml", "viewport: 900x900\nscale_factor: 1\nstyle: far.css\nmocks: {request: /far, fail: true}\n");
+  folder.Write("retake.yaml",
+               "viewport: 900x900\nscale_factor: 1\nstyle: far.css\nmocks: {request: /far, fail: true}\n");
   const Flow flow = Must(ReadFlow(folder.Write("a/flow.yaml", R"(
 device: iphone-se
 style: "b {}"
@@ -148,10 +155,13 @@ steps:
   - launch: {url: /, mocks: {request: /own, fail: true}}
   - launch: {url: /, device: laptop}
 )")));
-  const auto settings = [&](int step) { return WithDefaults(ResolveAction(flow, flow.steps[step], "", "").launch().settings()); };
+  const auto settings = [&](int step) {
+    return WithDefaults(ResolveAction(flow, flow.steps[step], "", "").launch().settings());
+  };
   const v1::Settings first = settings(0);
   EXPECT_THAT(first.styles(), ElementsAre("a {}\n", "b {}"));
-  EXPECT_EQ(absl::StrCat(first.mocks(0).request(), first.mocks(1).request(), first.mocks(2).request()), "/own/near/far");
+  EXPECT_EQ(absl::StrCat(first.mocks(0).request(), first.mocks(1).request(), first.mocks(2).request()),
+            "/own/near/far");
   EXPECT_EQ(absl::StrCat(first.viewport().width(), " ", first.scale_factor(), " ", first.touch()), "375 2 1");
   EXPECT_EQ(absl::StrCat(settings(1).viewport().width(), " ", settings(1).touch()), "1280 0");
 }
@@ -159,7 +169,8 @@ steps:
 TEST(FlowVariables, AreTextOrWholeValuesAndNeverYaml) {
   const Scratch folder;
   folder.Write(".git/HEAD", "");
-  folder.Write("retake.yaml", "vars: {host: far, user: far, buy: {role: button, name: Buy}}\nbase_url: http://${{ host }}\n");
+  folder.Write("retake.yaml",
+               "vars: {host: far, user: far, buy: {role: button, name: Buy}}\nbase_url: http://${{ host }}\n");
   const auto path = folder.Write("flow.yaml", R"(
 vars: {user: ada, count: 2}
 steps:
@@ -191,23 +202,30 @@ steps:
   - include: send.yaml
 )");
   const auto read = [&](absl::string_view with) {
-    return ReadFlow(folder.Write("flow.yaml", absl::StrCat(kLaunch, "  - include: parts/form.yaml\n    name: first\n    with: ", with)));
+    return ReadFlow(folder.Write(
+        "flow.yaml", absl::StrCat(kLaunch, "  - include: parts/form.yaml\n    name: first\n    with: ", with)));
   };
-  const auto fault = [&](absl::string_view with) { return absl::StrReplaceAll(FaultOf(read(with)), {{folder.path().string() + "/", ""}}); };
+  const auto fault = [&](absl::string_view with) {
+    return absl::StrReplaceAll(FaultOf(read(with)), {{folder.path().string() + "/", ""}});
+  };
   const Flow flow = Must(read("{user: ada, file: note.txt}"));
   ASSERT_EQ(flow.steps.size(), 5);
   EXPECT_EQ(flow.steps[1].action.type().text(), "ada");
   EXPECT_EQ(flow.steps[3].action.upload().files(0).data(), "from the caller's folder");
   EXPECT_EQ(flow.steps[4].name, "first sent");
-  EXPECT_EQ(absl::StrReplaceAll(PlaceOf(flow, 4), {{folder.path().string() + "/", ""}}), "flow.yaml:3: parts/form.yaml:6: parts/send.yaml:1");
+  EXPECT_EQ(absl::StrReplaceAll(PlaceOf(flow, 4), {{folder.path().string() + "/", ""}}),
+            "flow.yaml:3: parts/form.yaml:6: parts/send.yaml:1");
 
   EXPECT_THAT(fault("{user: a}"), StartsWith("flow.yaml:3: parts/form.yaml:1: the parameter file has no value"));
   EXPECT_EQ(fault("{usr: a}"), R"(flow.yaml:5: unknown parameter of parts/form.yaml:1: "usr"; did you mean user?)");
-  EXPECT_THAT(fault("{user: a, file: note.txt, at: here}"), StartsWith("flow.yaml:3: parts/form.yaml:4: click: expected a point"));
-  EXPECT_THAT(fault("{user: a, file: note.txt, at: '5000,1'}"), StartsWith("flow.yaml:3: parts/form.yaml:4: the point 5000,1"));
+  EXPECT_THAT(fault("{user: a, file: note.txt, at: here}"),
+              StartsWith("flow.yaml:3: parts/form.yaml:4: click: expected a point"));
+  EXPECT_THAT(fault("{user: a, file: note.txt, at: '5000,1'}"),
+              StartsWith("flow.yaml:3: parts/form.yaml:4: the point 5000,1"));
   folder.Write("parts/send.yaml", "- back\n- include: ../parts/form.yaml\n");
   EXPECT_EQ(fault("{user: a, file: note.txt}"),
-            "flow.yaml:3: parts/form.yaml:6: parts/send.yaml:2: the includes form a cycle, which leads back to parts/form.yaml");
+            "flow.yaml:3: parts/form.yaml:6: parts/send.yaml:2: the includes form a cycle, which leads back to "
+            "parts/form.yaml");
 }
 
 TEST(FlowIncludes, CannotExpandWithoutEnd) {
@@ -217,8 +235,9 @@ TEST(FlowIncludes, CannotExpandWithoutEnd) {
     folder.Write(absl::StrCat(i, ".yaml"), absl::StrReplaceAll("- {include: @.yaml, with: {a: '##########'}}\n",
                                                                {{"@", absl::StrCat(i - 1)}, {"#", "${{a}}"}}));
   }
-  EXPECT_THAT(FaultOf(ReadFlow(folder.Write("flow.yaml", absl::StrCat(kLaunch, "  - {include: 19.yaml, with: {a: b}}")))),
-              HasSubstr("expands past the limit of 256 MiB"));
+  EXPECT_THAT(
+      FaultOf(ReadFlow(folder.Write("flow.yaml", absl::StrCat(kLaunch, "  - {include: 19.yaml, with: {a: b}}")))),
+      HasSubstr("expands past the limit of 256 MiB"));
 }
 
 TEST(FlowStories, AreChosenAndOverridden) {
@@ -231,7 +250,9 @@ TEST(FlowStories, AreChosenAndOverridden) {
     "forms-button--é": {"type": "story", "title": "Forms/Button", "name": "É"},
     "chart--pie": {"type": "story", "title": "Chart", "name": "Pie", "tags": ["stable"]}}})");
   FlowPlanner planner({});
-  const auto read = [&](absl::string_view keys) { return ReadFlow(folder.Write("s.yaml", absl::StrCat("stories: built/index.json\n", keys))); };
+  const auto read = [&](absl::string_view keys) {
+    return ReadFlow(folder.Write("s.yaml", absl::StrCat("stories: built/index.json\n", keys)));
+  };
   const auto ids = [&](absl::string_view keys) {
     const absl::StatusOr<std::vector<v1::Story>> stories = ListStories(Must(read(keys)), planner);
     std::string text(stories.status().message());
@@ -243,17 +264,20 @@ TEST(FlowStories, AreChosenAndOverridden) {
   EXPECT_EQ(ids("only: [tag:stable, Forms/Button/Big]"), "chart--pie forms-button--big ");
   EXPECT_THAT(ids("only: Form/*"), HasSubstr("no story matches \"Form/*\""));
 
-  const Flow flow = Must(read("globals: {theme: dark blue}\noverrides:\n  - {match: '*--é', mask: .time, viewports: [300x300]}"));
+  const Flow flow =
+      Must(read("globals: {theme: dark blue}\noverrides:\n  - {match: '*--é', mask: .time, viewports: [300x300]}"));
   const std::vector<v1::Story> stories = Must(ListStories(flow, planner));
   EXPECT_THAT(FlowOfStory(flow, stories[0]).pictures.masked_selectors, ElementsAre(".clock"));
   const Flow last = FlowOfStory(flow, stories[2]);
   EXPECT_THAT(last.pictures.masked_selectors, ElementsAre(".time", ".clock"));
   EXPECT_EQ(last.viewports.size(), 1);
   EXPECT_EQ(last.run, "");
-  EXPECT_EQ(last.steps[0].action.launch().url(), "/iframe.html?id=forms-button--%C3%A9&viewMode=story&globals=theme:dark%20blue");
+  EXPECT_EQ(last.steps[0].action.launch().url(),
+            "/iframe.html?id=forms-button--%C3%A9&viewMode=story&globals=theme:dark%20blue");
   EXPECT_THAT(FaultOf(read("steps: [back]")), HasSubstr("s.yaml:2: steps cannot go with stories"));
   EXPECT_THAT(FaultOf(ReadFlow(folder.Write("s.yaml", "stories: absent"))), HasSubstr("run `storybook build` first"));
-  EXPECT_EQ(Must(ReadFlow(folder.Write("s.yaml", "stories: http://localhost:6006/?path=/story/a"))).base_url, "http://localhost:6006/");
+  EXPECT_EQ(Must(ReadFlow(folder.Write("s.yaml", "stories: http://localhost:6006/?path=/story/a"))).base_url,
+            "http://localhost:6006/");
 }
 
 }  // namespace
