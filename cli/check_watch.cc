@@ -13,7 +13,9 @@ namespace retake::cli {
 absl::StatusOr<Exit> CheckOnEachSave(CheckOptions options, bool json) {
   RETURN_IF_ERROR(FindFlows(options.paths).status());
   options.changed = true;
-  const auto say = [json](const std::string& line) { (json ? std::cerr : std::cout) << Printable(line) << std::endl; };
+  const auto say = [json](const std::string& line) {
+    (json ? std::cerr : std::cout) << Printable(line) << '\n' << std::flush;
+  };
   SaveWatcher watcher(options);
   for (Exit last = Exit::kFailed;;) {
     watcher.BeginCheck();

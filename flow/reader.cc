@@ -72,8 +72,8 @@ class FlowReader {
 
   // Where no file has variables, "${{" is text like any other.
   absl::Status SubstituteVariables(const std::vector<Node*>& files) {
-    for (auto file = files.rbegin(); file != files.rend(); ++file) {
-      if (const Node* vars = (*file)->Find("vars")) RETURN_IF_ERROR(variables_.Define(*vars));
+    for (size_t left = files.size(); left > 0; --left) {
+      if (const Node* vars = files[left - 1]->Find("vars")) RETURN_IF_ERROR(variables_.Define(*vars));
     }
     variables_.Give(flow_.given_variables);
     flow_.variables = variables_.names();

@@ -218,7 +218,8 @@ const Node& ActionEntry(const Node& map) {
 // `offline: true` is short for `network: {offline: true}`, and so is `offline` alone.
 std::optional<Node> AsNetworkStep(const Node& node) {
   Node step{.kind = Node::Kind::kMap, .file = node.file, .line = node.line};
-  Node& arguments = step.children.emplace_back(Node(step));
+  Node copy = step;
+  Node& arguments = step.children.emplace_back(std::move(copy));
   arguments.key = "network";
   if (const std::string word = Fold(node.text); word == "offline" || word == "online") {
     Node& flag = arguments.children.emplace_back(node);

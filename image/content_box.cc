@@ -8,7 +8,7 @@ namespace retake {
 
 absl::StatusOr<PixelBox> ContentBox(absl::string_view png, const PixelBox& least, int step) {
   ASSIGN_OR_RETURN(const Image image, DecodePng(png));
-  const Pixel ground = image(image.rows - 1, image.cols - 1);
+  const Pixel& ground = image(image.rows - 1, image.cols - 1);
   int left = least.x;
   int top = least.y;
   int right = least.right();

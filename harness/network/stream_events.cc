@@ -41,9 +41,9 @@ void Streams::OnEvent(const char* name, const std::function<void(Stream&, const 
       return stream->request_id == id && !stream->gone;
     });
     if (found == streams_.end()) return;
-    const std::shared_ptr<Stream> stream = *found;
-    listener(*stream, event);
-    Expect(*stream);
+    Stream& stream = **found;
+    listener(stream, event);
+    Expect(stream);
   });
 }
 

@@ -55,7 +55,8 @@ std::u32string LowerCase(absl::string_view text) {
   static auto* const kUnicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   std::u32string lower;
   for (const Character& character : Characters(text))
-    lower += kUnicode == nullptr ? std::towlower(character.code) : towlower_l(character.code, kUnicode);
+    lower += static_cast<char32_t>(kUnicode == nullptr ? std::towlower(character.code)
+                                                       : towlower_l(character.code, kUnicode));
   return lower;
 }
 

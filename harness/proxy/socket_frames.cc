@@ -1,7 +1,5 @@
 #include "harness/proxy/socket_frames.h"
 
-#include <zlib.h>
-
 #include <array>
 
 #include <absl/strings/escaping.h>
@@ -45,11 +43,12 @@ std::string SocketAccept(absl::string_view key) {
 
 SocketReader::SocketReader(bool deflates) {
   if (!deflates) return;
-  inflater_.reset(new z_stream{}, [](z_stream* stream) {
-    inflateEnd(stream);
-    delete stream;
-  });
+  inflater_ = std::make_unique<z_stream>();
   inflateInit2(inflater_.get(), -MAX_WBITS);
+}
+
+SocketReader::~SocketReader() {
+  if (inflater_) inflateEnd(inflater_.get());
 }
 
 absl::StatusOr<std::optional<SocketMessage>> SocketReader::Next() {

@@ -2,13 +2,13 @@
 
 // The frames of a WebSocket, as RFC 6455 and RFC 7692 have them.
 
+#include <zlib.h>
+
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "base/status.h"
-
-struct z_stream_s;
 
 namespace retake {
 
@@ -30,6 +30,7 @@ class SocketReader {
  public:
   // `deflates` says whether permessage-deflate was agreed on.
   explicit SocketReader(bool deflates);
+  ~SocketReader();
 
   void Add(absl::string_view bytes) { unread_.append(bytes.data(), bytes.size()); }
 
@@ -49,7 +50,7 @@ class SocketReader {
   size_t position_ = 0;
   // The frames so far of a message that has several.
   std::optional<Frame> begun_;
-  std::shared_ptr<z_stream_s> inflater_;
+  std::unique_ptr<z_stream> inflater_;
 };
 
 }  // namespace retake

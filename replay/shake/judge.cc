@@ -145,8 +145,9 @@ absl::StatusOr<Verdict> Judge::TryFault(Rig& rig, const Schedule& schedule) {
 }
 
 Script Judge::Showing(const Symptom& symptom, const Schedule* schedule) const {
-  Script script = schedule != nullptr ? ScriptFor(script_, *schedule, symptom.position)
-                                      : Script(script_.begin(), script_.begin() + symptom.position + 1);
+  Script script = schedule != nullptr
+                      ? ScriptFor(script_, *schedule, symptom.position)
+                      : Script(script_.begin(), script_.begin() + static_cast<ptrdiff_t>(symptom.position) + 1);
   const bool is_fault = schedule != nullptr && schedule->is_fault();
   if (is_fault || (symptom.kind != Symptom::kThrows && symptom.kind != Symptom::kFailsExpectation))
     script.push_back(WaitAfter(symptom.position, kRestMs));

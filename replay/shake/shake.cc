@@ -54,7 +54,8 @@ class Search {
   std::optional<size_t> Take() {
     const std::lock_guard lock(mutex_);
     for (; next_ < schedules_.size() && failure_.ok(); ++next_) {
-      const auto is_alike = [&](const auto& bug) { return bug.second.schedule.family() == schedules_[next_].family(); };
+      const std::string family = schedules_[next_].family();
+      const auto is_alike = [&](const auto& bug) { return bug.second.schedule.family() == family; };
       if (std::ranges::none_of(bugs_, is_alike)) return absl::Now() < end_ ? std::optional(next_++) : std::nullopt;
       coverage_.set_alike(coverage_.alike() + 1);
     }
