@@ -129,6 +129,7 @@ export interface RunResult {
   approve_command?: string;
   replay_command?: string;
   skip_reason?: string;
+  finding?: { sentence?: string };
   duration_ms?: number;
   flow?: { path?: string; tape_path?: string };
 }

@@ -64,6 +64,7 @@ export class Review {
 
   #headline() {
     if (this.run.outcome === 'OUTCOME_SKIPPED') return this.run.skip_reason ?? 'Nothing has changed since it passed';
+    if (this.run.finding) return this.run.finding.sentence;
     const failed = this.run.steps?.find(hasFailedVerdict);
     const [first, ...rest] = this.#further.length > 0 ? this.#further : this.causes;
     const lead = this.#further.length > 0 ? 'Also: ' : failed ? `Step ${failed.index}: ` : '';
@@ -121,6 +122,7 @@ export class Review {
         'div',
         { class: 'review' },
         error && notice('bad', error),
+        this.run.finding?.sentence && notice('bad', this.run.finding.sentence),
         ...warnings.map((warning) => notice('warn', warning)),
         !!this.run.flow && last?.step?.error && notice('info', `The run stopped at step ${last.index}, which failed.`),
         further && notice('warn', `Beside what it shares with other flows, this one has:\n${further}`),

@@ -152,6 +152,10 @@ absl::Status WritePictures(const Seen& ordered, const Seen& shaken, const std::f
   RETURN_IF_ERROR(keep(expected, ".in-order.png", result.mutable_expected_path()));
   RETURN_IF_ERROR(keep(actual, ".shaken.png", result.mutable_actual_path()));
   if (expected == actual) return absl::OkStatus();
+  ASSIGN_OR_RETURN(*result.mutable_comparison(), CompareImages(expected, actual, {.exact = true}));
+  v1::Difference& pixels = *result.add_differences();
+  pixels.set_aspect(v1::ASPECT_PIXELS);
+  pixels.set_summary("The page in order, and shaken");
   ASSIGN_OR_RETURN(const std::string difference, DrawDifference(expected, actual, {.exact = true}));
   return keep(difference, ".difference.png", result.mutable_difference_path());
 }

@@ -88,6 +88,10 @@ def test_the_manuals_example_with_its_evidence(retake, root, tmp_path):
     [sentence] = [line for line in said.splitlines() if line.startswith("GET")]
     assert all(sentence in (root / page).read_text() for page in ("README.md", "docs/shake.md"))
     retake("replay", "retake-races/finder.race-1.retake", "--exact")
+    [step] = json.loads((tmp_path / "retake-races/results.json").read_text())["runs"][1]["steps"]
+    assert {difference["aspect"] for difference in step["differences"]} == {
+        "ASPECT_OUTLINE", "ASPECT_NETWORK", "ASPECT_PIXELS"}
+    assert step["expected_path"] == "finder.race-1.in-order.png" and step["comparison"]["regions"]
     suite = ElementTree.parse(tmp_path / "retake-races/junit.xml").getroot()
     assert (suite.get("tests"), suite.get("failures")) == ("2", "1")
     assert suite.find(".//failure").get("message") == sentence
