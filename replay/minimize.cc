@@ -17,6 +17,7 @@
 #include "replay/given_secrets.h"
 #include "replay/recorded_flow.h"
 #include "replay/shrink.h"
+#include "replay/verdict.h"
 
 namespace retake {
 namespace {
@@ -47,12 +48,6 @@ absl::StatusOr<Failure> ChooseFailure(const Recording& recording, const std::str
     if (error != step.logs().end()) return Failure{Failure::Heading(*error), /*is_page_error=*/true};
   }
   return absl::NotFoundError(absl::StrCat(recording.path().string(), " has no page error. Name a log line with --log"));
-}
-
-// The nearest response counts as a miss too: it answers a request that was not made.
-bool MissesTape(const v1::Event& event) {
-  return event.kind() == v1::EVENT_KIND_TAPE_MISS || event.kind() == v1::EVENT_KIND_TAPE_NEAREST ||
-         event.kind() == v1::EVENT_KIND_TAPE_WRITE;
 }
 
 class Minimizer {
@@ -132,7 +127,7 @@ class Minimizer {
       if (options_.stop.stop_requested()) return Interrupted();
       // Without the steps before it, an action may be refused, or fail as it did not. That is not the run's failure.
       if (!step.ok()) return action.has_launch() ? absl::StatusOr<std::optional<size_t>>(step.status()) : std::nullopt;
-      if (std::ranges::any_of(step->events(), MissesTape)) {
+      if (std::ranges::any_of(step->events(), LeavesTape)) {
         ++inconclusive_;
         break;
       }

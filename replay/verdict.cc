@@ -207,4 +207,9 @@ std::string AspectName(v1::Aspect aspect) {
   }
 }
 
+bool LeavesTape(const v1::Event& event) {
+  return event.kind() == v1::EVENT_KIND_TAPE_MISS || event.kind() == v1::EVENT_KIND_TAPE_NEAREST ||
+         event.kind() == v1::EVENT_KIND_TAPE_WRITE;
+}
+
 }  // namespace retake

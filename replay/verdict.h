@@ -49,4 +49,8 @@ std::vector<std::string> EnvironmentChanges(const v1::Environment& recorded, con
 // Such as "pixels" or "URL".
 std::string AspectName(v1::Aspect aspect);
 
+// Whether an event says that the page sent something that the tape does not have. The nearest response counts too: it
+// answers a request that was not made.
+bool LeavesTape(const v1::Event& event);
+
 }  // namespace retake

@@ -21,6 +21,15 @@ bool IsHeld(const Request& request, int64_t page_time) {
   return hold.is_open_ended() || (hold.delay_ms > 0 && page_time < request.sent_at + hold.delay_ms);
 }
 
+// The first in order of the requests that `fits`. Null if there is none.
+std::shared_ptr<Request> FirstInOrder(const OpenRequests& open, absl::FunctionRef<bool(const Request&)> fits) {
+  std::shared_ptr<Request> first;
+  for (const auto& [id, request] : open) {
+    if ((!first || request->order < first->order) && fits(*request)) first = request;
+  }
+  return first;
+}
+
 }  // namespace
 
 absl::StatusOr<bool> Gate::Pass(bool in_pause) {
@@ -170,12 +179,9 @@ std::vector<std::string> Gate::EndStep(bool at_limit) {
 }
 
 std::shared_ptr<Request> Gate::Next(int64_t page_time, bool recurring_too) const {
-  std::shared_ptr<Request> first;
-  for (const auto& [id, request] : requests_.open()) {
-    if (first && first->order < request->order) continue;
-    if (HasTurn(*request, page_time) && (recurring_too || !IsRecurring(*request))) first = request;
-  }
-  return first;
+  return FirstInOrder(requests_.open(), [&](const Request& request) {
+    return HasTurn(request, page_time) && (recurring_too || !IsRecurring(request));
+  });
 }
 
 bool Gate::HasTurn(const Request& request, int64_t page_time) const {
@@ -228,12 +234,9 @@ bool Gate::AwaitsServiceWorker() const {
 absl::StatusOr<bool> Gate::AwaitServiceWorker(const Request& request, bool in_pause) {
   const auto is_ready = [&] { return request.has_ended() || requests_.worker_answers().IsReady(request); };
   const auto next_errand = [&] {
-    std::shared_ptr<Request> first;
-    for (const auto& [id, other] : requests_.open()) {
-      if (!requests_.IsWorkers(*other) || !HasTurn(*other, context_.page_time() + 1)) continue;
-      if (!first || other->order < first->order) first = other;
-    }
-    return first;
+    return FirstInOrder(requests_.open(), [&](const Request& other) {
+      return requests_.IsWorkers(other) && HasTurn(other, context_.page_time() + 1);
+    });
   };
   for (int errands = 0; errands < kMaxErrands; ++errands) {
     RETURN_IF_ERROR(clock_.Flush(/*with_motion=*/false).status());

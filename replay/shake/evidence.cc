@@ -92,15 +92,8 @@ Flow FlowFor(Flow flow, const Script& script, const Verdict& bug, const std::opt
     flow.steps.push_back(std::move(step));
   }
   const size_t start = MockedMove(script, bug.schedule);
-  const v1::Action& mocked = script[start].action;
-  const v1::Mock& mock = mocked.has_launch() ? mocked.launch().settings().mocks(0) : mocked.network().mocks(0);
-  if (start > 0) {
-    PutMockFirst(mock, flow.steps[start].action);
-  } else {
-    *flow.settings.add_mocks() = mock;
-    std::rotate(flow.settings.mutable_mocks()->begin(), flow.settings.mutable_mocks()->end() - 1,
-                flow.settings.mutable_mocks()->end());
-  }
+  v1::Action mocked = script[start].action;
+  PutMockFirst(MocksOf(mocked)[0], start == 0 ? *flow.settings.mutable_mocks() : MocksOf(flow.steps[start].action));
   if (expectation) *flow.steps.emplace_back().action.mutable_expect() = *expectation;
   for (FlowStep& step : std::exchange(flow.steps, {}))
     std::ranges::move(WithSecretVariables(std::move(step)), std::back_inserter(flow.steps));

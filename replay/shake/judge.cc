@@ -7,6 +7,7 @@
 #include <absl/strings/strip.h>
 
 #include "base/text.h"
+#include "replay/verdict.h"
 
 namespace retake::shake {
 namespace {
@@ -18,11 +19,6 @@ constexpr int64_t kControlSeconds = 3600 + (11 * 60) + 11;
 constexpr uint32_t kControlLatencyMs = 112;
 
 std::string FirstLine(const std::string& text) { return Shorten(text.substr(0, text.find('\n')), 200); }
-
-bool IsTapeEvent(const v1::Event& event) {
-  return event.kind() == v1::EVENT_KIND_TAPE_MISS || event.kind() == v1::EVENT_KIND_TAPE_NEAREST ||
-         event.kind() == v1::EVENT_KIND_TAPE_WRITE;
-}
 
 bool SaysNothing(const Reading& reading) {
   return std::ranges::all_of(reading, [](const Statement& statement) { return statement.words().empty(); });
@@ -159,7 +155,7 @@ Script Judge::Showing(const Symptom& symptom, const Schedule* schedule) const {
 bool Judge::MissesTape(const Seen& seen, const Schedule& schedule) const {
   const auto& in_order = ordered_[seen.move.position].step.events();
   return std::ranges::any_of(seen.step.events(), [&](const v1::Event& event) {
-    if (!IsTapeEvent(event) || std::ranges::count(in_order, event.text(), &v1::Event::text) > 0) return false;
+    if (!LeavesTape(event) || std::ranges::count(in_order, event.text(), &v1::Event::text) > 0) return false;
     if (event.kind() == v1::EVENT_KIND_TAPE_NEAREST) return !known_requests_.contains(SteadyUrl(event.url()));
     // A page may report the failure, which changes nothing on it.
     return !schedule.is_fault() || absl::StartsWith(event.text(), "GET ");

@@ -182,9 +182,12 @@ size_t MockedMove(const Script& script, const Schedule& schedule) {
   return FreshStartBefore(script, schedule.answer.position, [](auto& move) -> auto& { return move.action; });
 }
 
-void PutMockFirst(v1::Mock mock, v1::Action& start) {
-  auto& mocks = start.has_launch() ? *start.mutable_launch()->mutable_settings()->mutable_mocks()
-                                   : *start.mutable_network()->mutable_mocks();
+MockList& MocksOf(v1::Action& start) {
+  return start.has_launch() ? *start.mutable_launch()->mutable_settings()->mutable_mocks()
+                            : *start.mutable_network()->mutable_mocks();
+}
+
+void PutMockFirst(v1::Mock mock, MockList& mocks) {
   *mocks.Add() = std::move(mock);
   std::rotate(mocks.begin(), mocks.end() - 1, mocks.end());
 }
@@ -202,7 +205,7 @@ Script ScriptFor(const Script& ordered, const Schedule& schedule, size_t last) {
     if (is_held && position == schedule.lands) script.push_back(WaitAfter(position, 16));
     if (is_held) mock.set_held_steps(script.size() - 1 - sent);
   }
-  PutMockFirst(std::move(mock), script[MockedMove(script, schedule)].action);
+  PutMockFirst(std::move(mock), MocksOf(script[MockedMove(script, schedule)].action));
   return script;
 }
 

@@ -60,7 +60,11 @@ Script ScriptFor(const Script& ordered, const Schedule& schedule, size_t last);
 
 // The place in a script of the launch, or of the reset of the network, that has the schedule's mock.
 size_t MockedMove(const Script& script, const Schedule& schedule);
-void PutMockFirst(v1::Mock mock, v1::Action& start);
+
+using MockList = google::protobuf::RepeatedPtrField<v1::Mock>;
+// The mocks of such a launch or reset.
+MockList& MocksOf(v1::Action& start);
+void PutMockFirst(v1::Mock mock, MockList& mocks);
 
 // The URL without what only defeats a cache.
 std::string SteadyUrl(const std::string& url);
